@@ -1,0 +1,13 @@
+// From a trace's bytes to a frozen store.
+#pragma once
+
+#include "sql/store/store.h"
+
+// Both fill and freeze `store`, which is new. A damaged trace loads as far as it can, and `stats`
+// says what was lost. They fail, with one line that names the cause, on input that is missing,
+// empty or no trace, and when `progress` is cancelled.
+
+// "-" is standard input.
+bool import_file(Store *store, const char *path, Progress *progress, Error *error);
+// `bytes` need not outlive the call.
+bool import_bytes(Store *store, Text bytes, Progress *progress, Error *error);

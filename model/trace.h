@@ -1,0 +1,18 @@
+// An open trace: its tables, and the SQL engine over them.
+#pragma once
+
+#include "sql/engine/engine.h"
+
+typedef struct {
+  Store *store;
+  char *path;  // As the user gave it.
+  Engine *engine;
+} Trace;
+
+// NULL on failure. "-" is standard input.
+Trace *trace_open(const char *path, Progress *progress, Error *error);
+Trace *trace_open_bytes(Text bytes, const char *name, Progress *progress, Error *error);
+void trace_close(Trace *trace);
+
+// The engine that runs the user's SQL, opened on first use. It serves one thread at a time.
+Engine *trace_engine(Trace *trace);

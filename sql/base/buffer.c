@@ -1,0 +1,108 @@
+#include "sql/base/buffer.h"
+
+#include <stdio.h>
+
+#include "sql/base/vec.h"
+
+void buffer_reserve(Buffer *buffer, size_t extra) {
+  size_t needed = buffer->length + extra + 1;
+  if (buffer->data && needed <= buffer->capacity) return;
+  buffer->data = vec_grow(buffer->data, &buffer->capacity, MAX(needed, 64), 1);
+  buffer->data[buffer->length] = '\0';
+}
+
+void buffer_add_character(Buffer *buffer, uint32_t code) {
+  static const uint8_t lead[] = {0, 0, 0xC0, 0xE0, 0xF0};
+  size_t length = code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
+  uint8_t bytes[4];
+  for (size_t i = length - 1; i > 0; i--, code >>= 6) bytes[i] = (uint8_t)(0x80 | (code & 0x3F));
+  bytes[0] = (uint8_t)(lead[length] | code);
+  buffer_append(buffer, bytes, length);
+}
+
+// Several times as fast as printf, which would dominate the writing of large results.
+void buffer_add_int(Buffer *buffer, int64_t value) {
+  char digits[20], *end = digits + sizeof digits, *first = end;
+  uint64_t magnitude = value < 0 ? -(uint64_t)value : (uint64_t)value;
+  do {
+    *--first = (char)('0' + magnitude % 10);
+  } while (magnitude /= 10);
+  if (value < 0) *--first = '-';
+  buffer_append(buffer, first, (size_t)(end - first));
+}
+
+void buffer_add_real(Buffer *buffer, double value) {
+  if (value > -1e15 && value < 1e15 && value == (double)(int64_t)value) {
+    buffer_add_int(buffer, (int64_t)value);
+    buffer_add(buffer, TEXT(".0"));
+    return;
+  }
+  char digits[32];
+  for (int precision = 15; precision <= 17; precision++) {
+    snprintf(digits, sizeof digits, "%.*g", precision, value);
+    if (strtod(digits, NULL) == value) break;
+  }
+  buffer_add_string(buffer, digits);
+  if (!strpbrk(digits, ".en")) buffer_add(buffer, TEXT(".0"));
+}
+
+void buffer_add_shell_word(Buffer *buffer, const char *word) {
+  static const char plain[] =
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./:,@";
+  if (*word && !word[strspn(word, plain)]) {
+    buffer_add_string(buffer, word);
+    return;
+  }
+  buffer_add_byte(buffer, '\'');
+  for (; *word; word++) buffer_add(buffer, *word == '\'' ? TEXT("'\\''") : (Text){word, 1});
+  buffer_add_byte(buffer, '\'');
+}
+
+void buffer_vformat(Buffer *buffer, const char *format, va_list arguments) {
+  for (size_t room = 64;;) {
+    buffer_reserve(buffer, room);
+    room = buffer->capacity - buffer->length;
+    va_list copy;
+    va_copy(copy, arguments);
+    // NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): the analyzer loses va_copy's source.
+    int length = vsnprintf(buffer->data + buffer->length, room, format, copy);
+    va_end(copy);
+    if (length < 0) die("text too long to format");
+    if ((size_t)length < room) {
+      buffer->length += (size_t)length;
+      return;
+    }
+    room = (size_t)length;
+  }
+}
+
+void buffer_format(Buffer *buffer, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  buffer_vformat(buffer, format, arguments);
+  va_end(arguments);
+}
+
+bool buffer_add_file(Buffer *buffer, const char *path) {
+  FILE *file = fopen(path, "rbe");
+  if (!file) return false;
+  char chunk[16384];
+  for (size_t length; (length = fread(chunk, 1, sizeof chunk, file));) {
+    buffer_append(buffer, chunk, length);
+  }
+  bool whole = !ferror(file);
+  fclose(file);
+  return whole;
+}
+
+char *buffer_take(Buffer *buffer) {
+  buffer_reserve(buffer, 0);
+  char *string = buffer->data;
+  *buffer = (Buffer){0};
+  return string;
+}
+
+void buffer_free(Buffer *buffer) {
+  free(buffer->data);
+  *buffer = (Buffer){0};
+}

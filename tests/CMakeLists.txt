@@ -1,0 +1,20 @@
+pkg_check_modules(TEST_LIBS REQUIRED IMPORTED_TARGET cmocka vterm)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC ${support_sources})
+target_link_libraries(test_support PUBLIC tui PkgConfig::TEST_LIBS PkgConfig::SQLITE util)
+target_compile_definitions(test_support PUBLIC TRACEDIG_BINARY="$<TARGET_FILE:tracedig>"
+                                               TRACEDIG_SOURCE_DIR="${CMAKE_SOURCE_DIR}")
+
+# Each NAME_test.c is one program and one ctest test; a fixture in support/ serves several.
+file(GLOB_RECURSE tests CONFIGURE_DEPENDS *_test.c)
+foreach(test ${tests})
+  get_filename_component(name ${test} NAME_WE)
+  add_executable(${name} ${test})
+  target_link_libraries(${name} PRIVATE test_support)
+  add_dependencies(${name} tracedig)
+  add_test(NAME ${name} COMMAND ${name})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 300)
+endforeach()
+
+add_test(NAME layers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/layers ${CMAKE_SOURCE_DIR})

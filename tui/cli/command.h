@@ -1,0 +1,30 @@
+// A subcommand. Each file commands/NAME.c defines `const Command NAME_command`; the build lists
+// them.
+#pragma once
+
+#include "model/trace.h"
+#include "tui/cli/report.h"
+#include "tui/cli/request.h"
+
+// The common flags that a command honours. Any other is a usage error, never ignored.
+enum { TAKES_PROCESS = 1, TAKES_TIME = 2, TAKES_BASE = 4, TAKES_REPORT = 8 };
+
+typedef struct {
+  const Request *request;
+  Trace *trace;
+  Trace *base;  // The trace of --base, or NULL.
+  Scope scope;
+  Report *report;
+  Progress *progress;  // Ctrl-C cancels it.
+} Invocation;
+
+typedef struct {
+  const char *name;
+  const char *operands;  // As help shows them: "TRACE [SQL]". Those in brackets are optional.
+  const char *summary;
+  const Option *options;  // Ends with a zeroed entry. May be NULL.
+  unsigned takes;
+  // Optional. Rejects a wrong combination of flags, with exit 2, before the trace is read.
+  bool (*check)(const Request *request, Error *error);
+  bool (*run)(const Invocation *invocation, Error *error);
+} Command;

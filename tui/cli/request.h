@@ -1,0 +1,36 @@
+// A parsed command line. Commands and views both read their flags from one.
+#pragma once
+
+#include "model/scope.h"
+
+typedef enum { OPTION_FLAG, OPTION_TEXT, OPTION_NUMBER, OPTION_TIME, OPTION_CHOICE } OptionKind;
+
+typedef struct {
+  const char *name;  // Without the dashes. One letter makes a short option, such as -f.
+  OptionKind kind;
+  const char *value;  // The value's name in help; for a choice, the choices, as "a|b|c".
+  const char *help;
+} Option;
+
+typedef struct {
+  const Option *option;
+  const char *text;
+  int64_t number;  // A NUMBER, a TIME in ns, or the position of a CHOICE.
+} Setting;
+
+typedef struct {
+  VEC(const char *) operands;  // After the command's name. The first is the trace.
+  VEC(Setting) settings;       // In the order given; values are already checked.
+} Request;
+
+bool request_has(const Request *request, const char *name);
+// These two read the last use of the option.
+const char *request_text(const Request *request, const char *name);  // NULL if absent.
+int64_t request_number(const Request *request, const char *name, int64_t fallback);
+// For an option that may repeat: the value of use number `index`, or NULL past the last.
+const char *request_text_at(const Request *request, const char *name, size_t index);
+// A TIME option, which counts from the trace's start, as a trace time.
+int64_t request_time(const Request *request, const char *name, const Store *store, int64_t fallback);
+
+// The scope that --process, --from and --to give in this store.
+bool request_scope(const Request *request, Store *store, Scope *scope, Error *error);
