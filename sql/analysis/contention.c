@@ -1,0 +1,152 @@
+#include "sql/analysis/contention.h"
+
+#include "sql/analysis/slice_search.h"
+#include "sql/base/sort.h"
+
+#define MONITOR_PREFIX TEXT("monitor contention with owner ")
+#define LOCK_PREFIX TEXT("Lock contention on ")
+
+// Splits `text` around the first `mark`. Without one, it is all `before`.
+static bool split(Text text, Text mark, Text *before, Text *after) {
+  const char *at = text.length ? memmem(text.data, text.length, mark.data, mark.length) : NULL;
+  size_t length = at ? (size_t)(at - text.data) : text.length;
+  *before = (Text){text.data, length};
+  *after = at ? text_skip(text, length + mark.length) : (Text){0};
+  return at;
+}
+
+// The kernel cuts long markers short, so any part may be the last. A source may hold brackets.
+static JavaSite parse_site(Text text) {
+  JavaSite site = {0};
+  Text head, rest;
+  if (!text.length) return site;
+  if (split(text, TEXT(")("), &site.method, &site.source)) site.method.length++;
+  if (site.source.length && site.source.data[site.source.length - 1] == ')') site.source.length--;
+  split(site.method, TEXT("("), &head, &rest);
+  if (!split(head, TEXT(" "), &rest, &site.short_method)) site.short_method = head;
+  return site;
+}
+
+// ART writes 0 or -1, the latter also unsigned, for an owner that it does not know.
+static int64_t parse_tid(Text text) {
+  int64_t tid;
+  return text_to_int(text, &tid) && tid > 0 ? tid : NO_INT;
+}
+
+// Takes "NAME (TID)" off `text`. The name may hold brackets of its own.
+static void parse_owner(Text *text, Contention *contention) {
+  Text owner, site;
+  bool has_site = split(*text, TEXT(") at "), &owner, &site);
+  if (!has_site && owner.length && owner.data[owner.length - 1] == ')') owner.length--;
+  const char *bracket = memrchr(owner.data, '(', owner.length);
+  if (bracket && bracket > owner.data) {
+    size_t length = (size_t)(bracket - owner.data);
+    contention->owner_tid = parse_tid(text_skip(owner, length + 1));
+    owner.length = length - 1;
+  }
+  contention->owner_name = owner;
+  *text = site;
+}
+
+static void parse_monitor(Text text, Contention *contention) {
+  Text owner, waiter, count;
+  contention->is_monitor = true;
+  split(text, TEXT(" blocking from "), &owner, &waiter);
+  split(owner, TEXT(" waiters="), &owner, &count);
+  if (!text_to_int(count, &contention->waiters)) contention->waiters = NO_INT;
+  parse_owner(&owner, contention);
+  contention->owner = parse_site(owner);
+  contention->waiter = parse_site(waiter);
+}
+
+bool contention_parse(Text name, Contention *contention) {
+  *contention = (Contention){.owner_tid = NO_INT, .waiters = NO_INT};
+  if (text_starts_with(name, MONITOR_PREFIX)) {
+    parse_monitor(text_skip(name, MONITOR_PREFIX.length), contention);
+    return true;
+  }
+  if (!text_starts_with(name, LOCK_PREFIX)) return false;
+  Text tid, rest;
+  split(text_skip(name, LOCK_PREFIX.length), TEXT(" (owner tid: "), &contention->lock, &rest);
+  if (split(rest, TEXT(")"), &tid, &rest)) contention->owner_tid = parse_tid(tid);
+  return true;
+}
+
+static bool is_inside_monitor_wait(const Store *store, Id slice) {
+  Id parent = slice_parent_id(store, slice);
+  return parent != NO_ID && text_starts_with(slice_name_text(store, parent), MONITOR_PREFIX) &&
+         text_starts_with(slice_name_text(store, slice), LOCK_PREFIX);
+}
+
+bool contention_of_slice(const Store *store, Id slice, Contention *contention) {
+  if (!contention_parse(slice_name_text(store, slice), contention)) return false;
+  // The runtime's own locks can be contended during the wait for a monitor.
+  if (!is_inside_monitor_wait(store, slice) ||
+      !text_equal(contention->lock, TEXT("a monitor lock"))) {
+    return true;
+  }
+  int64_t inner_owner = contention->owner_tid;
+  contention_parse(slice_name_text(store, slice_parent_id(store, slice)), contention);
+  if (contention->owner_tid == NO_INT) contention->owner_tid = inner_owner;
+  return true;
+}
+
+// Threads in the order of their tids, and of their lives within one tid.
+static void *sort_threads_by_tid(Store *store) {
+  SortItem *threads = NEW_ARRAY(SortItem, thread_rows(store) + 1);
+  for (Id utid = 0; utid < thread_rows(store); utid++) {
+    threads[utid] = (SortItem){signed_key(thread_tid(store, utid)), utid};
+  }
+  sort_items(threads, thread_rows(store));
+  return threads;
+}
+
+Id contention_owner(Store *store, Id slice, const Contention *contention) {
+  static const Derivation derivation = {sort_threads_by_tid, free};
+  if (contention->owner_tid == NO_INT) return NO_ID;
+  const SortItem *threads = store_derive(store, &derivation);
+  uint64_t key = signed_key(contention->owner_tid);
+  size_t low = 0, count = thread_rows(store);
+  for (size_t high = count; low < high;) {
+    size_t middle = low + (high - low) / 2;
+    if (threads[middle].key < key) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  Id upid = process_of_thread(store, thread_of_slice(store, slice)), owner = NO_ID;
+  for (; low < count && threads[low].key == key; low++) {
+    Id utid = threads[low].id, its_upid = thread_upid(store, utid);
+    if (thread_start_ts(store, utid) > slice_ts(store, slice)) break;
+    if (its_upid != upid && its_upid != NO_ID && upid != NO_ID) continue;
+    owner = utid;
+    if (thread_end_ts(store, utid) >= slice_ts(store, slice)) break;
+  }
+  return owner;
+}
+
+static bool names_contention(Text name) {
+  return text_starts_with(name, MONITOR_PREFIX) || text_starts_with(name, LOCK_PREFIX);
+}
+
+static void *find_contention_slices(Store *store) {
+  IdVec *waits = NEW(IdVec), named = slices_named(store, names_contention);
+  VEC_EACH (slice, &named) {
+    if (thread_of_slice(store, *slice) != NO_ID && !is_inside_monitor_wait(store, *slice)) {
+      vec_push(waits, *slice);
+    }
+  }
+  vec_free(&named);
+  return waits;
+}
+
+static void free_contention_slices(void *waits) {
+  vec_free((IdVec *)waits);
+  free(waits);
+}
+
+const IdVec *contention_slices(Store *store) {
+  static const Derivation derivation = {find_contention_slices, free_contention_slices};
+  return store_derive(store, &derivation);
+}
