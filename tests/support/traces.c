@@ -1,0 +1,65 @@
+#include "tests/support/traces.h"
+
+#include <inttypes.h>
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include <cmocka.h>
+
+#include "importers/import.h"
+
+Store *built_store(Builder *builder) {
+  Store *store = store_new();
+  Error error;
+  if (!import_bytes(store, builder_bytes(builder), NULL, &error)) fail_msg("%s", error.message);
+  builder_free(builder);
+  return store;
+}
+
+Trace *built_trace(Builder *builder) {
+  Error error;
+  Trace *trace = trace_open_bytes(builder_bytes(builder), "test.pftrace", NULL, &error);
+  if (!trace) fail_msg("%s", error.message);
+  builder_free(builder);
+  return trace;
+}
+
+char *built_file(Builder *builder) {
+  char *path = temporary_file(builder_bytes(builder));
+  builder_free(builder);
+  return path;
+}
+
+char *temporary_file(Text contents) {
+  char *path = xstrdup(P_tmpdir "/tracedig-XXXXXX");
+  int file = mkstemp(path);
+  assert_true(file >= 0);
+  assert_int_equal(write(file, contents.data, contents.length), contents.length);
+  close(file);
+  return path;
+}
+
+void remove_temporary(char *path) {
+  unlink(path);
+  free(path);
+}
+
+char *store_problems(const Store *store) {
+  Buffer lines = {0};
+  for (Id row = 0; row < stats_rows(store); row++) {
+    int64_t value = stats_value(store, row), index = stats_idx(store, row);
+    if (!value || text_equal(store_text(store, stats_severity(store, row)), TEXT("info"))) continue;
+    buffer_add(&lines, store_text(store, stats_name(store, row)));
+    if (index != NO_INT) buffer_format(&lines, "[%" PRId64 "]", index);
+    buffer_format(&lines, "=%" PRId64 "\n", value);
+  }
+  return buffer_take(&lines);
+}
+
+void assert_loaded_cleanly(const Store *store) {
+  char *problems = store_problems(store);
+  assert_string_equal(problems, "");
+  free(problems);
+}
