@@ -13,6 +13,7 @@ foreach(proto ${protos})
   list(APPEND proto_sources ${GENERATED}/${stem}.pb-c.c ${GENERATED}/${stem}.pb-c.h)
 endforeach()
 
+list_stems(handler_list.inc *_handler.c HANDLER)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(importers STATIC ${sources} ${proto_sources})
-target_link_libraries(importers PUBLIC store PRIVATE PkgConfig::IMPORT_LIBS)
+target_link_libraries(importers PUBLIC store PkgConfig::IMPORT_LIBS)
