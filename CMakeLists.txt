@@ -39,6 +39,7 @@ target_link_libraries(store PRIVATE PkgConfig::BASE_LIBS ${IBERTY} PUBLIC Thread
 file(GLOB_RECURSE sql_sources CONFIGURE_DEPENDS sql/*.c)
 list(REMOVE_ITEM sql_sources ${store_sources})
 embed_sql_modules(module_source)
+list_stems(extension_list.inc sql/*_extension.c EXTENSION)
 add_library(sql STATIC ${sql_sources} ${module_source})
 target_link_libraries(sql PUBLIC store PRIVATE PkgConfig::SQLITE)
 

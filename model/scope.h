@@ -13,6 +13,10 @@ typedef struct {
 // Narrows to the processes that `wanted` names: a pid, a whole name or a file's name without its
 // folder or, failing those, a glob or part of a name. Fails if there is none.
 bool scope_set_process(Scope *scope, Store *store, const char *wanted, Error *error);
+// NO_ID means all processes.
+void scope_set_upid(Scope *scope, const Store *store, Id upid);
+// The upid if the scope holds exactly one process, else NO_ID.
+Id scope_only_process(const Scope *scope, const Store *store);
 Scope scope_copy(const Scope *scope, const Store *store);
 void scope_free(Scope *scope);
 

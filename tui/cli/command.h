@@ -28,3 +28,15 @@ typedef struct {
   bool (*check)(const Request *request, Error *error);
   bool (*run)(const Invocation *invocation, Error *error);
 } Command;
+
+// Every command, by name, then NULL.
+extern const Command *const commands[];
+const Command *find_command(const char *name);
+
+// Loads the request's traces, if the command's operands begin with TRACE, and runs the command.
+// Gives the exit status.
+int run_command(const Command *command, const Request *request);
+
+enum { EXIT_USAGE = 2 };
+// Prints the error, which may have several lines, on standard error.
+void show_error(const Error *error);

@@ -1,0 +1,41 @@
+#include "tui/cli/request.h"
+
+static const Setting *last_setting(const Request *request, const char *name) {
+  const Setting *last = NULL;
+  VEC_EACH(setting, &request->settings) {
+    if (strcmp(setting->option->name, name) == 0) last = setting;
+  }
+  return last;
+}
+
+bool request_has(const Request *request, const char *name) { return last_setting(request, name); }
+
+const char *request_text(const Request *request, const char *name) {
+  const Setting *setting = last_setting(request, name);
+  return setting ? setting->text : NULL;
+}
+
+int64_t request_number(const Request *request, const char *name, int64_t fallback) {
+  const Setting *setting = last_setting(request, name);
+  return setting ? setting->number : fallback;
+}
+
+const char *request_text_at(const Request *request, const char *name, size_t index) {
+  VEC_EACH(setting, &request->settings) {
+    if (strcmp(setting->option->name, name) == 0 && index-- == 0) return setting->text;
+  }
+  return NULL;
+}
+
+int64_t request_time(const Request *request, const char *name, const Store *store,
+                     int64_t fallback) {
+  const Setting *setting = last_setting(request, name);
+  return setting ? add_clamped(store->start_ts, setting->number) : fallback;
+}
+
+bool request_scope(const Request *request, Store *store, Scope *scope, Error *error) {
+  *scope = (Scope){.from = request_time(request, "from", store, INT64_MIN),
+                   .to = request_time(request, "to", store, INT64_MAX)};
+  const char *process = request_text(request, "process");
+  return !process || scope_set_process(scope, store, process, error);
+}
