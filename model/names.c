@@ -51,8 +51,8 @@ Name thread_label(Store *store, Id utid) {
 // The last part of a Java package, "systemui" of "com.android.systemui"; any other name whole.
 static const char *without_package(const char *name) {
   const char *last_dot = strrchr(name, '.');
-  bool is_package = last_dot && last_dot != strchr(name, '.') && !strpbrk(name, "@- ") &&
-                    strlen(last_dot) > 3;
+  bool is_package =
+      last_dot && last_dot != strchr(name, '.') && !strpbrk(name, "@- ") && strlen(last_dot) > 3;
   return is_package ? last_dot + 1 : name;
 }
 

@@ -15,7 +15,9 @@ typedef struct {
 #define TEXT_ARGS(text) (int)(text).length, (text).data ? (text).data : ""
 
 // NULL gives an empty text whose data is NULL.
-static inline Text text_of(const char *string) { return (Text){string, string ? strlen(string) : 0}; }
+static inline Text text_of(const char *string) {
+  return (Text){string, string ? strlen(string) : 0};
+}
 
 static inline bool text_equal(Text a, Text b) {
   return a.length == b.length && (!a.length || memcmp(a.data, b.data, a.length) == 0);

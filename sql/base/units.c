@@ -74,7 +74,7 @@ bool parse_duration(const char *text, int64_t *ns) {
   static const struct {
     const char *name;
     int64_t ns;
-  } units[] = {{"ns", 1},       {"us", 1000},      {"µs", 1000},       {"ms", 1000000},
+  } units[] = {{"ns", 1},         {"us", 1000},       {"µs", 1000},         {"ms", 1000000},
                {"s", 1000000000}, {"m", 60000000000}, {"min", 60000000000}, {"h", 3600000000000}};
   const char *end = text + strspn(text, "0123456789."), *name = end + strspn(end, " ");
   int64_t scale = strcmp(text, "0") == 0;

@@ -13,7 +13,7 @@ Groups *groups_new(const Table *table, size_t column) {
     }
   }
   Id total = starts.items[0] = 0;
-  VEC_EACH(start, &starts) {
+  VEC_EACH (start, &starts) {
     Id size = *start;
     *start = total;
     total += size;

@@ -60,11 +60,11 @@ static void write_row(Store *store, Stat stat, int64_t index, int64_t value) {
 
 static void write_indexed(Store *store, Stat stat) {
   VEC(SortItem) indexes = {0};
-  MAP_EACH(entry, &store->stats.indexed[stat]) {
+  MAP_EACH (entry, &store->stats.indexed[stat]) {
     vec_push(&indexes, (SortItem){.key = signed_key((int64_t)entry->key)});
   }
   sort_items(indexes.items, indexes.count);
-  VEC_EACH(item, &indexes) {
+  VEC_EACH (item, &indexes) {
     int64_t index = int_from_cell(item->key);
     write_row(store, stat, index, stat_get_at(store, stat, index));
   }

@@ -2,7 +2,9 @@
 
 #define TABLE(name, description) static const ColumnSpec name##_columns[] = {
 #define COLUMN(table, name, type, description) {#name, COLUMN_##type, description},
-#define END_TABLE(name) };
+#define END_TABLE(name) \
+  }                     \
+  ;
 #include "sql/store/schema.def"
 
 static const TableSpec specs[] = {
@@ -22,7 +24,8 @@ typedef struct Derived {
 Store *store_new(void) {
   Store *store = NEW(Store);
   strings_init(&store->strings);
-  for (size_t i = 0; i < TABLE_COUNT; i++) table_init(&store->tables[i], &specs[i], &store->strings);
+  for (size_t i = 0; i < TABLE_COUNT; i++)
+    table_init(&store->tables[i], &specs[i], &store->strings);
   pthread_mutex_init(&store->stats.lock, NULL);
   pthread_mutex_init(&store->events_lock, NULL);
   pthread_mutex_init(&store->derived_lock, NULL);
@@ -58,8 +61,8 @@ void store_free(Store *store) {
 bool store_require_events(Store *store, Progress *progress, Error *error) {
   const EventSource *source = &store->event_source;
   pthread_mutex_lock(&store->events_lock);
-  bool filled =
-      store->events_filled || !source->fill || source->fill(source->context, store, progress, error);
+  bool filled = store->events_filled || !source->fill ||
+                source->fill(source->context, store, progress, error);
   if (!filled) {
     table_free(&store->tables[TABLE_ftrace_event]);
     table_init(&store->tables[TABLE_ftrace_event], &specs[TABLE_ftrace_event], &store->strings);

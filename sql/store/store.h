@@ -24,7 +24,9 @@ typedef enum {
 
 #define TABLE(name, description) enum {
 #define COLUMN(table, name, ...) COLUMN_##table##_##name,
-#define END_TABLE(name) };
+#define END_TABLE(name) \
+  }                     \
+  ;
 #include "sql/store/schema.def"
 
 typedef struct Store Store;
@@ -104,16 +106,17 @@ static inline int64_t store_span_end(const Store *store, int64_t ts, int64_t dur
 #define ACCESSORS_ID(table, name) ACCESSORS(table, name, Id, id)
 #define ACCESSORS_REAL(table, name) ACCESSORS(table, name, double, real)
 #define ACCESSORS_STRING(table, name) ACCESSORS(table, name, StringId, string)
-#define ACCESSORS(table, name, Type, codec)                                                     \
-  static inline Type table##_##name(const Store *store, Id row) {                               \
-    return codec##_from_cell(table_cell(&store->tables[TABLE_##table], COLUMN_##table##_##name, row)); \
-  }                                                                                             \
-  static inline void table##_set_##name(Store *store, Id row, Type value) {                     \
-    table_set_cell(&store->tables[TABLE_##table], COLUMN_##table##_##name, row,                 \
-                   codec##_to_cell(value));                                                     \
+#define ACCESSORS(table, name, Type, codec)                                       \
+  static inline Type table##_##name(const Store *store, Id row) {                 \
+    return codec##_from_cell(                                                     \
+        table_cell(&store->tables[TABLE_##table], COLUMN_##table##_##name, row)); \
+  }                                                                               \
+  static inline void table##_set_##name(Store *store, Id row, Type value) {       \
+    table_set_cell(&store->tables[TABLE_##table], COLUMN_##table##_##name, row,   \
+                   codec##_to_cell(value));                                       \
   }
 
-#define TABLE(name, description)                                                               \
+#define TABLE(name, description)                                                                \
   static inline Id name##_rows(const Store *store) { return store->tables[TABLE_##name].rows; } \
   static inline Id name##_add(Store *store) { return table_add_row(&store->tables[TABLE_##name]); }
 #define COLUMN(table, name, type, description) ACCESSORS_##type(table, name)

@@ -25,7 +25,7 @@ void add_common_options(OptionLists *lists, unsigned takes) {
 
 static const Option *find_option(const OptionLists *lists, Text name) {
   if (text_equal(name, TEXT("h"))) name = TEXT("help");
-  VEC_EACH(list, lists) {
+  VEC_EACH (list, lists) {
     for (const Option *option = *list; option && option->name; option++) {
       if (text_equal(text_of(option->name), name)) return option;
     }

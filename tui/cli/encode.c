@@ -60,7 +60,8 @@ static bool looks_like_formula(Text text) {
 
 static void add_csv_text(Buffer *out, Text rest) {
   bool quoted = !rest.length;
-  for (size_t i = 0; i < rest.length && !quoted; i++) quoted = is_one_of(rest.data[i], ",;\"\t\r\n");
+  for (size_t i = 0; i < rest.length && !quoted; i++)
+    quoted = is_one_of(rest.data[i], ",;\"\t\r\n");
   if (quoted) buffer_add_byte(out, '"');
   if (looks_like_formula(rest)) buffer_add_byte(out, '\'');
   for (copy_ordinary(out, &rest); rest.length; copy_ordinary(out, &rest)) {

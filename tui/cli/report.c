@@ -32,7 +32,8 @@ Format report_format(const Report *report) { return report->format; }
 int64_t report_limit(const Report *report) { return report->limit; }
 
 __attribute__((format(printf, 3, 0))) static void print_line(FILE *out, const char *prefix,
-                                                             const char *format, va_list arguments) {
+                                                             const char *format,
+                                                             va_list arguments) {
   Buffer raw = {0}, line = {0};
   buffer_vformat(&raw, format, arguments);
   printable_append(&line, buffer_text(&raw));
@@ -68,16 +69,17 @@ static void add_table_cell(Report *report, Value value) {
 }
 
 static void begin_table(Report *report) {
-  VEC_EACH(index, &report->shown) {
+  VEC_EACH (index, &report->shown) {
     const Field *field = &report->fields[*index];
     vec_push(&report->table.columns, (TextColumn){.right_aligned = field->unit != UNIT_NONE,
                                                   .elastic = field->flags & FIELD_ELASTIC});
   }
-  VEC_EACH(index, &report->shown) add_table_cell(report, value_string(report->fields[*index].name));
+  VEC_EACH (index, &report->shown)
+    add_table_cell(report, value_string(report->fields[*index].name));
 }
 
 static void begin_csv(Report *report) {
-  VEC_EACH(index, &report->shown) {
+  VEC_EACH (index, &report->shown) {
     encode_csv(&report->pending, value_string(report->fields[*index].name));
     buffer_add_byte(&report->pending, index == &vec_last(&report->shown) ? '\n' : ',');
   }
@@ -88,7 +90,7 @@ static void begin_json(Report *report) {
   StringPool used;
   strings_init(&used);
   Buffer name = {0}, key = {0};
-  VEC_EACH(index, &report->shown) {
+  VEC_EACH (index, &report->shown) {
     buffer_truncate(&name, 0);
     buffer_add_string(&name, report->fields[*index].name);
     size_t length = name.length;
@@ -200,7 +202,7 @@ void report_free(Report *report) {
   if (!report) return;
   report->table.cells.count = 0;
   text_table_end(&report->table);
-  VEC_EACH(key, &report->json_keys) free(*key);
+  VEC_EACH (key, &report->json_keys) free(*key);
   vec_free(&report->json_keys);
   vec_free(&report->shown);
   buffer_free(&report->pending);

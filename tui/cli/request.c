@@ -2,7 +2,7 @@
 
 static const Setting *last_setting(const Request *request, const char *name) {
   const Setting *last = NULL;
-  VEC_EACH(setting, &request->settings) {
+  VEC_EACH (setting, &request->settings) {
     if (strcmp(setting->option->name, name) == 0) last = setting;
   }
   return last;
@@ -21,7 +21,7 @@ int64_t request_number(const Request *request, const char *name, int64_t fallbac
 }
 
 const char *request_text_at(const Request *request, const char *name, size_t index) {
-  VEC_EACH(setting, &request->settings) {
+  VEC_EACH (setting, &request->settings) {
     if (strcmp(setting->option->name, name) == 0 && index-- == 0) return setting->text;
   }
   return NULL;

@@ -30,7 +30,8 @@ int64_t request_number(const Request *request, const char *name, int64_t fallbac
 // For an option that may repeat: the value of use number `index`, or NULL past the last.
 const char *request_text_at(const Request *request, const char *name, size_t index);
 // A TIME option, which counts from the trace's start, as a trace time.
-int64_t request_time(const Request *request, const char *name, const Store *store, int64_t fallback);
+int64_t request_time(const Request *request, const char *name, const Store *store,
+                     int64_t fallback);
 
 // The scope that --process, --from and --to give in this store.
 bool request_scope(const Request *request, Store *store, Scope *scope, Error *error);

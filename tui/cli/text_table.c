@@ -15,10 +15,10 @@ static int terminal_width(FILE *out) {
 // Narrows the widest elastic column until the table fits or none can give more.
 static void fit(TextTable *table, int room) {
   int total = -GAP;
-  VEC_EACH(column, &table->columns) total += column->width + GAP;
+  VEC_EACH (column, &table->columns) total += column->width + GAP;
   for (; total > room; total--) {
     TextColumn *widest = NULL;
-    VEC_EACH(column, &table->columns) {
+    VEC_EACH (column, &table->columns) {
       if (column->elastic && (!widest || column->width > widest->width)) widest = column;
     }
     if (!widest || widest->width <= NARROWEST_ELASTIC) return;
