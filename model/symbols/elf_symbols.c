@@ -122,7 +122,7 @@ static StringId intern_path(ElfSymbols *symbols, const DebugFunction *function) 
 }
 
 // A file without lines has nothing to add to a frame that has a name.
-static bool improves_on(const DebugChain *chain, const Location *recorded) {
+static bool improves_on(DebugChain *chain, const Location *recorded) {
   VEC_EACH (function, chain) {
     if (!function->name) return false;
   }
