@@ -1,0 +1,126 @@
+#include "model/timeline/contents.h"
+
+#include "sql/base/sort.h"
+
+Strip *timeline_add_strip(Timeline *timeline, StripKind kind) {
+  Strip *strip = arena_alloc(&timeline->arena, sizeof *strip);
+  *strip = (Strip){.source = &timeline->source, .kind = kind, .utid = NO_ID};
+  vec_push(&timeline->all_strips, strip);
+  return strip;
+}
+
+Strip *timeline_merge_strips(Timeline *timeline, const Strips *parts) {
+  if (parts->count <= 1) return parts->count ? parts->items[0] : NULL;
+  Strip *merged = timeline_add_strip(timeline, STRIP_SLICES);
+  VEC(SortItem) order = {0};
+  VEC_EACH (part, parts) {
+    VEC_EACH (row, &(*part)->rows) vec_push(&order, (SortItem){*row, *row});
+    merged->holds_frames |= (*part)->holds_frames;
+  }
+  sort_items(order.items, order.count);
+  vec_reserve(&merged->rows, order.count);
+  VEC_EACH (item, &order) vec_push(&merged->rows, item->id);
+  vec_free(&order);
+  strip_summarise(merged);
+  return merged;
+}
+
+double strip_total(const Timeline *timeline, const Strip *strip) {
+  return strip ? strip_cell(strip, timeline->bounds).covered : 0;
+}
+
+bool track_has_type(const Store *store, Id track, const char *type) {
+  return strcmp(store_string_or(store, track_type(store, track), ""), type) == 0;
+}
+
+static void add_row(Timeline *timeline, Strip **strip, StripKind kind, Id row) {
+  if (!*strip) *strip = timeline_add_strip(timeline, kind);
+  vec_push(&(*strip)->rows, row);
+}
+
+static void gather_slices(Contents *contents, Timeline *timeline) {
+  const Store *store = timeline->source.store;
+  for (Id slice = 0; slice < slice_rows(store); slice++) {
+    Strips *depths = &contents->tracks[slice_track_id(store, slice)];
+    Id depth = slice_depth(store, slice);
+    while (depths->count <= depth) vec_push(depths, timeline_add_strip(timeline, STRIP_SLICES));
+    vec_push(&depths->items[depth]->rows, slice);
+  }
+  for (Id frame = 0; frame < timeline_frame_rows(store); frame++) {
+    Id slice = timeline_frame_slice_id(store, frame);
+    map_put(&timeline->source.frames, slice, frame);
+    Strips *depths = &contents->tracks[slice_track_id(store, slice)];
+    depths->items[slice_depth(store, slice)]->holds_frames = true;
+  }
+}
+
+static void gather_samples(Contents *contents, Timeline *timeline) {
+  const Store *store = timeline->source.store;
+  for (Id sample = 0; sample < counter_rows(store); sample++) {
+    Id track = counter_track_id(store, sample);
+    Strips *strips = &contents->tracks[track];
+    if (!strips->count) {
+      vec_push(strips, timeline_add_strip(timeline, STRIP_SAMPLES));
+      strips->items[0]->holds_idle_states = track_has_type(store, track, "cpu_idle");
+    }
+    vec_push(&strips->items[0]->rows, sample);
+  }
+}
+
+static void add_cpu(Contents *contents, Timeline *timeline, Id ucpu, Id row) {
+  if (ucpu >= contents->cpus.count) {
+    vec_resize(&contents->cpus, ucpu + 1);
+    vec_resize(&contents->cpu_rows, ucpu + 1);
+  }
+  contents->cpus.items[ucpu] = timeline_add_strip(timeline, STRIP_RUNS);
+  contents->cpu_rows.items[ucpu] = row;
+  timeline->cpu_count++;
+}
+
+static void gather_runs(Contents *contents, Timeline *timeline) {
+  const Store *store = timeline->source.store;
+  for (Id row = 0; row < sched_rows(store); row++) {
+    Id ucpu = sched_ucpu(store, row), utid = sched_utid(store, row);
+    if (ucpu >= contents->cpus.count || !contents->cpus.items[ucpu]) {
+      add_cpu(contents, timeline, ucpu, row);
+    } else if (sched_dur(store, contents->cpu_rows.items[ucpu]) < 0) {
+      map_put(&timeline->source.run_ends, contents->cpu_rows.items[ucpu],
+              (uint64_t)sched_ts(store, row));
+    }
+    contents->cpu_rows.items[ucpu] = row;
+    if (thread_is_idle(store, utid) == 1) continue;
+    vec_push(&contents->cpus.items[ucpu]->rows, row);
+    add_row(timeline, &contents->runs, STRIP_RUNS, row);
+    Id upid = thread_upid(store, utid);
+    if (upid != NO_ID) add_row(timeline, &contents->processes[upid], STRIP_RUNS, row);
+  }
+}
+
+static void gather_states(Contents *contents, Timeline *timeline) {
+  (void)contents;
+  timeline->source.states = thread_states(timeline->source.store);
+}
+
+bool contents_gather(Contents *contents, Timeline *timeline, Progress *progress) {
+  static void (*const stages[])(Contents *, Timeline *) = {gather_slices, gather_samples,
+                                                           gather_runs, gather_states};
+  contents->tracks = NEW_ARRAY(Strips, track_rows(timeline->source.store));
+  contents->processes = NEW_ARRAY(Strip *, process_rows(timeline->source.store));
+  for (size_t i = 0, summarised = 0; i < COUNT_OF(stages); i++) {
+    stages[i](contents, timeline);
+    for (; summarised < timeline->all_strips.count; summarised++) {
+      if (progress_cancelled(progress)) return false;
+      strip_summarise(timeline->all_strips.items[summarised]);
+    }
+    progress_report(progress, i + 1, COUNT_OF(stages));
+  }
+  return true;
+}
+
+void contents_free(Contents *contents, const Store *store) {
+  for (Id track = 0; track < track_rows(store); track++) vec_free(&contents->tracks[track]);
+  free(contents->tracks);
+  free(contents->processes);
+  vec_free(&contents->cpus);
+  vec_free(&contents->cpu_rows);
+}

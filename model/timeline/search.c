@@ -1,0 +1,77 @@
+#include "model/timeline/search.h"
+
+#include "sql/base/pattern.h"
+
+typedef enum { NAME_UNTRIED, NAME_MATCHES, NAME_DIFFERS } Verdict;
+
+static void find_slices(Search *search, Store *store, Pattern *pattern, Progress *progress) {
+  uint8_t *verdicts = NEW_ARRAY(uint8_t, strings_count(&store->strings));
+  for (Id slice = 0; slice < slice_rows(store) && !progress_cancelled(progress); slice++) {
+    if (slice % BLOCK_ROWS == 0) progress_report(progress, slice, slice_rows(store));
+    StringId name = slice_name(store, slice);
+    if (verdicts[name] == NAME_UNTRIED) {
+      bool matches = name && pattern_matches(pattern, store_text(store, name));
+      verdicts[name] = matches ? NAME_MATCHES : NAME_DIFFERS;
+    }
+    if (verdicts[name] == NAME_MATCHES) vec_push(&search->slices.rows, slice);
+  }
+  free(verdicts);
+}
+
+Search *search_new(const Timeline *timeline, const char *typed, Progress *progress) {
+  Search *search = NEW(Search);
+  search->lanes = timeline_find_lanes(timeline, typed);
+  search->slices = (Strip){.source = &timeline->source, .kind = STRIP_SLICES};
+  Pattern *pattern = pattern_for_search(typed);
+  find_slices(search, timeline->source.store, pattern, progress);
+  pattern_free(pattern);
+  strip_summarise(&search->slices);
+  return search;
+}
+
+void search_free(Search *search) {
+  if (!search) return;
+  vec_free(&search->lanes);
+  strip_free(&search->slices);
+  free(search);
+}
+
+bool search_has_slice(const Search *search, Id slice) {
+  return strip_find(&search->slices, slice).row != NO_ID;
+}
+
+static void go_to_match(Search *search, Cursor *cursor, size_t index) {
+  search->position = index + 1;
+  if (index < search->lanes.count) {
+    cursor_select(cursor, (Line){search->lanes.items[index], 0, false});
+  } else {
+    cursor_show_slice(cursor, search->slices.rows.items[index - search->lanes.count]);
+  }
+}
+
+static size_t first_slice(const Search *search, const Cursor *cursor) {
+  const Timeline *timeline = cursor->outline.timeline;
+  Item next = strip_step(&search->slices, NO_ITEM, cursor->outline.window.from - 1, true);
+  size_t count = search->slices.rows.count, start = next.row == NO_ID ? 0 : next.index;
+  for (size_t i = 0; i < count; i++) {
+    Id slice = search->slices.rows.items[(start + i) % count];
+    Id lane = timeline->track_places[slice_track_id(timeline->source.store, slice)].lane;
+    if (timeline_lane(timeline, lane)->upid == cursor_lane(cursor)->upid)
+      return (start + i) % count;
+  }
+  return start;
+}
+
+void search_start(Search *search, Cursor *cursor) {
+  if (!search_count(search)) return;
+  go_to_match(search, cursor, search->lanes.count ? 0 : first_slice(search, cursor));
+}
+
+void search_step(Search *search, Cursor *cursor, bool forward) {
+  size_t count = search_count(search);
+  if (!count) return;
+  Item selected = strip_find(&search->slices, cursor_slice(cursor));
+  size_t index =
+      selected.row == NO_ID ? search->position - 1 : search->lanes.count + selected.index;
+  go_to_match(search, cursor, (index + (forward ? 1 : count - 1)) % count);
+}

@@ -1,0 +1,244 @@
+#include "model/timeline/strip.h"
+
+#include <math.h>
+
+#include "model/timeline/state_strip.h"
+
+// A leaf sums up LEAF_ROWS rows and any other summary FANOUT summaries. The array holds one level
+// after another, the leaves first.
+enum { LEAF_ROWS = 16, FANOUT = 8, MOST_LEVELS = 12 };
+
+typedef struct Summary {
+  int64_t first, last;  // The earliest and latest nanosecond that an item touches.
+  double rank, covered, area;
+  Id index;
+} Summary;
+
+typedef struct {
+  size_t starts[MOST_LEVELS + 1];
+  int count;
+} Levels;
+
+static Levels levels_of(const Strip *strip) {
+  Levels levels = {0};
+  size_t size = (strip->rows.count + LEAF_ROWS - 1) / LEAF_ROWS;
+  for (; size; size = size == 1 ? 0 : (size + FANOUT - 1) / FANOUT) {
+    levels.starts[levels.count + 1] = levels.starts[levels.count] + size;
+    levels.count++;
+  }
+  return levels;
+}
+
+Id slice_frame(const StripSource *source, Id slice) { return map_get_id(&source->frames, slice); }
+
+Jank slice_jank(const StripSource *source, Id slice) {
+  Id frame = slice_frame(source, slice);
+  if (frame == NO_ID) return JANK_NONE;
+  const char *tag =
+      store_string_or(source->store, timeline_frame_jank_tag(source->store, frame), "");
+  if (!strcmp(tag, "Self Jank") || !strcmp(tag, "Other Jank") || !strcmp(tag, "Dropped Frame")) {
+    return JANK_MISSED;
+  }
+  return strstr(tag, "Stuffing") ? JANK_MINOR : JANK_NONE;
+}
+
+static inline TimeSpan span_of(const Strip *strip, size_t index) {
+  const Store *store = strip->source->store;
+  Id row = strip->rows.items[index];
+  if (strip->kind == STRIP_SLICES) {
+    int64_t ts = slice_ts(store, row);
+    return (TimeSpan){ts, store_span_end(store, ts, slice_dur(store, row))};
+  }
+  if (strip->kind == STRIP_RUNS) {
+    int64_t ts = sched_ts(store, row), dur = sched_dur(store, row);
+    int64_t end = store_span_end(store, ts, dur);
+    if (dur < 0) end = (int64_t)map_get(&strip->source->run_ends, row, (uint64_t)end);
+    return (TimeSpan){ts, end};
+  }
+  int64_t ts = counter_ts(store, row);
+  bool last = index + 1 == strip->rows.count;
+  int64_t end = last ? store->end_ts : counter_ts(store, strip->rows.items[index + 1]);
+  return (TimeSpan){ts, MAX(ts, end)};
+}
+
+static inline int64_t last_ns(TimeSpan span) { return span.end - (span.end > span.start); }
+
+double strip_sample(const Strip *strip, size_t index) {
+  double value = counter_value(strip->source->store, strip->rows.items[index]);
+  if (strip->holds_idle_states && value == UINT32_MAX) return -1;
+  return isfinite(value) ? value : 0;
+}
+
+// What an item adds to a column of which it fills `ns`.
+static inline Summary share_of(const Strip *strip, size_t index, int64_t ns) {
+  Summary share = {.rank = (double)ns, .covered = (double)ns, .index = (Id)index};
+  if (strip->kind == STRIP_SAMPLES) {
+    share.rank = strip_sample(strip, index);
+    share.area = share.rank * share.covered;
+  } else if (strip->holds_frames) {
+    share.rank += 0x1p50 * slice_jank(strip->source, strip->rows.items[index]);
+  }
+  return share;
+}
+
+static inline void merge(Summary *into, const Summary *part, bool is_first) {
+  if (is_first) {
+    *into = *part;
+    return;
+  }
+  into->first = MIN(into->first, part->first);
+  into->last = MAX(into->last, part->last);
+  into->covered += part->covered;
+  into->area += part->area;
+  if (part->rank > into->rank) into->index = part->index;
+  into->rank = MAX(into->rank, part->rank);
+}
+
+void strip_summarise(Strip *strip) {
+  Levels levels = levels_of(strip);
+  if (!levels.count) return;
+  Summary *summaries = strip->summaries = NEW_ARRAY(Summary, levels.starts[levels.count]);
+  strip->least = INFINITY;
+  for (size_t i = 0; i < strip->rows.count; i++) {
+    TimeSpan span = span_of(strip, i);
+    Summary share = share_of(strip, i, time_span_length(span));
+    share.first = span.start;
+    share.last = last_ns(span);
+    merge(&summaries[i / LEAF_ROWS], &share, i % LEAF_ROWS == 0);
+    strip->least = MIN(strip->least, share.rank);
+  }
+  for (int level = 1; level < levels.count; level++) {
+    size_t below = levels.starts[level - 1], here = levels.starts[level];
+    for (size_t i = 0; i < here - below; i++) {
+      merge(&summaries[here + i / FANOUT], &summaries[below + i], i % FANOUT == 0);
+    }
+  }
+  strip->greatest = summaries[levels.starts[levels.count] - 1].rank;
+}
+
+void strip_free(Strip *strip) {
+  vec_free(&strip->rows);
+  free(strip->summaries);
+}
+
+Item strip_item(const Strip *strip, size_t index) {
+  if (index >= strip->rows.count) return NO_ITEM;
+  return (Item){span_of(strip, index), strip->rows.items[index], (Id)index};
+}
+
+static int compare_ids(const void *a, const void *b) {
+  return COMPARE(*(const Id *)a, *(const Id *)b);
+}
+
+Item strip_find(const Strip *strip, Id row) {
+  if (!strip->rows.count) return NO_ITEM;
+  const Id *found = bsearch(&row, strip->rows.items, strip->rows.count, sizeof row, compare_ids);
+  return found ? strip_item(strip, (size_t)(found - strip->rows.items)) : NO_ITEM;
+}
+
+static size_t count_started(const Strip *strip, int64_t ts) {
+  static const struct {
+    TableId table;
+    size_t column;
+  } times[] = {[STRIP_SLICES] = {TABLE_slice, COLUMN_slice_ts},
+               [STRIP_RUNS] = {TABLE_sched, COLUMN_sched_ts},
+               [STRIP_SAMPLES] = {TABLE_counter, COLUMN_counter_ts}};
+  return rows_up_to((Rows){strip->rows.items, strip->rows.count},
+                    &strip->source->store->tables[times[strip->kind].table],
+                    times[strip->kind].column, ts);
+}
+
+Item strip_step(const Strip *strip, Item item, int64_t ts, bool forward) {
+  if (strip->kind == STRIP_STATES) return state_strip_step(strip, item, ts, forward);
+  size_t place = item.row == NO_ID ? count_started(strip, ts) : item.index + (size_t)forward;
+  return forward ? strip_item(strip, place) : place ? strip_item(strip, place - 1) : NO_ITEM;
+}
+
+typedef struct {
+  const Strip *strip;
+  Levels levels;
+  Window window;
+  int64_t end;
+  Cell *cells;
+  int column;  // Where the last item or summary began, which is nearly always near the next.
+} Painter;
+
+static inline void add_to_cell(Cell *cell, const Summary *share) {
+  cell->covered += share->covered;
+  cell->area += share->area;
+  if (cell->index != NO_ID && share->rank <= cell->rank) return;
+  cell->rank = share->rank;
+  cell->index = share->index;
+}
+
+// The column of a time before the window's end; the first for one before its start.
+static inline int seek_column(Painter *painter, int64_t ts) {
+  if (ts < window_time(painter->window, painter->column) ||
+      ts >= window_time(painter->window, painter->column + 1)) {
+    painter->column = ts < painter->window.from ? 0 : window_column(painter->window, ts);
+  }
+  return painter->column;
+}
+
+static void paint_leaf(Painter *painter, size_t leaf) {
+  const Strip *strip = painter->strip;
+  Window window = painter->window;
+  size_t first = leaf * LEAF_ROWS, count = MIN(LEAF_ROWS, strip->rows.count - first);
+  TimeSpan spans[LEAF_ROWS];  // Read first, so that their cache misses overlap.
+  for (size_t i = 0; i < count; i++) spans[i] = span_of(strip, first + i);
+  for (size_t i = 0; i < count; i++) {
+    TimeSpan span = spans[i];
+    if (span.start >= painter->end || last_ns(span) < window.from) continue;
+    for (int column = seek_column(painter, span.start); column < window.columns; column++) {
+      int64_t from = window_time(window, column), to = window_time(window, column + 1);
+      Summary share = share_of(strip, first + i, MIN(span.end, to) - MAX(span.start, from));
+      add_to_cell(&painter->cells[column], &share);
+      if (span.end <= to) break;
+    }
+  }
+}
+
+// A summary that lies within one column stands in for all its rows.
+static void paint_summary(Painter *painter, int level, size_t place) {
+  const size_t *starts = painter->levels.starts;
+  const Summary *summary = &painter->strip->summaries[starts[level] + place];
+  if (summary->first >= painter->end || summary->last < painter->window.from) return;
+  int column = seek_column(painter, summary->first);
+  if (summary->first >= painter->window.from &&
+      summary->last < window_time(painter->window, column + 1)) {
+    add_to_cell(&painter->cells[column], summary);
+  } else if (level == 0) {
+    paint_leaf(painter, place);
+  } else {
+    size_t end = MIN((place + 1) * FANOUT, starts[level] - starts[level - 1]);
+    for (size_t child = place * FANOUT; child < end; child++) {
+      paint_summary(painter, level - 1, child);
+    }
+  }
+}
+
+void strip_paint(const Strip *strip, Window window, Cell *cells) {
+  if (strip->kind == STRIP_STATES) {
+    state_strip_paint(strip, window, cells);
+    return;
+  }
+  for (int i = 0; i < window.columns; i++) cells[i] = (Cell){.row = NO_ID, .index = NO_ID};
+  Painter painter = {strip, levels_of(strip), window, window_end(window), cells, 0};
+  if (painter.levels.count) paint_summary(&painter, painter.levels.count - 1, 0);
+  for (int i = 0; i < window.columns; i++) {
+    if (cells[i].index != NO_ID) cells[i].row = strip->rows.items[cells[i].index];
+  }
+}
+
+Cell strip_cell(const Strip *strip, TimeSpan span) {
+  Cell cell;
+  strip_paint(strip, (Window){span.start, MAX(time_span_length(span), 1), 1}, &cell);
+  return cell;
+}
+
+Item strip_item_in(const Strip *strip, Window window, int column) {
+  if (strip->kind == STRIP_STATES) return state_strip_item_in(strip, window, column);
+  TimeSpan span = {window_time(window, column), window_time(window, column + 1)};
+  Cell cell = strip_cell(strip, span);
+  return cell.row == NO_ID ? NO_ITEM : strip_item(strip, cell.index);
+}

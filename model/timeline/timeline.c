@@ -1,0 +1,55 @@
+#include "model/timeline/timeline.h"
+
+#include "model/timeline/contents.h"
+#include "sql/base/pattern.h"
+
+void timeline_free(Timeline *timeline) {
+  if (!timeline) return;
+  VEC_EACH (strip, &timeline->all_strips) strip_free(*strip);
+  VEC_EACH (lane, &timeline->lanes) vec_free(&lane->strips);
+  vec_free(&timeline->all_strips);
+  vec_free(&timeline->lanes);
+  map_free(&timeline->source.run_ends);
+  map_free(&timeline->source.frames);
+  free(timeline->process_lanes);
+  free(timeline->thread_lanes);
+  free(timeline->track_places);
+  arena_free(&timeline->arena);
+  free(timeline);
+}
+
+IdVec timeline_find_lanes(const Timeline *timeline, const char *typed) {
+  Pattern *pattern = pattern_for_search(typed);
+  IdVec lanes = {0};
+  for (Id at = 0; at < timeline->lanes.count; at++) {
+    if (pattern_matches(pattern, text_of(timeline_lane(timeline, at)->name))) vec_push(&lanes, at);
+  }
+  pattern_free(pattern);
+  return lanes;
+}
+
+static bool holds_actual_frames(const Timeline *timeline, const Lane *lane) {
+  if (lane->kind != LANE_TRACK || !lane->closed || !lane->closed->holds_frames) return false;
+  Id frame = slice_frame(&timeline->source, lane->closed->rows.items[0]);
+  return frame != NO_ID && timeline_frame_is_actual(timeline->source.store, frame) == 1;
+}
+
+Id timeline_frames_lane(const Timeline *timeline, Id upid) {
+  Id first = NO_ID;
+  for (Id at = 0; at < timeline->lanes.count; at++) {
+    if (!holds_actual_frames(timeline, timeline_lane(timeline, at))) continue;
+    if (timeline_lane(timeline, at)->upid == upid) return at;
+    first = MIN(first, at);
+  }
+  return first;
+}
+
+CounterMeasure counter_measure(const Store *store, Id track) {
+  const char *unit = store_string_or(store, track_unit(store, track), "");
+  Text name = store_text(store, track_name(store, track));
+  if (track_has_type(store, track, "cpu_frequency")) return MEASURE_KILOHERTZ;
+  if (!strcmp(unit, "ns")) return MEASURE_DURATION;
+  bool bytes = !strcmp(unit, "bytes") || track_has_type(store, track, "meminfo") ||
+               (!*unit && text_starts_with(name, TEXT("mem.")));
+  return bytes ? MEASURE_BYTES : MEASURE_NUMBER;
+}
