@@ -25,6 +25,11 @@ typedef struct {
   int64_t ns[STATE_COUNT];
 } StateTimes;
 
+// All the time spent waiting for a CPU, preempted or not.
+static inline int64_t state_times_runnable(const StateTimes *times) {
+  return add_clamped(times->ns[STATE_RUNNABLE], times->ns[STATE_PREEMPTED]);
+}
+
 int64_t state_times_total(const StateTimes *times);
 void state_times_add(StateTimes *sum, const StateTimes *times);
 void state_times_subtract(StateTimes *sum, const StateTimes *times);

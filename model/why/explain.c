@@ -1,0 +1,399 @@
+// Follows a slice's waits from thread to thread. Time only moves forward, on every thread and CPU,
+// so each is read through a place that is kept between visits.
+#include "model/why/why.h"
+#include "sql/analysis/binder.h"
+#include "sql/analysis/contention.h"
+
+// Rows in time order, and how many of them have begun.
+typedef struct {
+  Rows rows;
+  size_t begun;
+} Lane;
+
+typedef struct {
+  Lane slices;
+  bool is_ready, is_in_chain;
+} ThreadPlace;
+
+typedef struct {
+  Store *store;
+  const ThreadStates *states;
+  Progress *progress;
+  Why why;
+  StringPool keys;  // A key's id, less one, is its cause.
+  ThreadPlace *threads;
+  VEC(Lane) cpus;
+  Map interrupt_tracks;  // By pair_key(CPU, whether soft).
+  size_t chain_length;
+} Tracer;
+
+// A stretch in which one thread stays in one slice and one state.
+typedef struct {
+  Id link, utid, slice;
+  StateSpan span;
+} Stretch;
+
+static void follow_thread(Tracer *tracer, Id link, Id utid, int64_t from, int64_t to);
+
+// The last row that began by `ts`, or NO_ID. Lowers `until` to when the next one begins.
+static Id lane_seek(Lane *lane, const Table *table, size_t column, int64_t ts, int64_t *until) {
+  const Id *rows = lane->rows.rows;
+  size_t reach = 1;
+  for (; lane->begun + reach <= lane->rows.count; lane->begun += reach, reach *= 2) {
+    if (int_from_cell(table_cell(table, column, rows[lane->begun + reach - 1])) > ts) break;
+  }
+  Rows near = {rows + lane->begun, MIN(reach - 1, lane->rows.count - lane->begun)};
+  lane->begun += rows_up_to(near, table, column, ts);
+  if (lane->begun < lane->rows.count) {
+    *until = MIN(*until, int_from_cell(table_cell(table, column, rows[lane->begun])));
+  }
+  return lane->begun ? rows[lane->begun - 1] : NO_ID;
+}
+
+// The deepest slice at `ts`, or NO_ID. Lowers `until` to when that may change.
+static Id slice_at(const Store *store, Lane *lane, int64_t ts, int64_t *until) {
+  Id slice = lane_seek(lane, &store->tables[TABLE_slice], COLUMN_slice_ts, ts, until);
+  for (; slice != NO_ID; slice = slice_parent_id(store, slice)) {
+    int64_t end = end_of_slice(store, slice);
+    if (end <= ts) continue;
+    *until = MIN(*until, end);
+    break;
+  }
+  return slice;
+}
+
+// A thread's own stack of slices, rather than an async track that belongs to it.
+static Rows stack_of_thread(Store *store, Id utid) {
+  Rows tracks = groups_get(tracks_by_thread(store), utid), best = {tracks.rows, 0};
+  for (size_t i = 0; i < tracks.count; i++) {
+    Rows slices = groups_get(slices_by_track(store), tracks.rows[i]);
+    Text type = store_text(store, track_type(store, tracks.rows[i]));
+    if (slices.count && text_equal(type, TEXT("thread_execution"))) return slices;
+    if (slices.count > best.count) best = slices;
+  }
+  return best;
+}
+
+static ThreadPlace *place_of(Tracer *tracer, Id utid) {
+  ThreadPlace *place = &tracer->threads[utid];
+  if (!place->is_ready) place->slices.rows = stack_of_thread(tracer->store, utid);
+  place->is_ready = true;
+  return place;
+}
+
+static CauseKey key_of(const Tracer *tracer, const Stretch *at, CauseKind kind, Id other) {
+  const Store *store = tracer->store;
+  bool in_kernel = at->span.kind == STATE_IO || at->span.kind == STATE_BLOCKED;
+  return (CauseKey){at->link,
+                    kind,
+                    at->utid,
+                    at->span.kind,
+                    other,
+                    at->slice == NO_ID ? NO_STRING : slice_name(store, at->slice),
+                    in_kernel ? thread_state_blocked_function(store, at->span.row) : NO_STRING,
+                    NO_STRING};
+}
+
+// Charges the stretch to the cause that has this key.
+static WhyStep charge(Tracer *tracer, const CauseKey *key, const Stretch *at, Id cpu) {
+  Causes *causes = &tracer->why.causes;
+  Id id = strings_intern(&tracer->keys, (Text){(const char *)key, sizeof *key}) - 1;
+  if (id == causes->count) {
+    Id depth = key->parent == NO_ID ? 0 : causes->items[key->parent].depth + 1;
+    vec_push(causes, (Cause){.key = *key, .depth = depth});
+  }
+  WhyStep step = {at->span.start, subtract_clamped(at->span.end, at->span.start), id, at->slice,
+                  cpu};
+  Cause *cause = &causes->items[id];
+  cause->total = add_clamped(cause->total, step.dur);
+  cause->count++;
+  if (step.dur > cause->longest.dur) cause->longest = step;
+  return step;
+}
+
+// Ends the chain here. A step that only continues the last one joins it.
+static void add_step(Tracer *tracer, const CauseKey *key, const Stretch *at, Id cpu) {
+  WhyStep step = charge(tracer, key, at, cpu);
+  WhyStep *last = tracer->why.steps.count ? &vec_last(&tracer->why.steps) : NULL;
+  if (!last || last->cause != step.cause || last->slice != step.slice || last->cpu != cpu) {
+    vec_push(&tracer->why.steps, step);
+    return;
+  }
+  Cause *cause = &tracer->why.causes.items[step.cause];
+  last->dur = add_clamped(last->dur, step.dur);
+  cause->count--;
+  if (last->dur > cause->longest.dur) cause->longest = *last;
+}
+
+static void stop(Tracer *tracer, const Stretch *at, CauseKind kind) {
+  CauseKey key = key_of(tracer, at, kind, NO_ID);
+  add_step(tracer, &key, at,
+           kind == CAUSE_RUNNING ? thread_state_cpu(tracer->store, at->span.row) : NO_ID);
+}
+
+static void follow(Tracer *tracer, CauseKey key, const Stretch *at) {
+  bool is_cycle = tracer->threads[key.other].is_in_chain;
+  if (is_cycle || tracer->chain_length == LONGEST_CHAIN) {
+    key.kind = is_cycle ? CAUSE_CYCLE : CAUSE_TOO_DEEP;
+    add_step(tracer, &key, at, NO_ID);
+    return;
+  }
+  Id link = charge(tracer, &key, at, NO_ID).cause;
+  follow_thread(tracer, link, key.other, at->span.start, at->span.end);
+}
+
+// The Running row on whose CPU a runnable thread queued: the one it lost if it never stopped being
+// runnable, else the one it got. NO_ID if the trace shows neither.
+static Id awaited_run(const Tracer *tracer, const Stretch *at) {
+  StateSpan whole = thread_state_at(tracer->states, at->utid, at->span.start);
+  StateSpan before = thread_state_at(tracer->states, at->utid, subtract_clamped(whole.start, 1));
+  if (before.kind == STATE_RUNNING) return before.row;
+  StateSpan after = thread_state_at(tracer->states, at->utid, whole.end);
+  return after.kind == STATE_RUNNING ? after.row : NO_ID;
+}
+
+// The thread on the CPU at `ts`, or NO_ID. Lowers `until` to when that may change.
+static Id cpu_holder(Tracer *tracer, Id ucpu, int64_t ts, int64_t *until) {
+  Store *store = tracer->store;
+  if (!tracer->cpus.items) {
+    const Groups *runs = sched_by_cpu(store);
+    vec_resize(&tracer->cpus, runs->count + 1);
+    for (Id i = 0; i <= runs->count; i++) tracer->cpus.items[i].rows = groups_get(runs, i);
+  }
+  Lane *lane = &tracer->cpus.items[MIN(ucpu, tracer->cpus.count - 1)];
+  Id run = lane_seek(lane, &store->tables[TABLE_sched], COLUMN_sched_ts, ts, until);
+  if (run == NO_ID) return NO_ID;
+  int64_t dur = sched_dur(store, run), end = store_span_end(store, sched_ts(store, run), dur);
+  if (end <= ts || (dur < 0 && lane->begun < lane->rows.count)) return NO_ID;
+  *until = MIN(*until, end);
+  return sched_utid(store, run);
+}
+
+static bool is_idle(const Store *store, Id utid) { return thread_is_idle(store, utid) > 0; }
+
+static void explain_runnable(Tracer *tracer, const Stretch *at) {
+  Store *store = tracer->store;
+  Id run = awaited_run(tracer, at);
+  Id cpu = run == NO_ID ? NO_ID : thread_state_cpu(store, run);
+  Id ucpu = run == NO_ID ? NO_ID : thread_state_ucpu(store, run);
+  CauseKey key = {at->link, CAUSE_CPU, at->utid,  STATE_RUNNABLE,
+                  NO_ID,    NO_STRING, NO_STRING, NO_STRING};
+  key.parent = charge(tracer, &key, at, cpu).cause;
+  key.state = at->span.kind;
+  for (Stretch part = *at; part.span.start < at->span.end; part.span.start = part.span.end) {
+    part.span.end = at->span.end;
+    Id holder = cpu_holder(tracer, ucpu, part.span.start, &part.span.end);
+    key.kind = holder == NO_ID || holder == at->utid ? CAUSE_CPU_UNKNOWN
+               : is_idle(store, holder)              ? CAUSE_CPU_IDLE
+                                                     : CAUSE_CPU_HELD;
+    key.other = key.kind == CAUSE_CPU_HELD ? holder : NO_ID;
+    add_step(tracer, &key, &part, cpu);
+  }
+}
+
+typedef struct {
+  int64_t ts;
+  Id waker;  // NO_ID unless a thread is known to have done it.
+  bool is_interrupt;
+  StringId interrupt;
+} Wakeup;
+
+// The row that says who woke the thread at `ts`, or NO_ID.
+static Id waking_row(const Tracer *tracer, Id utid, int64_t ts) {
+  Store *store = tracer->store;
+  StateSpan next = thread_state_at(tracer->states, utid, ts);
+  if (next.kind == STATE_RUNNABLE) return next.row;
+  // The row may have lasted no time, or lost its end.
+  Rows rows = groups_get(states_by_thread(store), utid);
+  size_t count = rows_up_to(rows, &store->tables[TABLE_thread_state], COLUMN_thread_state_ts, ts);
+  for (; count && thread_state_ts(store, rows.rows[count - 1]) == ts; count--) {
+    if (state_of_row(store, rows.rows[count - 1]) == STATE_RUNNABLE) return rows.rows[count - 1];
+  }
+  return NO_ID;
+}
+
+// The handler that was interrupting `utid` at `ts`, if the trace records handlers.
+static StringId interrupt_at(const Tracer *tracer, Id utid, int64_t ts) {
+  if (!tracer->interrupt_tracks.count) return NO_STRING;
+  StateSpan run = thread_state_at(tracer->states, utid, ts);
+  if (run.kind != STATE_RUNNING) return NO_STRING;
+  for (Id is_soft = 0; is_soft < 2; is_soft++) {
+    uint64_t key = pair_key(thread_state_cpu(tracer->store, run.row), is_soft);
+    Id track = map_get_id(&tracer->interrupt_tracks, key);
+    Lane lane = {groups_get(slices_by_track(tracer->store), track), 0};
+    int64_t until = INT64_MAX;
+    Id slice = slice_at(tracer->store, &lane, ts, &until);
+    if (slice == NO_ID || slice_dur(tracer->store, slice) < 0) continue;
+    return slice_name(tracer->store, slice);
+  }
+  return NO_STRING;
+}
+
+static Wakeup wakeup_after(const Tracer *tracer, const Stretch *at) {
+  Store *store = tracer->store;
+  Wakeup wakeup = {thread_state_at(tracer->states, at->utid, at->span.start).end, NO_ID, false,
+                   NO_STRING};
+  Id row = waking_row(tracer, at->utid, wakeup.ts);
+  if (row == NO_ID) return wakeup;
+  Id waker = thread_state_waker_utid(store, row);
+  wakeup.interrupt = interrupt_at(tracer, waker, wakeup.ts);
+  // A thread wakes itself only through an interrupt that arrives as it goes to sleep.
+  wakeup.is_interrupt = wakeup.interrupt || thread_state_irq_context(store, row) > 0 ||
+                        waker == at->utid || (waker != NO_ID && is_idle(store, waker));
+  if (!wakeup.is_interrupt) wakeup.waker = waker;
+  return wakeup;
+}
+
+static void explain_by_wakeup(Tracer *tracer, const Stretch *at) {
+  Wakeup wakeup = wakeup_after(tracer, at);
+  if (at->span.kind == STATE_UNKNOWN) {
+    if (wakeup.waker != NO_ID && thread_start_ts(tracer->store, at->utid) == wakeup.ts) {
+      follow(tracer, key_of(tracer, at, CAUSE_CREATOR, wakeup.waker), at);
+    } else {
+      stop(tracer, at, CAUSE_NO_STATE);
+    }
+  } else if (wakeup.waker != NO_ID) {
+    follow(tracer, key_of(tracer, at, CAUSE_WAKER, wakeup.waker), at);
+  } else if (wakeup.is_interrupt) {
+    CauseKey key = key_of(tracer, at, CAUSE_INTERRUPT, NO_ID);
+    key.detail = wakeup.interrupt;
+    add_step(tracer, &key, at, NO_ID);
+  } else {
+    bool ended = thread_state_dur(tracer->store, at->span.row) >= 0;
+    stop(tracer, at, ended ? CAUSE_NO_WAKER : CAUSE_NEVER_WOKEN);
+  }
+}
+
+// When `utid` last stopped waiting for a lock in [from, to], or NO_INT.
+static int64_t lock_taken_at(Tracer *tracer, Id utid, int64_t from, int64_t to) {
+  const Store *store = tracer->store;
+  Lane lane = place_of(tracer, utid)->slices;
+  int64_t taken = NO_INT;
+  for (int64_t ts = from, until; ts < to; ts = until) {
+    until = to;
+    Id slice = slice_at(store, &lane, ts, &until);
+    Contention contention;
+    if (slice != NO_ID && contention_parse(slice_name_text(store, slice), &contention)) {
+      taken = until;
+    }
+  }
+  return taken;
+}
+
+// The slice names only the first owner. If the wake-up came from another thread that had itself
+// waited, the lock passed to that one in between, and its own wait leads back to the first.
+static bool explain_by_lock(Tracer *tracer, Stretch at) {
+  Store *store = tracer->store;
+  Contention contention, around;
+  if (!contention_of_slice(store, at.slice, &contention)) return false;
+  Id owner = contention_owner(store, at.slice, &contention);
+  Wakeup wakeup = wakeup_after(tracer, &at);
+  Id parent = slice_parent_id(store, at.slice);
+  if (parent != NO_ID && contention_parse(slice_name_text(store, parent), &around) &&
+      around.is_monitor) {
+    at.slice = parent;
+  }
+  if (owner == NO_ID) owner = wakeup.waker;
+  if (owner == NO_ID) return false;
+  int64_t handed = wakeup.waker == NO_ID || wakeup.waker == owner
+                       ? NO_INT
+                       : lock_taken_at(tracer, wakeup.waker, at.span.start, at.span.end);
+  Stretch first = at, second = at;
+  first.span.end = second.span.start = handed == NO_INT ? at.span.end : handed;
+  follow(tracer, key_of(tracer, &first, CAUSE_LOCK, owner), &first);
+  if (second.span.start < second.span.end) {
+    follow(tracer, key_of(tracer, &second, CAUSE_LOCK, wakeup.waker), &second);
+  }
+  return true;
+}
+
+static bool explain_by_binder(Tracer *tracer, Stretch at) {
+  Store *store = tracer->store;
+  if (!slice_is_named(store, at.slice, BINDER_CALL)) return false;
+  Id reply = binder_reply_of(store, at.slice), server = thread_of_slice(store, reply);
+  if (server == NO_ID || end_of_slice(store, reply) <= at.span.start) return false;
+  CauseKey key = key_of(tracer, &at, CAUSE_BINDER, server);
+  const BinderCall *call = binder_find_call(store, at.slice);
+  if (call && call->endpoint != NO_ID) key.detail = slice_name(store, call->endpoint);
+  Stretch rest = at;
+  at.span.end = rest.span.start = MIN(at.span.end, end_of_slice(store, reply));
+  follow(tracer, key, &at);
+  if (rest.span.start < rest.span.end) explain_by_wakeup(tracer, &rest);
+  return true;
+}
+
+static void explain_stretch(Tracer *tracer, const Stretch *at) {
+  switch (at->span.kind) {
+    case STATE_RUNNING: stop(tracer, at, CAUSE_RUNNING); return;
+    case STATE_RUNNABLE:
+    case STATE_PREEMPTED: explain_runnable(tracer, at); return;
+    case STATE_IO: stop(tracer, at, CAUSE_IO); return;
+    case STATE_SLEEPING:
+    case STATE_UNKNOWN:
+      if (at->slice != NO_ID && (explain_by_binder(tracer, *at) || explain_by_lock(tracer, *at))) {
+        return;
+      }
+      break;
+    default: break;
+  }
+  explain_by_wakeup(tracer, at);
+}
+
+// Recurses through explain_stretch, at most LONGEST_CHAIN deep.
+static void follow_thread(Tracer *tracer, Id link, Id utid, int64_t from, int64_t to) {
+  ThreadPlace *place = place_of(tracer, utid);
+  place->is_in_chain = true;
+  tracer->chain_length++;
+  StateCursor cursor = thread_spans(tracer->states, utid, from, to);
+  for (StateSpan span; !progress_cancelled(tracer->progress) && state_next(&cursor, &span);) {
+    for (Stretch at = {link, utid, NO_ID, span}; at.span.start < span.end;
+         at.span.start = at.span.end) {
+      at.span.end = span.end;
+      at.slice = slice_at(tracer->store, &place->slices, at.span.start, &at.span.end);
+      explain_stretch(tracer, &at);
+    }
+  }
+  tracer->chain_length--;
+  place->is_in_chain = false;
+}
+
+static Map find_interrupt_tracks(Store *store) {
+  StringId hard = store_find_string(store, "cpu_irq"),
+           soft = store_find_string(store, "cpu_softirq");
+  Map tracks = {0};
+  for (Id track = 0; track < track_rows(store); track++) {
+    StringId type = track_type(store, track);
+    if (!type || (type != hard && type != soft)) continue;
+    map_put(&tracks, pair_key(track_cpu(store, track), type == soft), track);
+  }
+  return tracks;
+}
+
+Why why_explain(Store *store, Id slice, Progress *progress) {
+  Tracer tracer = {.store = store,
+                   .states = thread_states(store),
+                   .progress = progress,
+                   .why.slice = slice,
+                   .threads = NEW_ARRAY(ThreadPlace, thread_rows(store)),
+                   .interrupt_tracks = find_interrupt_tracks(store)};
+  strings_init(&tracer.keys);
+  Id utid = thread_of_slice(store, slice);
+  StateSpan span = {slice_ts(store, slice), end_of_slice(store, slice), STATE_UNKNOWN, NO_ID};
+  if (utid != NO_ID) {
+    Rows stack = groups_get(slices_by_track(store), slice_track_id(store, slice));
+    tracer.threads[utid] = (ThreadPlace){.slices.rows = stack, .is_ready = true};
+    follow_thread(&tracer, NO_ID, utid, span.start, span.end);
+  } else if (span.start < span.end) {
+    stop(&tracer, &(Stretch){NO_ID, NO_ID, slice, span}, CAUSE_NO_THREAD);
+  }
+  strings_free(&tracer.keys);
+  map_free(&tracer.interrupt_tracks);
+  vec_free(&tracer.cpus);
+  free(tracer.threads);
+  return tracer.why;
+}
+
+void why_free(Why *why) {
+  vec_free(&why->steps);
+  vec_free(&why->causes);
+}

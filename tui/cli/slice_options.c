@@ -1,0 +1,61 @@
+#include "tui/cli/slice_options.h"
+
+#include <inttypes.h>
+
+const Option slice_options[] = {
+    {"name", OPTION_TEXT, "GLOB", "only slices whose whole name matches"},
+    {"search", OPTION_TEXT, "RE", "only slices with this text or expression in their name"},
+    {"thread", OPTION_TEXT, "NAME|TID", "only this thread's slices; the name may be a glob"},
+    {"slice", OPTION_NUMBER, "ID", "only this slice and those inside it"},
+    {"outermost", OPTION_FLAG, NULL, "leave out slices that lie in another that is listed"},
+    {"finished", OPTION_FLAG, NULL, "leave out slices that never ended"},
+    {"by", OPTION_CHOICE, "name|cpu|function",
+     "a row for each slice name, each CPU, or each kernel function blocked in"},
+    {"measure", OPTION_CHOICE, "total|self", "whether the states include the time of children"},
+    {"sort", OPTION_CHOICE, SLICE_KEY_NAMES, "the order of the rows"},
+    {"reverse", OPTION_FLAG, NULL, "reverse that order"},
+    {0},
+};
+
+bool check_slice_options(const Request *request, Error *error) {
+  SliceListing listing = request_listing(request);
+  if (listing > LIST_NAMES && (request_has(request, "sort") || request_has(request, "reverse"))) {
+    return FAIL(error, "--by %s has one order, largest first", request_text(request, "by"));
+  }
+  if (listing != LIST_NAMES && request_number(request, "sort", 0) >= SLICE_BY_COUNT) {
+    return FAIL(error, "--sort %s needs --by name", request_text(request, "sort"));
+  }
+  return true;
+}
+
+static char *copy_option(const Request *request, const char *name) {
+  const char *text = request_text(request, name);
+  return text ? xstrdup(text) : NULL;
+}
+
+bool request_slice_query(const Request *request, const Store *store, SliceQuery *query,
+                         Error *error) {
+  *query = ALL_SLICES;
+  query->glob = copy_option(request, "name");
+  query->search = copy_option(request, "search");
+  query->outermost = request_has(request, "outermost");
+  query->finished_only = request_has(request, "finished");
+  query->self = request_number(request, "measure", 0) != 0;
+  query->key = (int)request_number(request, "sort", query->self ? SLICE_BY_SELF : query->key);
+  query->reverse = request_has(request, "reverse");
+  const char *thread = request_text(request, "thread");
+  return request_slice(request, store, &query->within, error) &&
+         (!thread || slice_query_set_thread(query, store, thread, error));
+}
+
+bool request_slice(const Request *request, const Store *store, Id *slice, Error *error) {
+  *slice = NO_ID;
+  if (!request_has(request, "slice")) return true;
+  int64_t id = request_number(request, "slice", 0);
+  if (id < 0 || id >= slice_rows(store)) {
+    return FAIL(error, "this trace has no slice %" PRId64 "; `tracedig slices` lists their ids",
+                id);
+  }
+  *slice = (Id)id;
+  return true;
+}
