@@ -1,14 +1,10 @@
 #include "tests/support/traces.h"
 
 #include <inttypes.h>
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <unistd.h>
 
-#include <cmocka.h>
-
 #include "importers/import.h"
+#include "tests/support/testing.h"
 
 Store *built_store(Builder *builder) {
   Store *store = store_new();
@@ -26,24 +22,17 @@ Trace *built_trace(Builder *builder) {
   return trace;
 }
 
-char *built_file(Builder *builder) {
-  char *path = temporary_file(builder_bytes(builder));
+const char *built_file(Builder *builder) {
+  Buffer name = {0};
+  buffer_add_string(&name, "test.pftrace");
+  for (int number = 2; access(temporary_path(name.data), F_OK) == 0; number++) {
+    buffer_truncate(&name, 0);
+    buffer_format(&name, "test%d.pftrace", number);
+  }
+  const char *path = temporary_file(name.data, builder_bytes(builder));
+  buffer_free(&name);
   builder_free(builder);
   return path;
-}
-
-char *temporary_file(Text contents) {
-  char *path = xstrdup(P_tmpdir "/tracedig-XXXXXX");
-  int file = mkstemp(path);
-  assert_true(file >= 0);
-  assert_int_equal(write(file, contents.data, contents.length), contents.length);
-  close(file);
-  return path;
-}
-
-void remove_temporary(char *path) {
-  unlink(path);
-  free(path);
 }
 
 char *store_problems(const Store *store) {

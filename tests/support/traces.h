@@ -9,11 +9,8 @@
 Store *built_store(Builder *builder);
 // To release with trace_close().
 Trace *built_trace(Builder *builder);
-// The path of a temporary file, to release with remove_temporary().
-char *built_file(Builder *builder);
-
-char *temporary_file(Text contents);
-void remove_temporary(char *path);
+// The path of a new file that lasts until the program exits.
+const char *built_file(Builder *builder);
 
 // A line "name[index]=value" for each counter of errors or lost data that is not 0. To free().
 char *store_problems(const Store *store);
