@@ -12,6 +12,13 @@ bool text_contains(Text text, Text part) {
   return !part.length || (text.length && memmem(text.data, text.length, part.data, part.length));
 }
 
+bool text_split(Text text, Text mark, Text *before, Text *after) {
+  const char *found = text.length ? memmem(text.data, text.length, mark.data, mark.length) : NULL;
+  *before = (Text){text.data, found ? (size_t)(found - text.data) : text.length};
+  *after = found ? text_skip(text, before->length + mark.length) : (Text){0};
+  return found;
+}
+
 Text text_cut(Text *rest, char separator) {
   const char *found = rest->length ? memchr(rest->data, separator, rest->length) : NULL;
   Text piece = {rest->data, found ? (size_t)(found - rest->data) : rest->length};

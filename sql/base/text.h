@@ -32,6 +32,14 @@ static inline Text text_skip(Text text, size_t count) {
   return count ? (Text){text.data + count, text.length - count} : text;
 }
 
+static inline bool text_ends_with(Text text, Text suffix) {
+  return text.length >= suffix.length &&
+         text_equal(text_skip(text, text.length - suffix.length), suffix);
+}
+
+// Splits around the first `mark`. Without one it gives false, with all of the text in `before`
+// and NULL data in `after`.
+bool text_split(Text text, Text mark, Text *before, Text *after);
 // Byte order, as SQLite's BINARY collation.
 int text_compare(Text a, Text b);
 bool text_contains(Text text, Text part);
