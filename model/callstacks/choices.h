@@ -1,0 +1,24 @@
+// The processes, heaps and threads that a query covers, for headings and pickers.
+#pragma once
+
+#include "model/callstacks/query.h"
+#include "model/names.h"
+
+typedef enum { CHOOSE_PROCESS, CHOOSE_HEAP, CHOOSE_THREAD } ChoiceKind;
+
+typedef struct {
+  Name label;
+  Id id;             // A upid or utid.
+  const char *heap;  // A heap's name.
+  int64_t weight;    // Unreleased bytes at the query's dump, or samples.
+} StackChoice;
+
+typedef struct {
+  VEC(StackChoice) all;  // Heaviest first.
+} StackChoices;
+
+StackChoices stack_choices(const StackSource *source, const StackQuery *query, ChoiceKind kind);
+void stack_choices_free(StackChoices *choices);
+
+// Fails, saying what there is, if the query names a heap, thread or dump that the trace lacks.
+bool stack_query_check(const StackQuery *query, const StackSource *source, Error *error);

@@ -1,0 +1,27 @@
+// Whether a row's trend over the dumps looks like a leak.
+#pragma once
+
+#include "model/callstacks/weights.h"
+
+// Most suspicious first.
+typedef enum {
+  GROWTH_STEADY,    // It grows from dump to dump.
+  GROWTH_UNKNOWN,   // It holds memory, and there is only one dump.
+  GROWTH_STEP,      // It grew, in a few jumps.
+  GROWTH_NOISE,     // It grew by no more than sampling could explain.
+  GROWTH_HELD,      // It holds no more than at the first dump.
+  GROWTH_RELEASED,  // It held memory at some dump, and holds none now.
+  GROWTH_CHURN,     // It frees all that it allocates before each dump.
+} GrowthKind;
+
+typedef struct {
+  GrowthKind kind;
+  int64_t change;    // From the first dump to the last.
+  int64_t per_dump;  // The typical change, which leaves out spikes and single jumps.
+} Growth;
+
+Growth growth_of(const int64_t *tally, const Coverage *coverage, Measure measure);
+// A word or two: "growing", "within noise".
+const char *growth_name(GrowthKind kind);
+// What that means, as a phrase.
+const char *growth_explanation(GrowthKind kind);

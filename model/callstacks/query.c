@@ -1,0 +1,110 @@
+#include "model/callstacks/query.h"
+
+#include "model/names.h"
+
+static char *copy_optional(const char *string) { return string ? xstrdup(string) : NULL; }
+
+StackQuery stack_query_copy(const StackQuery *query, const Store *store) {
+  StackQuery copy = *query;
+  copy.scope = scope_copy(&query->scope, store);
+  copy.heap = copy_optional(query->heap);
+  copy.thread = copy_optional(query->thread);
+  copy.callers_of = copy_optional(query->callers_of);
+  copy.callees_of = copy_optional(query->callees_of);
+  memset(&copy.filters, 0, sizeof copy.filters);
+  VEC_EACH (filter, &query->filters) {
+    vec_push(&copy.filters, (StackFilter){filter->kind, xstrdup(filter->pattern)});
+  }
+  return copy;
+}
+
+void stack_query_free(StackQuery *query) {
+  scope_free(&query->scope);
+  free(query->heap);
+  free(query->thread);
+  free(query->callers_of);
+  free(query->callees_of);
+  VEC_EACH (filter, &query->filters) free(filter->pattern);
+  vec_free(&query->filters);
+  *query = DEFAULT_STACK_QUERY;
+}
+
+const char *measure_name(Measure measure) {
+  static const char *const names[] = {"unreleased", "allocated", "unreleased-count",
+                                      "allocated-count"};
+  return names[measure];
+}
+
+const char *filter_name(FilterKind kind) {
+  static const char *const names[] = {"focus", "hide", "hide-stack", "start-from"};
+  return names[kind];
+}
+
+DumpRange stack_query_dumps(const StackQuery *query, const Scope *scope, const Heap *heap) {
+  bool wanted = query->heap ? strcmp(query->heap, heap->name) == 0
+                            : query->shape != SHAPE_LEAKS || heap_records_frees(heap);
+  if (!wanted || !scope_has_process(scope, heap->upid)) return (DumpRange){0, 0};
+  uint32_t last = heap_dumps_until(heap, scope->to);
+  if (query->dump) last = MIN(last, query->dump);
+  uint32_t before = scope->from == INT64_MIN ? 0 : heap_dumps_until(heap, scope->from - 1);
+  return (DumpRange){MIN(last, MAX(before, query->since)), last};
+}
+
+// What tells a process in another trace: its name, or its pid if it has none.
+static uint64_t process_key(Store *store, Id upid, StringPool *names) {
+  const char *name = process_short_name(store, upid);
+  if (name) return strings_intern(names, text_of(name));
+  return pair_key(1, (uint32_t)process_pid(store, upid));
+}
+
+static bool *same_processes(const Scope *scope, Store *store, Store *base) {
+  StringPool names;
+  strings_init(&names);
+  Map wanted = {0};
+  for (Id upid = 0; upid < process_rows(store); upid++) {
+    if (scope->processes[upid]) map_put(&wanted, process_key(store, upid, &names), 1);
+  }
+  bool *processes = NEW_ARRAY(bool, process_rows(base));
+  for (Id upid = 0; upid < process_rows(base); upid++) {
+    processes[upid] = map_find(&wanted, process_key(base, upid, &names)) != NULL;
+  }
+  map_free(&wanted);
+  strings_free(&names);
+  return processes;
+}
+
+Scope stack_query_scope(const StackQuery *query, const StackSource *source, uint32_t side) {
+  Store *store = source->sides[SIDE_TRACE].store, *base = source->sides[SIDE_BASE].store;
+  if (side == SIDE_TRACE) return scope_copy(&query->scope, store);
+  Scope scope = query->scope;
+  int64_t shift = subtract_clamped(base->start_ts, store->start_ts);
+  if (scope.from != INT64_MIN) scope.from = add_clamped(scope.from, shift);
+  if (scope.to != INT64_MAX) scope.to = add_clamped(scope.to, shift);
+  if (scope.processes) scope.processes = same_processes(&query->scope, store, base);
+  return scope;
+}
+
+// The name of the thread with this tid, or NULL.
+static const char *name_of_tid(const Store *store, int64_t tid) {
+  for (Id utid = thread_rows(store); utid-- > 0;) {
+    if (thread_tid(store, utid) == tid) return store_string(store, thread_name(store, utid));
+  }
+  return NULL;
+}
+
+bool *stack_query_threads(const StackQuery *query, const StackSource *source, uint32_t side,
+                          const Scope *scope) {
+  const Store *store = source->sides[side].store;
+  const char *name = query->thread;
+  int64_t tid = 0;
+  if (name && text_to_int(text_of(name), &tid)) {
+    name = side == SIDE_BASE ? name_of_tid(source->sides[SIDE_TRACE].store, tid) : NULL;
+  }
+  bool *threads = NEW_ARRAY(bool, thread_rows(store));
+  for (Id utid = 0; utid < thread_rows(store); utid++) {
+    bool named = name ? strcmp(name, store_string_or(store, thread_name(store, utid), "")) == 0
+                      : !query->thread || thread_tid(store, utid) == tid;
+    threads[utid] = named && scope_has_thread(scope, store, utid);
+  }
+  return threads;
+}
