@@ -12,7 +12,11 @@ typedef struct {
 // NULL on failure. "-" is standard input.
 Trace *trace_open(const char *path, Progress *progress, Error *error);
 Trace *trace_open_bytes(Text bytes, const char *name, Progress *progress, Error *error);
+Trace *trace_open_demo(Progress *progress, Error *error);
 void trace_close(Trace *trace);
 
 // The engine that runs the user's SQL, opened on first use. It serves one thread at a time.
 Engine *trace_engine(Trace *trace);
+
+// Writes the demo trace to a new file, or to standard output for "-".
+bool write_demo(const char *path, Error *error);

@@ -1,22 +1,116 @@
+// Decides what the command line asks for: a command, the explorer or help.
 #include <locale.h>
+#include <unistd.h>
 
-#include "tui/cli/arguments.h"
-#include "tui/cli/command.h"
+#include "tui/app/explorer.h"
+#include "tui/cli/usage.h"
+
+static const Option explorer_options[] = {
+    {"view", OPTION_TEXT, "NAME", "the view to open first"},
+    {"version", OPTION_FLAG, NULL, "show the version"},
+    {0},
+};
+
+typedef struct {
+  const Command *command;  // NULL for the explorer.
+  const ViewClass *view;
+  bool named;  // The first operand is a command's name.
+  OptionLists options;
+  Request request;
+} Plan;
+
+static const Command *command_for_view(const ViewClass *view) {
+  const Command *command = view ? find_command(view->name) : NULL;
+  return command ? command : find_command("summary");
+}
+
+// Finds the command and the view, which say what the other options mean.
+static bool find_subject(char **arguments, Plan *plan, Error *error) {
+  OptionLists all = {0};
+  vec_push(&all, &explorer_options[0]);
+  add_common_options(&all, ~0u);
+  for (const Command *const *command = commands; *command; command++) vec_push(&all, (*command)->options);
+  for (const ViewClass *const *view = view_classes; *view; view++) vec_push(&all, (*view)->options);
+  Request rough = {0};
+  parse_arguments(arguments, &all, false, &rough, error);
+  const char *view = request_text(&rough, "view");
+  plan->view = view ? find_view_class(view) : NULL;
+  plan->command = rough.operands.count ? find_command(rough.operands.items[0]) : NULL;
+  plan->named = plan->command;
+  bool opens_demo = plan->command == find_command("demo") && rough.operands.count == 1;
+  if (opens_demo) plan->command = NULL;
+  request_free(&rough);
+  vec_free(&all);
+  return !view || plan->view || FAIL(error, "no view is called '%s'", view);
+}
+
+static bool check_operands(const Command *command, size_t given, Error *error) {
+  size_t least = 0, most = 0;
+  for (Text rest = text_of(command->operands); rest.length; most++) {
+    Text operand = text_cut(&rest, ' ');
+    if (operand.data[0] != '[' && ++least > given) {
+      return FAIL(error, "%s needs %.*s", command->name, TEXT_ARGS(operand));
+    }
+  }
+  return given <= most || FAIL(error, "too many operands for %s %s", command->name, command->operands);
+}
+
+static bool make_plan(char **arguments, Plan *plan, Error *error) {
+  if (!find_subject(arguments, plan, error)) return false;
+  const Command *command = plan->command;
+  if (!command) vec_push(&plan->options, &explorer_options[0]);
+  vec_push(&plan->options, command ? command->options : plan->view ? plan->view->options : NULL);
+  add_common_options(&plan->options, command ? command->takes : ~0u);
+  Request *request = &plan->request;
+  if (!parse_arguments(arguments, &plan->options, true, request, error)) return false;
+  if (command) vec_remove(&request->operands, 0);
+  if (request_has(request, "help") || request_has(request, "version")) return true;
+  if (command && !check_operands(command, request->operands.count, error)) return false;
+  if (!command && request->operands.count != 1) {
+    return request->operands.count ? FAIL(error, "no command is called '%s'", request->operands.items[0])
+                                   : FAIL(error, "name a trace, or try `tracedig demo`");
+  }
+  if (!command && !isatty(STDOUT_FILENO)) command = command_for_view(plan->view);
+  return !command || !command->check || command->check(request, error);
+}
+
+static void print_help(const Plan *plan) {
+  if (!plan->command && !plan->view) {
+    print_overview();
+    return;
+  }
+  char *synopsis = plan->command ? xformat("%s %s", plan->command->name, plan->command->operands)
+                                 : xformat("TRACE --view %s", plan->view->name);
+  print_usage(synopsis, plan->command ? plan->command->summary : "open the explorer at this view", &plan->options);
+  free(synopsis);
+}
+
+static int carry_out(const Plan *plan) {
+  const Request *request = &plan->request;
+  if (request_has(request, "help")) {
+    print_help(plan);
+    return EXIT_SUCCESS;
+  }
+  if (request_has(request, "version")) return puts("tracedig " TRACEDIG_VERSION) < 0;
+  const char *path = request->operands.count && (plan->command || !plan->named) ? request->operands.items[0] : NULL;
+  if (plan->command) return run_command(plan->command, path, request);
+  if (isatty(STDOUT_FILENO)) return explore(path, plan->view, request);
+  return run_command(command_for_view(plan->view), path, request);
+}
 
 int main(int argc, char **argv) {
   setlocale(LC_CTYPE, "");
-  const Command *command = argc > 2 ? find_command(argv[1]) : NULL;
-  if (!command) return EXIT_USAGE;
-  OptionLists lists = {0};
-  vec_push(&lists, command->options);
-  add_common_options(&lists, command->takes);
-  Request request = {0};
+  Plan plan = {0};
   Error error;
-  bool valid = parse_arguments(argv + 2, &lists, true, &request, &error) &&
-               (!command->check || command->check(&request, &error));
-  if (!valid) show_error(&error);
-  int status = valid ? run_command(command, &request) : EXIT_USAGE;
-  request_free(&request);
-  vec_free(&lists);
+  int status = EXIT_USAGE;
+  if (make_plan(argv + (argc > 0), &plan, &error)) {
+    status = carry_out(&plan);
+  } else {
+    error_set(&error, "%s; see `tracedig %s%s--help`", error.message,
+              plan.command ? plan.command->name : "", plan.command ? " " : "");
+    show_error(&error);
+  }
+  request_free(&plan.request);
+  vec_free(&plan.options);
   return status;
 }

@@ -53,9 +53,9 @@ typedef struct {
   // over any action, ACTION_BACK included.
   bool (*act)(View *view, Action action);
   // Sees each key and paste before the bindings do. True if it took it. For editors.
-  bool (*key)(View *view, const Input *input);
-  // In the coordinates of draw's canvas. If it gives false, the wheel moves up and down, and a
-  // double click is Enter.
+  bool (*key_press)(View *view, const Input *input);
+  // In the coordinates of draw's canvas. If it gives false, the wheel moves up and down. The second
+  // click of two comes as ACTION_ENTER.
   bool (*mouse)(View *view, Mouse mouse);
   // Enables `/`, `n` and `N`. Goes to the next match of view->search after the selection
   // (direction 1) or before it (-1), wrapping round; for direction 0 the selection may itself be
@@ -81,6 +81,7 @@ struct View {
   char *filter;       // NULL if there is none. pattern_for_search() compiles it.
   Pattern *search;    // NULL if there is none.
   const Hint *hints;  // Starts as the class's. A view with modes may change it.
+  const char *typing_hint;  // Replaces the hint line while `key_press` takes the letters.
   struct Worker *worker;
 };
 

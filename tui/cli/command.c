@@ -52,16 +52,17 @@ static void warn_of_problems(const Trace *trace) {
 }
 
 static Trace *load(const char *path, Progress *progress, Error *error) {
+  if (!path) return trace_open_demo(progress, error);
   Meter *meter = meter_start(path, progress);
   Trace *trace = trace_open(path, progress, error);
   meter_stop(meter);
   return trace;
 }
 
-static bool load_traces(const Command *command, Invocation *invocation, Error *error) {
+static bool load_traces(const Command *command, const char *path, Invocation *invocation, Error *error) {
   const Request *request = invocation->request;
   if (!text_starts_with(text_of(command->operands), TEXT("TRACE"))) return true;
-  invocation->trace = load(request->operands.items[0], invocation->progress, error);
+  invocation->trace = load(path, invocation->progress, error);
   if (!invocation->trace) return false;
   if (strcmp(command->name, "summary") != 0) warn_of_problems(invocation->trace);
   if (request_has(request, "base")) {
@@ -72,10 +73,10 @@ static bool load_traces(const Command *command, Invocation *invocation, Error *e
   return request_scope(request, invocation->trace->store, &invocation->scope, error);
 }
 
-int run_command(const Command *command, const Request *request) {
+int run_command(const Command *command, const char *path, const Request *request) {
   Error error = {{0}};
   Invocation invocation = {.request = request, .scope = WHOLE_TRACE, .progress = interrupt_watch()};
-  bool done = load_traces(command, &invocation, &error);
+  bool done = load_traces(command, path, &invocation, &error);
   if (done) {
     invocation.report = report_new(stdout, (Format)request_number(request, "format", FORMAT_TABLE),
                                    request_number(request, "limit", -1),

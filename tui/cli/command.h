@@ -34,8 +34,8 @@ extern const Command *const commands[];
 const Command *find_command(const char *name);
 
 // Loads the request's traces, if the command's operands begin with TRACE, and runs the command.
-// Gives the exit status.
-int run_command(const Command *command, const Request *request);
+// A `path` of NULL is the demo. Gives the exit status.
+int run_command(const Command *command, const char *path, const Request *request);
 
 enum { EXIT_USAGE = 2 };
 // Prints the error, which may have several lines, on standard error.

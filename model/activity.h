@@ -1,0 +1,19 @@
+// How busy each thread and process was, to put the ones that matter first.
+#pragma once
+
+#include "model/scope.h"
+
+typedef struct {
+  Id id;  // A utid or an upid.
+  int64_t cpu_ns, slices, logs;
+} Activity;
+
+typedef VEC(Activity) Activities;
+
+// Builds what the two below read. They then cost no more than the number of threads.
+void activity_prepare(Store *store);
+
+// Busiest first: by CPU time, then by slices. Those that did nothing are left out, as is the idle
+// thread. Free with vec_free.
+Activities thread_activities(Store *store, const Scope *scope);
+Activities process_activities(Store *store);

@@ -1,0 +1,33 @@
+#include "tui/app/actions.h"
+
+static const struct {
+  const char *keys, *description;
+} actions[ACTION_COUNT] = {
+    {"", ""},
+#define ACTION(name, keys, description) {keys, description},
+#include <action_list.inc>
+};
+
+Action action_for_key(Key key) {
+  for (Action action = 0; action < ACTION_COUNT; action++) {
+    for (Text rest = text_of(actions[action].keys); rest.length;) {
+      if (key_named(text_cut(&rest, ' ')) == key) return action;
+    }
+  }
+  return ACTION_NONE;
+}
+
+const char *action_keys(Action action) { return actions[action].keys; }
+
+Text action_first_key(Action action) {
+  Text rest = text_of(actions[action].keys), name = text_cut(&rest, ' ');
+  switch (key_named(name)) {
+    case KEYS_UP: return TEXT("↑");
+    case KEYS_DOWN: return TEXT("↓");
+    case KEYS_LEFT: return TEXT("←");
+    case KEYS_RIGHT: return TEXT("→");
+    default: return name;
+  }
+}
+
+const char *action_description(Action action) { return actions[action].description; }

@@ -1,0 +1,158 @@
+// What surrounds a view: the tab line above it and the hint line below.
+#include <stdio.h>
+
+#include "sql/base/units.h"
+#include "tui/app/app.h"
+#include "tui/term/clock.h"
+#include "tui/term/printable.h"
+#include "tui/widgets/bars.h"
+#include "tui/widgets/panes.h"
+
+enum { SPINNER_WIDTH = 1, SPIN_MS = 100, QUIET_MS = 150, PROGRESS_WIDTH = 40, LEAST_NAME = 16 };
+
+typedef struct {
+  const ViewClass *class;
+  int x;
+  Label label;
+} Tab;
+
+typedef struct {
+  Tab tabs[sizeof TAB_KEYS];
+  int count, end;
+} Tabs;
+
+// Titles other than the present one are cut to `letters`.
+static Tabs place_tabs(const App *app, int letters, const char *gap) {
+  Tabs placed = {0};
+  for (const char *key = TAB_KEYS; *key; key++) {
+    const ViewClass *class = view_class_at(*key);
+    if (!class) continue;
+    Tab *tab = &placed.tabs[placed.count++];
+    *tab = (Tab){class, placed.end, {{0}}};
+    bool current = class == current_tab(app);
+    snprintf(tab->label.text, sizeof tab->label.text, current ? "[%c%s%.*s]" : " %c%s%.*s", *key,
+             current ? " " : gap, current ? 20 : letters, class->title);
+    placed.end += (int)strlen(tab->label.text);
+  }
+  return placed;
+}
+
+static Tabs fit_tabs(const App *app, int width) {
+  Tabs tabs = place_tabs(app, 20, " ");
+  if (tabs.end > width - SPINNER_WIDTH) tabs = place_tabs(app, 20, "");
+  if (tabs.end > width - SPINNER_WIDTH) tabs = place_tabs(app, 3, "");
+  if (tabs.end > width - SPINNER_WIDTH) tabs = place_tabs(app, 0, "");
+  return tabs;
+}
+
+const ViewClass *tab_at(const App *app, int width, int x) {
+  Tabs tabs = fit_tabs(app, width);
+  while (tabs.count && tabs.tabs[tabs.count - 1].x > x) tabs.count--;
+  return tabs.count && x < tabs.end ? tabs.tabs[tabs.count - 1].class : NULL;
+}
+
+void draw_spinner(Canvas line) {
+  static const char *const spokes[] = {"|", "/", "-", "\\"};
+  canvas_right(line, 0, ROLE_ACCENT, spokes[clock_ms() / SPIN_MS % 4]);
+}
+
+static void draw_tab_line(const App *app, Canvas line) {
+  Tabs tabs = fit_tabs(app, line.width);
+  Canvas corner = canvas_take_right(&line, SPINNER_WIDTH);
+  if (view_is_busy(current_view(app))) draw_spinner(corner);
+  for (const Tab *tab = tabs.tabs; tab < tabs.tabs + tabs.count; tab++) {
+    bool current = tab->class == current_tab(app);
+    canvas_string(line, tab->x, 0, current ? ROLE_ACCENT | STYLE_FILLED : ROLE_TEXT, tab->label.text);
+    if (!current) canvas_restyle(canvas_part(line, tab->x + 1, 0, 1, 1), ROLE_ACCENT | STYLE_BOLD);
+  }
+  canvas_take_left(&line, tabs.end + 2);
+  if (line.width < LEAST_NAME) return;
+  const Store *store = app->trace->store;
+  char *name = xformat("%s · %s", path_basename(app->trace->path),
+                       format_duration(subtract_clamped(store->end_ts, store->start_ts)).text);
+  canvas_right(line, 0, ROLE_MUTED, name);
+  free(name);
+}
+
+// Draws the hint if all of it fits, and gives the x for the next.
+static int draw_hint(Canvas line, int x, Hint hint) {
+  Buffer keys = {0};
+  buffer_add(&keys, action_first_key(hint.action));
+  if (hint.partner && (uint8_t)keys.data[0] < 0x80) buffer_add_byte(&keys, ' ');
+  if (hint.partner) buffer_add(&keys, action_first_key(hint.partner));
+  if (x + printable_width(buffer_text(&keys)) + 1 + printable_width(text_of(hint.label)) <= line.width) {
+    x = canvas_text(line, x, 0, ROLE_ACCENT | STYLE_BOLD, buffer_text(&keys));
+    x = canvas_string(line, x + 1, 0, ROLE_TEXT, hint.label) + 2;
+  }
+  buffer_free(&keys);
+  return x;
+}
+
+static void draw_hints(const View *view, Canvas line) {
+  if (view->typing_hint) {
+    canvas_string(line, 1, 0, ROLE_MUTED, view->typing_hint);
+    return;
+  }
+  draw_hint(canvas_take_right(&line, 9), 2, (Hint){ACTION_HELP, "help", ACTION_NONE});
+  int x = 1;
+  if (view->app->trail.count > 1) x = draw_hint(line, x, (Hint){ACTION_BACK, "back", ACTION_NONE});
+  for (const Hint *hint = view->hints; view_is_ready(view) && hint && hint->action; hint++) {
+    if (hint->label) x = draw_hint(line, x, *hint);
+  }
+}
+
+void draw_progress(Canvas canvas, const char *title, const Worker *worker) {
+  int width = MIN(PROGRESS_WIDTH, canvas.width - 2), permille = (int)worker->progress.permille;
+  Canvas middle = canvas_part(canvas, (canvas.width - width) / 2, canvas.height / 2 - 1, width, 3);
+  canvas_string(middle, 0, 0, STYLE_BOLD, title);
+  if (!permille) return;
+  Canvas bar = canvas_row(middle, 1), figure = canvas_take_right(&bar, 5);
+  canvas_repeat(bar, 0, 0, ROLE_MUTED, "░", bar.width);
+  canvas_repeat(bar, 0, 0, ROLE_BAR, "█", bar.width * permille / 1000);
+  canvas_format(figure, 0, 0, ROLE_TEXT, "%4d%%", permille / 10);
+}
+
+static bool is_slow(const View *view) {
+  return view_is_busy(view) && clock_ms() - view->worker->started_ms >= QUIET_MS;
+}
+
+static void draw_bottom_line(const View *view, Canvas line) {
+  const Worker *worker = view->worker;
+  if (view->app->notice) {
+    canvas_string(line, 1, 0, ROLE_WARNING | STYLE_BOLD, view->app->notice);
+  } else if (view_is_ready(view) && is_slow(view)) {
+    int x = canvas_format(line, 1, 0, STYLE_BOLD, "%s…", worker->running.class->title);
+    x = canvas_format(line, x + 1, 0, ROLE_MUTED, "%.1f s",
+                      (double)(clock_ms() - worker->started_ms) / 1000);
+    x = draw_hint(line, x + 2, (Hint){ACTION_BACK, "stop", ACTION_NONE});
+    draw_bar(canvas_part(line, x, 0, 20, 1), ROLE_BAR, worker->progress.permille / 1000.0);
+  } else {
+    draw_hints(view, line);
+  }
+}
+
+void view_show_cursor(View *view, Canvas canvas, int x, int y) {
+  Canvas cell = canvas_part(canvas, x, y, 1, 1);
+  if (cell.width && cell.height) view->app->cursor = cell.cells;
+}
+
+void draw_screen(App *app, Canvas frame) {
+  View *view = current_view(app);
+  Canvas top = canvas_take_top(&frame, 1), bottom = canvas_take_bottom(&frame, 1);
+  app->body = frame;
+  app->cursor = NULL;
+  if (view->worker->failure) {
+    draw_nothing(frame, view->worker->failure, NULL);
+  } else if (view_is_ready(view)) {
+    view->class->draw(view, frame);
+  } else if (is_slow(view)) {
+    draw_progress(frame, view->worker->running.class->title, view->worker);
+  }
+  draw_tab_line(app, top);  // After the view, whose drawing may start a job.
+  if (app->overlay) {
+    app->cursor = NULL;
+    app->overlay->draw(app->overlay, view, frame, bottom);
+  } else {
+    draw_bottom_line(view, bottom);
+  }
+}

@@ -1,0 +1,112 @@
+// The help and the command palette: the actions that apply to the view on screen.
+#include "tui/app/app.h"
+#include "tui/widgets/panes.h"
+#include "tui/widgets/sheet.h"
+
+enum { KEYS_WIDTH = 15, HELP_WIDTH = 76 };
+
+typedef struct {
+  Action items[ACTION_COUNT];
+  size_t count, own;  // The first `own` are the view's; the rest work everywhere.
+} Actions;
+
+static void add(Actions *actions, Action action) {
+  for (size_t i = 0; i < actions->count; i++) {
+    if (actions->items[i] == action) return;
+  }
+  if (action) actions->items[actions->count++] = action;
+}
+
+// Adds a run of tui/actions/common.def.
+static void add_run(Actions *actions, Action first, Action last) {
+  for (Action action = first; action <= last; action++) add(actions, action);
+}
+
+static Actions actions_of(const View *view) {
+  Actions actions = {0};
+  for (const Hint *hint = view->hints; hint && hint->action; hint++) {
+    add(&actions, hint->action);
+    add(&actions, hint->partner);
+  }
+  if (view->class->search) add_run(&actions, ACTION_SEARCH, ACTION_SEARCH_PREVIOUS);
+  if (view->class->refilter) add(&actions, ACTION_FILTER);
+  if (view->class->rescope) add(&actions, ACTION_PICK_PROCESS);
+  actions.own = actions.count;
+  add_run(&actions, ACTION_UP, ACTION_DOWN);
+  add_run(&actions, ACTION_PAGE_UP, ACTION_LAST);
+  add_run(&actions, ACTION_CLEAR_RANGE, ACTION_QUIT);
+  return actions;
+}
+
+typedef struct {
+  Overlay overlay;
+  Actions actions;
+  List lines;  // Its selection is the first line shown.
+} Help;
+
+static bool help_input(Overlay *overlay, View *view, const Input *input) {
+  (void)view;
+  Help *help = (Help *)overlay;
+  Action action = action_for_key(input->key);
+  if (input->key == KEYS_MOUSE && input->mouse.kind != MOUSE_CLICK) {
+    action = input->mouse.kind == MOUSE_WHEEL_UP ? ACTION_UP : ACTION_DOWN;
+  }
+  return list_act(&help->lines, action == ACTION_TOGGLE ? ACTION_PAGE_DOWN : action);
+}
+
+static void help_draw(Overlay *overlay, View *view, Canvas body, Canvas bottom_line) {
+  Help *help = (Help *)overlay;
+  const Actions *actions = &help->actions;
+  size_t lines = actions->count + 3;
+  Canvas box = draw_box(body, HELP_WIDTH, (int)lines, "Keys");
+  list_set(&help->lines, lines - (size_t)MAX(box.height, 1) + 1, help->lines.selected);
+  help->lines.height = box.height;
+  draw_scroll_bar(canvas_take_right(&box, 1), &(List){.count = lines, .top = help->lines.selected});
+
+  int y = -(int)help->lines.selected;
+  canvas_string(box, 1, y++, STYLE_HEADING, view->class->title);
+  for (size_t i = 0; i < actions->count; i++, y++) {
+    if (i == actions->own) {
+      canvas_string(box, 1, y + 1, STYLE_HEADING, "Everywhere");
+      y += 2;
+    }
+    canvas_string(box, 2, y, ROLE_ACCENT | STYLE_BOLD, action_keys(actions->items[i]));
+    canvas_string(box, 2 + KEYS_WIDTH, y, ROLE_TEXT, action_description(actions->items[i]));
+  }
+  canvas_string(bottom_line, 1, 0, ROLE_MUTED, "↑↓ scroll  Esc close");
+}
+
+static void help_free(Overlay *overlay) { free(overlay); }
+
+void show_help(View *view) {
+  Help *help = NEW(Help);
+  *help = (Help){{help_input, help_draw, help_free}, .actions = actions_of(view)};
+  show_overlay(view->app, &help->overlay);
+}
+
+// A palette's value is an action, or minus a tab's key.
+static void accept_command(View *view, int64_t value) {
+  if (value < 0) {
+    show_tab(view->app, view_class_at((char)-value), NULL);
+  } else {
+    perform_action(view, (Action)value);
+  }
+}
+
+void show_palette(View *view) {
+  Arena arena = {0};
+  VEC(Choice) choices = {0};
+  for (const char *key = TAB_KEYS; *key; key++) {
+    const ViewClass *class = view_class_at(*key);
+    if (!class) continue;
+    vec_push(&choices, (Choice){arena_format(&arena, "%s view", class->title),
+                                arena_format(&arena, "%c", *key), -*key});
+  }
+  Actions actions = actions_of(view);
+  for (const Action *action = actions.items; action < actions.items + actions.count; action++) {
+    vec_push(&choices, (Choice){action_description(*action), action_keys(*action), *action});
+  }
+  view_pick(view, "Go to or do", choices.items, choices.count, ACTION_NONE, accept_command);
+  vec_free(&choices);
+  arena_free(&arena);
+}

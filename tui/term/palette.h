@@ -1,0 +1,18 @@
+// Styles as this terminal can show them: in 256 colours, in 8, or in none.
+#pragma once
+
+#include <curses.h>
+
+#include "tui/term/style.h"
+
+typedef struct {
+  attr_t attributes;
+  short pair;
+} Look;
+
+typedef struct {
+  Look looks[ROLE_COUNT][3];  // Plain, filled and selected.
+} Palette;
+
+void palette_init(Palette *palette);
+Look palette_look(const Palette *palette, Style style);

@@ -1,0 +1,121 @@
+#include "tui/widgets/panes.h"
+
+#include "model/names.h"
+#include "sql/base/units.h"
+#include "tui/term/printable.h"
+
+enum { LEAST_LIST_LINES = 6, PROSE_WIDTH = 76 };
+
+int draw_chip(Canvas line, int x, const char *text) {
+  return canvas_format(line, x, 0, ROLE_ACCENT | STYLE_FILLED, "[%s]", text) + 1;
+}
+
+static char *range_chip(const View *view) {
+  const Store *store = view->store;
+  int64_t from = subtract_clamped(MAX(view->scope.from, store->start_ts), store->start_ts);
+  int64_t to = subtract_clamped(MIN(view->scope.to, store->end_ts), store->start_ts);
+  int64_t resolution = subtract_clamped(to, from) / 10;
+  return xformat("%s – %s", format_time(from, resolution).text, format_time(to, resolution).text);
+}
+
+static size_t scope_chips(const View *view, char **chips) {
+  size_t count = 0;
+  if (view->class->rescope && view->scope.processes) {
+    Id upid = scope_only_process(&view->scope, view->store);
+    chips[count++] = xstrdup(upid == NO_ID ? "several processes" : process_label(view->store, upid).text);
+  }
+  if (view->class->rescope && scope_narrows_time(&view->scope)) chips[count++] = range_chip(view);
+  if (view->filter) chips[count++] = xformat("\\%s", view->filter);
+  return count;
+}
+
+int draw_header(const View *view, Canvas line, const char *format, ...) {
+  Buffer text = {0};
+  va_list arguments;
+  va_start(arguments, format);
+  buffer_vformat(&text, format, arguments);
+  va_end(arguments);
+  char *chips[3];
+  size_t count = scope_chips(view, chips);
+  // The chips say that rows are left out, so the text gives way to them.
+  int room = line.width;
+  for (size_t i = 0; i < count; i++) room -= printable_width(text_of(chips[i])) + 3;
+  Canvas start = canvas_part(line, 0, 0, MAX(room, line.width / 4), 1);
+  int x = canvas_text(start, 1, 0, STYLE_BOLD, buffer_text(&text)) + 1;
+  for (size_t i = 0; i < count; i++) {
+    x = draw_chip(line, x, chips[i]);
+    free(chips[i]);
+  }
+  buffer_free(&text);
+  return x;
+}
+
+static void draw_rule(Canvas line, const char *title) {
+  canvas_repeat(line, 0, 0, ROLE_MUTED, "─", line.width);
+  if (!title || !*title) return;
+  canvas_take_right(&line, 1);
+  int x = canvas_format(canvas_part(line, 0, 0, line.width - 1, 1), 1, 0, STYLE_BOLD, " %s", title);
+  canvas_string(line, x, 0, ROLE_TEXT, " ");
+}
+
+Canvas take_detail_pane(Canvas *canvas, int lines, const char *title) {
+  Canvas pane = canvas_take_bottom(canvas, MIN(lines + 1, canvas->height - LEAST_LIST_LINES));
+  draw_rule(canvas_take_top(&pane, 1), title);
+  return canvas_part(pane, 2, 0, pane.width - 3, pane.height);
+}
+
+// Takes the next line of a paragraph off `rest`.
+static Text take_line(Text *rest, int width) {
+  Text line = printable_prefix(*rest, width);
+  if (!line.length) line.length = 1;
+  if (line.length < rest->length) {
+    const char *space = memrchr(line.data, ' ', line.length + 1);
+    if (space && space > line.data + line.length / 2) line.length = (size_t)(space - line.data);
+  }
+  *rest = text_skip(*rest, line.length);
+  if (text_starts_with(*rest, TEXT(" "))) *rest = text_skip(*rest, 1);
+  return line;
+}
+
+int draw_wrapped(Canvas canvas, int y, Style style, Text text) {
+  while (text.length && y < canvas.height) {
+    Text paragraph = text_cut(&text, '\n');
+    do {
+      bool as_it_is = y + 1 == canvas.height || !paragraph.length;
+      canvas_text(canvas, 0, y, style, as_it_is ? paragraph : take_line(&paragraph, canvas.width));
+    } while (++y < canvas.height && paragraph.length);
+  }
+  return y;
+}
+
+int draw_name(Canvas cell, int x, Style style, Text name, Pattern *search) {
+  int end = canvas_text(cell, x, 0, style, name);
+  Text match;
+  if (search && name.length && pattern_capture(search, name, 0, &match)) {
+    x += printable_width((Text){name.data, (size_t)(match.data - name.data)});
+    canvas_restyle(canvas_part(cell, x, 0, printable_width(match), 1), STYLE_MATCH | STYLE_UNDERLINE);
+  }
+  return end;
+}
+
+void draw_nothing(Canvas canvas, const char *why, const char *config) {
+  Canvas page = canvas_part(canvas, 2, 1, MIN(canvas.width - 4, PROSE_WIDTH), canvas.height);
+  int y = draw_wrapped(page, 0, ROLE_TEXT, text_of(why));
+  if (!config) return;
+  canvas_string(page, 0, y + 1, ROLE_MUTED, "To record it, add to the trace config:");
+  draw_wrapped(canvas_part(page, 2, 0, page.width, page.height), y + 3, ROLE_ACCENT, text_of(config));
+}
+
+Canvas draw_box(Canvas canvas, int width, int height, const char *title) {
+  width = MIN(width + 2, canvas.width);
+  height = MIN(height + 2, canvas.height);
+  Canvas box = canvas_part(canvas, (canvas.width - width) / 2, (canvas.height - height) / 2, width, height);
+  canvas_clear(box, ROLE_TEXT);
+  draw_rule(canvas_part(box, 1, 0, width - 2, 1), title);
+  draw_rule(canvas_row(box, height - 1), NULL);
+  for (int y = 0; y < height; y++) {
+    canvas_string(box, 0, y, ROLE_MUTED, y == 0 ? "┌" : y + 1 == height ? "└" : "│");
+    canvas_string(box, width - 1, y, ROLE_MUTED, y == 0 ? "┐" : y + 1 == height ? "┘" : "│");
+  }
+  return canvas_part(box, 1, 1, width - 2, height - 2);
+}
