@@ -4,6 +4,7 @@ project(tracedig VERSION 0.1.0 LANGUAGES C)
 option(TRACEDIG_LIBDW "Resolve symbols from ELF files (--symbols) with libdw" ON)
 option(TRACEDIG_TESTS "Build the tests, which need cmocka and libvterm" OFF)
 option(TRACEDIG_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(TRACEDIG_FUZZ "Build the libFuzzer target (see tests/fuzz/run)" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)

@@ -26,12 +26,15 @@ static void count_slices(const Store *store, Totals *totals) {
 
 static void *build(Store *store) {
   Totals *totals = NEW(Totals);
-  *totals = (Totals){NEW_ARRAY(Activity, thread_rows(store)), NEW_ARRAY(Activity, process_rows(store))};
+  *totals =
+      (Totals){NEW_ARRAY(Activity, thread_rows(store)), NEW_ARRAY(Activity, process_rows(store))};
   for (Id row = 0; row < sched_rows(store); row++) {
-    add(&totals->threads[sched_utid(store, row)], &(Activity){.cpu_ns = MAX(sched_dur(store, row), 0)});
+    add(&totals->threads[sched_utid(store, row)],
+        &(Activity){.cpu_ns = MAX(sched_dur(store, row), 0)});
   }
   for (Id row = 0; row < android_logs_rows(store); row++) {
-    if (android_logs_utid(store, row) != NO_ID) totals->threads[android_logs_utid(store, row)].logs++;
+    if (android_logs_utid(store, row) != NO_ID)
+      totals->threads[android_logs_utid(store, row)].logs++;
   }
   count_slices(store, totals);
   for (Id utid = 0; utid < thread_rows(store); utid++) {
@@ -67,7 +70,8 @@ Activities thread_activities(Store *store, const Scope *scope) {
   const Totals *totals = store_derive(store, &derivation);
   Activities activities = {0};
   for (Id utid = 0; utid < thread_rows(store); utid++) {
-    if (scope_has_thread(scope, store, utid)) keep_if_active(&activities, totals->threads[utid], utid);
+    if (scope_has_thread(scope, store, utid))
+      keep_if_active(&activities, totals->threads[utid], utid);
   }
   vec_sort(&activities, busiest_first);
   return activities;

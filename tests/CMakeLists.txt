@@ -23,3 +23,9 @@ foreach(test ${tests})
 endforeach()
 
 add_test(NAME layers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/layers ${CMAKE_SOURCE_DIR})
+
+if(TRACEDIG_FUZZ)
+  add_executable(import_fuzzer fuzz/import_fuzzer.c)
+  target_link_libraries(import_fuzzer PRIVATE test_support)
+  target_link_options(import_fuzzer PRIVATE -fsanitize=fuzzer)
+endif()

@@ -29,7 +29,8 @@ static bool find_subject(char **arguments, Plan *plan, Error *error) {
   OptionLists all = {0};
   vec_push(&all, &explorer_options[0]);
   add_common_options(&all, ~0u);
-  for (const Command *const *command = commands; *command; command++) vec_push(&all, (*command)->options);
+  for (const Command *const *command = commands; *command; command++)
+    vec_push(&all, (*command)->options);
   for (const ViewClass *const *view = view_classes; *view; view++) vec_push(&all, (*view)->options);
   Request rough = {0};
   parse_arguments(arguments, &all, false, &rough, error);
@@ -52,7 +53,8 @@ static bool check_operands(const Command *command, size_t given, Error *error) {
       return FAIL(error, "%s needs %.*s", command->name, TEXT_ARGS(operand));
     }
   }
-  return given <= most || FAIL(error, "too many operands for %s %s", command->name, command->operands);
+  return given <= most ||
+         FAIL(error, "too many operands for %s %s", command->name, command->operands);
 }
 
 static bool make_plan(char **arguments, Plan *plan, Error *error) {
@@ -67,8 +69,9 @@ static bool make_plan(char **arguments, Plan *plan, Error *error) {
   if (request_has(request, "help") || request_has(request, "version")) return true;
   if (command && !check_operands(command, request->operands.count, error)) return false;
   if (!command && request->operands.count != 1) {
-    return request->operands.count ? FAIL(error, "no command is called '%s'", request->operands.items[0])
-                                   : FAIL(error, "name a trace, or try `tracedig demo`");
+    return request->operands.count
+               ? FAIL(error, "no command is called '%s'", request->operands.items[0])
+               : FAIL(error, "name a trace, or try `tracedig demo`");
   }
   if (!command && !isatty(STDOUT_FILENO)) command = command_for_view(plan->view);
   return !command || !command->check || command->check(request, error);
@@ -81,7 +84,8 @@ static void print_help(const Plan *plan) {
   }
   char *synopsis = plan->command ? xformat("%s %s", plan->command->name, plan->command->operands)
                                  : xformat("TRACE --view %s", plan->view->name);
-  print_usage(synopsis, plan->command ? plan->command->summary : "open the explorer at this view", &plan->options);
+  print_usage(synopsis, plan->command ? plan->command->summary : "open the explorer at this view",
+              &plan->options);
   free(synopsis);
 }
 
@@ -92,7 +96,9 @@ static int carry_out(const Plan *plan) {
     return EXIT_SUCCESS;
   }
   if (request_has(request, "version")) return puts("tracedig " TRACEDIG_VERSION) < 0;
-  const char *path = request->operands.count && (plan->command || !plan->named) ? request->operands.items[0] : NULL;
+  const char *path = request->operands.count && (plan->command || !plan->named)
+                         ? request->operands.items[0]
+                         : NULL;
   if (plan->command) return run_command(plan->command, path, request);
   if (isatty(STDOUT_FILENO)) return explore(path, plan->view, request);
   return run_command(command_for_view(plan->view), path, request);

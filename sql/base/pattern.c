@@ -66,6 +66,19 @@ bool pattern_capture(Pattern *pattern, Text subject, unsigned group, Text *found
   return true;
 }
 
+void pattern_replace_all(Pattern *pattern, Text subject, Text replacement, Buffer *out) {
+  const uint32_t options =
+      PCRE2_SUBSTITUTE_GLOBAL | PCRE2_SUBSTITUTE_LITERAL | PCRE2_SUBSTITUTE_OVERFLOW_LENGTH;
+  PCRE2_SIZE length = subject.length + 1;  // On overflow it becomes the room that is needed.
+  do {
+    buffer_reserve(out, length);
+    pattern->result = pcre2_substitute(pattern->code, units(subject), subject.length, 0, options,
+                                       pattern->match, NULL, units(replacement), replacement.length,
+                                       (PCRE2_UCHAR *)out->data + out->length, &length);
+  } while (pattern->result == PCRE2_ERROR_NOMEMORY);
+  buffer_truncate(out, out->length + (pattern->result < 0 ? 0 : length));
+}
+
 bool pattern_gave_up(const Pattern *pattern) { return pattern->result < PCRE2_ERROR_NOMATCH; }
 
 void pattern_free(Pattern *pattern) {

@@ -27,7 +27,7 @@ struct Screen {
   bool alternate, mouse, cursor_hidden;
   struct termios first_modes;
   Buffer output;  // All that the program has written.
-  size_t shown;  // How much of it the emulator has had.
+  size_t shown;   // How much of it the emulator has had.
   Arena strings;
 };
 
@@ -59,7 +59,8 @@ static _Noreturn void lead_session(int terminal, const char *const *arguments) {
 }
 
 static void set_environment(const char *const *environment, const char *state_folder) {
-  static const char *const unwanted[] = {"NO_COLOR", "TRACEDIG_ASCII", "LINES", "COLUMNS", "ESCDELAY"};
+  static const char *const unwanted[] = {"NO_COLOR", "TRACEDIG_ASCII", "LINES", "COLUMNS",
+                                         "ESCDELAY"};
   for (size_t i = 0; i < COUNT_OF(unwanted); i++) unsetenv(unwanted[i]);
   setenv("TERM", "xterm-256color", 1);
   setenv("LC_ALL", "C.UTF-8", 1);
@@ -67,7 +68,8 @@ static void set_environment(const char *const *environment, const char *state_fo
   for (; environment && *environment; environment++) putenv((char *)*environment);
 }
 
-Screen *screen_start(int width, int height, const char *const *environment, const char *const *arguments) {
+Screen *screen_start(int width, int height, const char *const *environment,
+                     const char *const *arguments) {
   static const VTermScreenCallbacks callbacks = {.settermprop = on_property};
   Screen *screen = NEW(Screen);
   *screen = (Screen){vterm_new(height, width), .width = width, .height = height};
@@ -127,7 +129,8 @@ static void keep_waiting(Screen *screen, int64_t since_ms, const char *for_what)
   if (report) fprintf(stderr, "%s\n", report);
   if (screen->child) kill(screen_pid(screen), SIGKILL);
   fail_at(arena_format(&screen->strings, "%s while waiting for %s",
-                       screen->child ? "Timed out" : "The program ended", for_what), __FILE__, __LINE__);
+                       screen->child ? "Timed out" : "The program ended", for_what),
+          __FILE__, __LINE__);
 }
 
 static Text output_since(const Screen *screen, size_t start) {
@@ -153,13 +156,15 @@ static VTermScreenCell cell_at(const Screen *screen, int x, int y) {
 // top right corner holds a spinner while a job runs.
 Screen *screen_settled(Screen *screen) {
   int64_t since_ms = clock_ms();
-  while (!text_contains(output_since(screen, 0), FRAME_END)) keep_waiting(screen, since_ms, "a frame");
+  while (!text_contains(output_since(screen, 0), FRAME_END))
+    keep_waiting(screen, since_ms, "a frame");
   for (;;) {
     while (read_output(screen, 0)) continue;
     Text before, after;
     size_t start = screen->output.length;
     screen_send(screen, "\f");
-    while (!text_split(output_since(screen, start), CLEAR, &before, &after) || !text_ends_with(after, FRAME_END)) {
+    while (!text_split(output_since(screen, start), CLEAR, &before, &after) ||
+           !text_ends_with(after, FRAME_END)) {
       keep_waiting(screen, since_ms, "a repaint");
     }
     if (cell_at(screen, screen->width - 1, 0).chars[0] <= ' ') return screen;
@@ -168,11 +173,14 @@ Screen *screen_settled(Screen *screen) {
 }
 
 static const char *key_sequence(Screen *screen, Key key) {
-  static const char *const sequences[] = {"\033OA", "\033OB", "\033OD", "\033OC", "\033[5~", "\033[6~",
-      "\033OH", "\033OF", "\033[3~", "\033[Z", "\033[1;5D", "\033[1;5C", "\033OP", "\033OQ", "\033OR", "\033OS",
-      "\033[15~", "\033[17~", "\033[18~", "\033[19~", "\033[20~", "\033[21~", "\033[23~", "\033[24~"};
+  static const char *const sequences[] = {
+      "\033OA",   "\033OB",   "\033OD",   "\033OC",   "\033[5~",   "\033[6~",
+      "\033OH",   "\033OF",   "\033[3~",  "\033[Z",   "\033[1;5D", "\033[1;5C",
+      "\033OP",   "\033OQ",   "\033OR",   "\033OS",   "\033[15~",  "\033[17~",
+      "\033[18~", "\033[19~", "\033[20~", "\033[21~", "\033[23~",  "\033[24~"};
   require(key);
-  return key >= KEYS_UP ? sequences[key - KEYS_UP] : arena_format(&screen->strings, "%c", (char)key);
+  return key >= KEYS_UP ? sequences[key - KEYS_UP]
+                        : arena_format(&screen->strings, "%c", (char)key);
 }
 
 void screen_type(Screen *screen, const char *text) {
@@ -208,14 +216,16 @@ void screen_resize(Screen *screen, int width, int height) {
 }
 
 void screen_wait_for(Screen *screen, const char *text) {
-  for (int64_t since_ms = clock_ms(); !strstr(screen_text(screen), text);) keep_waiting(screen, since_ms, text);
+  for (int64_t since_ms = clock_ms(); !strstr(screen_text(screen), text);)
+    keep_waiting(screen, since_ms, text);
 }
 
 static void append_line(const Screen *screen, int y, Buffer *out) {
   for (int x = 0; x < screen->width;) {
     VTermScreenCell cell = cell_at(screen, x, y);
     if (!cell.chars[0]) buffer_add_byte(out, ' ');
-    for (int i = 0; i < VTERM_MAX_CHARS_PER_CELL && cell.chars[i]; i++) buffer_add_character(out, cell.chars[i]);
+    for (int i = 0; i < VTERM_MAX_CHARS_PER_CELL && cell.chars[i]; i++)
+      buffer_add_character(out, cell.chars[i]);
     x += MAX(cell.width, 1);
   }
   while (out->length && out->data[out->length - 1] == ' ') buffer_truncate(out, out->length - 1);
@@ -260,7 +270,8 @@ const char *screen_selection(Screen *screen) {
 const char *screen_clipboard(Screen *screen) {
   static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
   Text before, after, last = {0};
-  for (Text rest = output_since(screen, 0); text_split(rest, TEXT("\033]52;c;"), &before, &after);) {
+  for (Text rest = output_since(screen, 0);
+       text_split(rest, TEXT("\033]52;c;"), &before, &after);) {
     last = rest = after;
   }
   Buffer copied = {0};
@@ -287,7 +298,8 @@ static bool is_restored(const Screen *screen) {
   struct termios modes;
   tcgetattr(screen->terminal, &modes);
   return !screen->alternate && !screen->mouse && !screen->cursor_hidden &&
-         modes.c_lflag == screen->first_modes.c_lflag && modes.c_iflag == screen->first_modes.c_iflag;
+         modes.c_lflag == screen->first_modes.c_lflag &&
+         modes.c_iflag == screen->first_modes.c_iflag;
 }
 
 void screen_wait_restored(Screen *screen, bool restored) {
@@ -297,7 +309,8 @@ void screen_wait_restored(Screen *screen, bool restored) {
 }
 
 int screen_wait_exit(Screen *screen) {
-  for (int64_t since_ms = clock_ms(); !has_ended(screen);) keep_waiting(screen, since_ms, "the exit");
+  for (int64_t since_ms = clock_ms(); !has_ended(screen);)
+    keep_waiting(screen, since_ms, "the exit");
   assert_true(is_restored(screen));
   return screen->status;
 }

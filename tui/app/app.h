@@ -24,9 +24,9 @@ struct App {
   Terminal *terminal;
   int wake[2];  // A pipe on which workers and signals rouse the main loop.
 
-  Views views;    // Every open view.
-  Views trail;    // The way back. The last is on screen.
-  Views latest;   // For each class, the view last shown.
+  Views views;   // Every open view.
+  Views trail;   // The way back. The last is on screen.
+  Views latest;  // For each class, the view last shown.
   Overlay *overlay;
   char *notice;
   const Cell *cursor;

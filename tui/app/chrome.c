@@ -62,7 +62,8 @@ static void draw_tab_line(const App *app, Canvas line) {
   if (view_is_busy(current_view(app))) draw_spinner(corner);
   for (const Tab *tab = tabs.tabs; tab < tabs.tabs + tabs.count; tab++) {
     bool current = tab->class == current_tab(app);
-    canvas_string(line, tab->x, 0, current ? ROLE_ACCENT | STYLE_FILLED : ROLE_TEXT, tab->label.text);
+    canvas_string(line, tab->x, 0, current ? ROLE_ACCENT | STYLE_FILLED : ROLE_TEXT,
+                  tab->label.text);
     if (!current) canvas_restyle(canvas_part(line, tab->x + 1, 0, 1, 1), ROLE_ACCENT | STYLE_BOLD);
   }
   canvas_take_left(&line, tabs.end + 2);
@@ -80,7 +81,8 @@ static int draw_hint(Canvas line, int x, Hint hint) {
   buffer_add(&keys, action_first_key(hint.action));
   if (hint.partner && (uint8_t)keys.data[0] < 0x80) buffer_add_byte(&keys, ' ');
   if (hint.partner) buffer_add(&keys, action_first_key(hint.partner));
-  if (x + printable_width(buffer_text(&keys)) + 1 + printable_width(text_of(hint.label)) <= line.width) {
+  if (x + printable_width(buffer_text(&keys)) + 1 + printable_width(text_of(hint.label)) <=
+      line.width) {
     x = canvas_text(line, x, 0, ROLE_ACCENT | STYLE_BOLD, buffer_text(&keys));
     x = canvas_string(line, x + 1, 0, ROLE_TEXT, hint.label) + 2;
   }

@@ -41,10 +41,12 @@ static void add_scope_flags(const View *view, Buffer *command) {
     buffer_add_shell_word(command, request_text(view->app->request, "process"));
   }
   if (view->scope.from > store->start_ts) {
-    buffer_format(command, " --from %" PRId64 "ns", subtract_clamped(view->scope.from, store->start_ts));
+    buffer_format(command, " --from %" PRId64 "ns",
+                  subtract_clamped(view->scope.from, store->start_ts));
   }
   if (view->scope.to != INT64_MAX && view->scope.to >= store->start_ts) {
-    buffer_format(command, " --to %" PRId64 "ns", subtract_clamped(view->scope.to, store->start_ts));
+    buffer_format(command, " --to %" PRId64 "ns",
+                  subtract_clamped(view->scope.to, store->start_ts));
   }
 }
 
@@ -98,7 +100,8 @@ static bool can_be_stopped(const View *view) {
 void perform_action(View *view, Action action) {
   App *app = view->app;
   if (action == ACTION_NONE) return;
-  if (view_is_ready(view) && (view->class->act(view, action) || perform_for_view(view, action))) return;
+  if (view_is_ready(view) && (view->class->act(view, action) || perform_for_view(view, action)))
+    return;
   switch (action) {
     case ACTION_BACK: back_out(view); break;
     case ACTION_NEXT_VIEW: show_neighbouring_tab(app, 1); break;
@@ -125,14 +128,17 @@ static void handle_mouse(View *view, Mouse mouse) {
   if (!view_is_ready(view) || mouse.y >= app->body.height) return;
   if (mouse.kind == MOUSE_DOUBLE_CLICK) {
     perform_action(view, ACTION_ENTER);  // The first click has selected.
-  } else if (!(view->class->mouse && view->class->mouse(view, mouse)) && mouse.kind != MOUSE_CLICK) {
+  } else if (!(view->class->mouse && view->class->mouse(view, mouse)) &&
+             mouse.kind != MOUSE_CLICK) {
     for (int i = 0; i < WHEEL_ROWS; i++) {
       perform_action(view, mouse.kind == MOUSE_WHEEL_UP ? ACTION_UP : ACTION_DOWN);
     }
   }
 }
 
-static const ViewClass *tab_for_key(Key key) { return key < 0x80 ? view_class_at((char)key) : NULL; }
+static const ViewClass *tab_for_key(Key key) {
+  return key < 0x80 ? view_class_at((char)key) : NULL;
+}
 
 bool input_must_wait(const App *app, const Input *input) {
   if (!current_view(app)->worker->opening || app->overlay) return false;

@@ -56,8 +56,10 @@ typedef struct {
 static bool load_work(void *context, Progress *progress, Error *error) {
   const Load *load = context;
   App *app = load->app;
-  app->trace = load->path ? trace_open(load->path, progress, error) : trace_open_demo(progress, error);
-  if (!app->trace || !request_scope(app->request, app->trace->store, &app->scope, error)) return false;
+  app->trace =
+      load->path ? trace_open(load->path, progress, error) : trace_open_demo(progress, error);
+  if (!app->trace || !request_scope(app->request, app->trace->store, &app->scope, error))
+    return false;
   activity_prepare(app->trace->store);
   const char *base = request_text(app->request, "base");
   if (base) app->base = trace_open(base, progress, error);
@@ -177,7 +179,7 @@ int explore(const char *path, const ViewClass *first, const Request *request) {
     run(&app, &held);
     close_terminal(&app);
   }
-  VEC_EACH(view, &app.views) abandon_or_exit(&app, (*view)->worker, status);
+  VEC_EACH (view, &app.views) abandon_or_exit(&app, (*view)->worker, status);
   show_overlay(&app, NULL);
   close_views(&app);
   scope_free(&app.scope);

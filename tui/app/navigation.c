@@ -11,14 +11,14 @@ const ViewClass *const view_classes[] = {
     NULL};
 
 const ViewClass *find_view_class(const char *name) {
-  for (const ViewClass *const *class = view_classes; *class; class++) {
+  for (const ViewClass *const *class = view_classes; *class; class ++) {
     if (strcmp((*class)->name, name) == 0) return *class;
   }
   return NULL;
 }
 
 const ViewClass *view_class_at(char key) {
-  for (const ViewClass *const *class = view_classes; *class && key; class++) {
+  for (const ViewClass *const *class = view_classes; *class && key; class ++) {
     if ((*class)->key == key) return *class;
   }
   return NULL;
@@ -27,7 +27,7 @@ const ViewClass *view_class_at(char key) {
 bool view_is_ready(const View *view) { return !view->worker->opening && !view->worker->failure; }
 
 static View **latest_of(const App *app, const ViewClass *class) {
-  VEC_EACH(view, &app->latest) {
+  VEC_EACH (view, &app->latest) {
     if ((*view)->class == class) return view;
   }
   return NULL;
@@ -48,8 +48,14 @@ static void open_view(App *app, const ViewClass *class, Scope scope, Opening ope
   if (sibling && view_is_ready(*sibling)) opening.sibling = *sibling;
   if (!opening.request) opening.request = &no_request;
   View *view = xcalloc(1, class->size);
-  *view = (View){class, app, app->trace, app->base, app->trace->store, scope,
-                 .hints = class->hints, .worker = worker_new(app->wake[1])};
+  *view = (View){class,
+                 app,
+                 app->trace,
+                 app->base,
+                 app->trace->store,
+                 scope,
+                 .hints = class->hints,
+                 .worker = worker_new(app->wake[1])};
   vec_push(&app->views, view);
   vec_push(&app->trail, view);
   if (class->open) class->open(view, &opening);
@@ -83,7 +89,8 @@ const ViewClass *current_tab(const App *app) {
 }
 
 void show_neighbouring_tab(App *app, int direction) {
-  int count = (int)strlen(TAB_KEYS), at = (int)strcspn(TAB_KEYS, (char[]){current_tab(app)->key, 0});
+  int count = (int)strlen(TAB_KEYS),
+      at = (int)strcspn(TAB_KEYS, (char[]){current_tab(app)->key, 0});
   const ViewClass *class = NULL;
   while (!class) {
     at = (at + count + direction) % count;
@@ -114,7 +121,9 @@ void view_mark_range(View *view, int64_t from, int64_t to) {
 
 void apply_marked_range(App *app) {
   View *view = current_view(app);
-  if (!view_is_ready(view) || (view->scope.from == app->scope.from && view->scope.to == app->scope.to)) return;
+  if (!view_is_ready(view) ||
+      (view->scope.from == app->scope.from && view->scope.to == app->scope.to))
+    return;
   view->scope.from = app->scope.from;
   view->scope.to = app->scope.to;
   if (view->class->rescope) view->class->rescope(view);
@@ -130,7 +139,7 @@ static void close_view(View *view) {
 }
 
 static bool holds(const Views *views, const View *wanted) {
-  VEC_EACH(view, views) {
+  VEC_EACH (view, views) {
     if (*view == wanted) return true;
   }
   return false;
@@ -150,7 +159,7 @@ void tend_views(App *app) {
 }
 
 void close_views(App *app) {
-  VEC_EACH(view, &app->views) close_view(*view);
+  VEC_EACH (view, &app->views) close_view(*view);
   vec_free(&app->views);
   vec_free(&app->trail);
   vec_free(&app->latest);

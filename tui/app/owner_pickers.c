@@ -7,8 +7,10 @@
 typedef VEC(Choice) Choices;
 
 static const char *activity_detail(Arena *arena, const Activity *activity) {
-  if (activity->cpu_ns) return arena_format(arena, "%s CPU", format_duration(activity->cpu_ns).text);
-  if (activity->slices) return arena_format(arena, "%s slices", format_count(activity->slices).text);
+  if (activity->cpu_ns)
+    return arena_format(arena, "%s CPU", format_duration(activity->cpu_ns).text);
+  if (activity->slices)
+    return arena_format(arena, "%s slices", format_count(activity->slices).text);
   return arena_format(arena, "%s log lines", format_count(activity->logs).text);
 }
 
@@ -22,12 +24,12 @@ void pick_process(View *view) {
   Choices choices = {0};
   Activities processes = process_activities(view->store);
   vec_push(&choices, (Choice){"All processes", NULL, NO_ID});
-  VEC_EACH(process, &processes) {
+  VEC_EACH (process, &processes) {
     const char *label = arena_format(&arena, "%s", process_label(view->store, process->id).text);
     vec_push(&choices, (Choice){label, activity_detail(&arena, process), process->id});
   }
-  view_pick(view, "Process", choices.items, choices.count, scope_only_process(&view->scope, view->store),
-            accept_process);
+  view_pick(view, "Process", choices.items, choices.count,
+            scope_only_process(&view->scope, view->store), accept_process);
   vec_free(&processes);
   vec_free(&choices);
   arena_free(&arena);
@@ -39,7 +41,7 @@ void view_pick_thread(View *view, Id current, void (*accept)(View *view, int64_t
   Choices choices = {0};
   Activities threads = thread_activities(store, &view->scope);
   vec_push(&choices, (Choice){"All threads", NULL, NO_ID});
-  VEC_EACH(thread, &threads) {
+  VEC_EACH (thread, &threads) {
     const char *process = process_short_name(store, thread_upid(store, thread->id));
     const char *label = arena_format(&arena, "%s%s%s", thread_label(store, thread->id).text,
                                      process ? " in " : "", process ? process : "");

@@ -32,8 +32,9 @@ static bool matches(const Choice *choice, const char *typed) {
 
 static void narrow(Picker *picker) {
   picker->shown.count = 0;
-  VEC_EACH(choice, &picker->choices) {
-    if (matches(choice, buffer_string(&picker->typed.text))) vec_push(&picker->shown, (const Choice *)choice);
+  VEC_EACH (choice, &picker->choices) {
+    if (matches(choice, buffer_string(&picker->typed.text)))
+      vec_push(&picker->shown, (const Choice *)choice);
   }
   list_set(&picker->list, picker->shown.count, 0);
 }
@@ -84,7 +85,8 @@ static void picker_draw(Overlay *overlay, View *view, Canvas body, Canvas bottom
   list_layout(list, box.height);
   picker->list_top = 1 + (int)(box.cells - body.cells) / body.stride;
   for (size_t row = list->top; row < MIN(list->count, list->top + (size_t)box.height); row++) {
-    draw_choice(canvas_row(box, (int)(row - list->top)), picker->shown.items[row], row == list->selected);
+    draw_choice(canvas_row(box, (int)(row - list->top)), picker->shown.items[row],
+                row == list->selected);
   }
   if (!list->count) canvas_string(box, 2, 0, ROLE_MUTED, "no match");
   draw_scroll_bar(canvas_take_right(&box, 1), list);
@@ -103,7 +105,8 @@ static void picker_free(Overlay *overlay) {
 void view_pick(View *view, const char *title, const Choice *choices, size_t count, int64_t current,
                void (*accept)(View *view, int64_t value)) {
   Picker *picker = NEW(Picker);
-  *picker = (Picker){{picker_input, picker_draw, picker_free}, .width = LEAST_WIDTH, .accept = accept};
+  *picker =
+      (Picker){{picker_input, picker_draw, picker_free}, .width = LEAST_WIDTH, .accept = accept};
   picker->title = arena_copy(&picker->arena, text_of(title));
   size_t selected = 0;
   for (size_t i = 0; i < count; i++) {

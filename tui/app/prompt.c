@@ -30,7 +30,8 @@ static bool prompt_input(Overlay *overlay, View *view, const Input *input) {
 static void prompt_draw(Overlay *overlay, View *view, Canvas body, Canvas line) {
   (void)body;
   Prompt *prompt = (Prompt *)overlay;
-  canvas_take_left(&line, canvas_format(line, 1, 0, ROLE_ACCENT | STYLE_BOLD, "%s: ", prompt->label));
+  canvas_take_left(&line,
+                   canvas_format(line, 1, 0, ROLE_ACCENT | STYLE_BOLD, "%s: ", prompt->label));
   view_show_cursor(view, line, editor_draw_line(&prompt->editor, line, ROLE_TEXT), 0);
 }
 
@@ -44,8 +45,11 @@ static void prompt_free(Overlay *overlay) {
 
 static void ask(View *view, const char *label, const char *initial, Answer *accept, bool live) {
   Prompt *prompt = NEW(Prompt);
-  *prompt = (Prompt){{prompt_input, prompt_draw, prompt_free}, xstrdup(label),
-                     xstrdup(initial ? initial : ""), .accept = accept, .live = live};
+  *prompt = (Prompt){{prompt_input, prompt_draw, prompt_free},
+                     xstrdup(label),
+                     xstrdup(initial ? initial : ""),
+                     .accept = accept,
+                     .live = live};
   editor_set(&prompt->editor, text_of(initial));
   show_overlay(view->app, &prompt->overlay);
 }

@@ -19,7 +19,8 @@ static void free_job(Job job) {
 
 static void *work(void *argument) {
   Worker *worker = argument;
-  worker->succeeded = worker->running.class->work(worker->running.context, &worker->progress, &worker->error);
+  worker->succeeded =
+      worker->running.class->work(worker->running.context, &worker->progress, &worker->error);
   worker->returned = true;
   (void)!write(worker->wake, "", 1);
   return NULL;

@@ -20,7 +20,7 @@ typedef struct Worker {
   atomic_bool returned;
   bool succeeded;
   Error error;
-  bool opening;  // The view has nothing to draw until a job has ended.
+  bool opening;   // The view has nothing to draw until a job has ended.
   char *failure;  // Why it never will.
 } Worker;
 

@@ -59,7 +59,8 @@ static Trace *load(const char *path, Progress *progress, Error *error) {
   return trace;
 }
 
-static bool load_traces(const Command *command, const char *path, Invocation *invocation, Error *error) {
+static bool load_traces(const Command *command, const char *path, Invocation *invocation,
+                        Error *error) {
   const Request *request = invocation->request;
   if (!text_starts_with(text_of(command->operands), TEXT("TRACE"))) return true;
   invocation->trace = load(path, invocation->progress, error);

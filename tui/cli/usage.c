@@ -13,7 +13,7 @@ static void print_entry(const char *term, const char *meaning) {
 }
 
 static void print_options(const OptionLists *lists) {
-  VEC_EACH(list, lists) {
+  VEC_EACH (list, lists) {
     for (const Option *option = *list; option && option->name; option++) {
       char *term = xformat("%s%s%s%s", option->name[1] ? "--" : "-", option->name,
                            option->value ? " " : "", option->value ? option->value : "");
@@ -41,7 +41,8 @@ void print_overview(void) {
     free(term);
   }
   fputs("\nViews:", stdout);
-  for (const ViewClass *const *class = view_classes; *class; class++) printf(" %s", (*class)->name);
+  for (const ViewClass *const *class = view_classes; *class; class ++)
+    printf(" %s", (*class)->name);
   puts("\n\nCommon options:");
   OptionLists common = {0};
   add_common_options(&common, ~0u);

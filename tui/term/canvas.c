@@ -8,7 +8,8 @@ Canvas canvas_part(Canvas canvas, int x, int y, int width, int height) {
   int left = MAX(x, 0), top = MAX(y, 0);
   width = MIN(x + width, canvas.width) - left;
   height = MIN(y + height, canvas.height) - top;
-  if (width <= 0 || height <= 0) return (Canvas){canvas.cells, canvas.stride, MAX(width, 0), MAX(height, 0)};
+  if (width <= 0 || height <= 0)
+    return (Canvas){canvas.cells, canvas.stride, MAX(width, 0), MAX(height, 0)};
   return (Canvas){canvas.cells + top * canvas.stride + left, canvas.stride, width, height};
 }
 
@@ -61,7 +62,8 @@ static int put_character(Canvas canvas, int x, int y, Style style, uint32_t code
 static int put_control(Canvas canvas, int x, int y, Style style, uint32_t code) {
   Buffer spelling = {0};
   printable_spell_control(&spelling, code);
-  for (size_t i = 0; i < spelling.length; i++) put(canvas, x++, y, style, (uint8_t)spelling.data[i]);
+  for (size_t i = 0; i < spelling.length; i++)
+    put(canvas, x++, y, style, (uint8_t)spelling.data[i]);
   buffer_free(&spelling);
   return x;
 }

@@ -6,11 +6,23 @@ Key key_named(Text name) {
   static const struct {
     const char *name;
     Key key;
-  } keys[] = {{"Tab", KEYS_TAB},   {"Enter", KEYS_ENTER}, {"Esc", KEYS_ESCAPE}, {"Backspace", KEYS_BACKSPACE},
-              {"Up", KEYS_UP},     {"Down", KEYS_DOWN},   {"Left", KEYS_LEFT},  {"Right", KEYS_RIGHT},
-              {"PgUp", KEYS_PAGE_UP}, {"PgDn", KEYS_PAGE_DOWN}, {"Home", KEYS_HOME}, {"End", KEYS_END},
-              {"Delete", KEYS_DELETE}, {"Shift-Tab", KEYS_BACK_TAB}, {"Space", ' '},
-              {"Ctrl-Left", KEYS_WORD_LEFT}, {"Ctrl-Right", KEYS_WORD_RIGHT}};
+  } keys[] = {{"Tab", KEYS_TAB},
+              {"Enter", KEYS_ENTER},
+              {"Esc", KEYS_ESCAPE},
+              {"Backspace", KEYS_BACKSPACE},
+              {"Up", KEYS_UP},
+              {"Down", KEYS_DOWN},
+              {"Left", KEYS_LEFT},
+              {"Right", KEYS_RIGHT},
+              {"PgUp", KEYS_PAGE_UP},
+              {"PgDn", KEYS_PAGE_DOWN},
+              {"Home", KEYS_HOME},
+              {"End", KEYS_END},
+              {"Delete", KEYS_DELETE},
+              {"Shift-Tab", KEYS_BACK_TAB},
+              {"Space", ' '},
+              {"Ctrl-Left", KEYS_WORD_LEFT},
+              {"Ctrl-Right", KEYS_WORD_RIGHT}};
   if (name.length == 1) return (uint8_t)name.data[0];
   for (size_t i = 0; i < COUNT_OF(keys); i++) {
     if (text_equal(name, text_of(keys[i].name))) return keys[i].key;

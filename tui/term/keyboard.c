@@ -13,10 +13,11 @@ void keyboard_init(void) {
   static const struct {
     const char *sequence;
     int code;
-  } sequences[] = {{"\033[200~", PASTE_BEGIN}, {"\033[201~", PASTE_END}, {"\033[1;5D", WORD_LEFT},
+  } sequences[] = {{"\033[200~", PASTE_BEGIN}, {"\033[201~", PASTE_END},  {"\033[1;5D", WORD_LEFT},
                    {"\033[1;3D", WORD_LEFT},   {"\033[1;5C", WORD_RIGHT}, {"\033[1;3C", WORD_RIGHT},
-                   {"\033[A", KEY_UP},   {"\033[B", KEY_DOWN}, {"\033[C", KEY_RIGHT}, {"\033[D", KEY_LEFT},
-                   {"\033[H", KEY_HOME}, {"\033[1~", KEY_HOME}, {"\033[F", KEY_END},  {"\033[4~", KEY_END}};
+                   {"\033[A", KEY_UP},         {"\033[B", KEY_DOWN},      {"\033[C", KEY_RIGHT},
+                   {"\033[D", KEY_LEFT},       {"\033[H", KEY_HOME},      {"\033[1~", KEY_HOME},
+                   {"\033[F", KEY_END},        {"\033[4~", KEY_END}};
   raw();
   noecho();
   nonl();
@@ -24,7 +25,8 @@ void keyboard_init(void) {
   keypad(stdscr, true);
   nodelay(stdscr, true);
   if (!getenv("ESCDELAY")) set_escdelay(ESCAPE_WAIT_MS);
-  for (size_t i = 0; i < COUNT_OF(sequences); i++) define_key(sequences[i].sequence, sequences[i].code);
+  for (size_t i = 0; i < COUNT_OF(sequences); i++)
+    define_key(sequences[i].sequence, sequences[i].code);
   mousemask(BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED, NULL);
   mouseinterval(0);
 }
@@ -52,7 +54,8 @@ static Key function_key(int code) {
 static Key read_mouse(Keyboard *keyboard, Mouse *mouse) {
   MEVENT event;
   if (getmouse(&event) != OK) return 0;
-  *mouse = (Mouse){event.bstate & BUTTON4_PRESSED ? MOUSE_WHEEL_UP : MOUSE_WHEEL_DOWN, event.x, event.y};
+  *mouse =
+      (Mouse){event.bstate & BUTTON4_PRESSED ? MOUSE_WHEEL_UP : MOUSE_WHEEL_DOWN, event.x, event.y};
   if (event.bstate & (BUTTON4_PRESSED | BUTTON5_PRESSED)) return KEYS_MOUSE;
   if (!(event.bstate & BUTTON1_PRESSED)) return 0;
   const Mouse *last = &keyboard->last_click;

@@ -54,7 +54,8 @@ static void set_looks(Look *looks, int role, int colour_count) {
   } else if (colour_count >= 8) {
     looks[PLAIN] = paired(role, PLAIN, basic, DEFAULT);
     looks[FILLED].pair = looks[PLAIN].pair;
-    looks[SELECTED] = paired(role, SELECTED, basic == DEFAULT ? (short)COLOR_WHITE : basic, COLOR_BLUE);
+    looks[SELECTED] =
+        paired(role, SELECTED, basic == DEFAULT ? (short)COLOR_WHITE : basic, COLOR_BLUE);
     looks[SELECTED].attributes = A_BOLD;
   }
 }
@@ -74,6 +75,7 @@ Look palette_look(const Palette *palette, Style style) {
   if (style & STYLE_BOLD) look.attributes |= A_BOLD;
   if (style & STYLE_UNDERLINE) look.attributes |= A_UNDERLINE;
   // Without colour, a selected box would look like its filled neighbours.
-  if (variant == SELECTED && style & STYLE_FILLED && !look.pair) look.attributes = A_BOLD | A_UNDERLINE;
+  if (variant == SELECTED && style & STYLE_FILLED && !look.pair)
+    look.attributes = A_BOLD | A_UNDERLINE;
   return look;
 }

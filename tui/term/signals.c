@@ -11,8 +11,9 @@
 #include "sql/base/memory.h"
 #include "sql/base/numbers.h"
 
-static const int handled[] = {SIGWINCH, SIGTSTP, SIGINT,  SIGTERM, SIGHUP,  SIGQUIT, SIGPIPE, SIGALRM,
-                              SIGUSR1,  SIGUSR2, SIGXCPU, SIGABRT, SIGSEGV, SIGBUS,  SIGFPE,  SIGILL};
+static const int handled[] = {SIGWINCH, SIGTSTP, SIGINT,  SIGTERM, SIGHUP,  SIGQUIT,
+                              SIGPIPE,  SIGALRM, SIGUSR1, SIGUSR2, SIGXCPU, SIGABRT,
+                              SIGSEGV,  SIGBUS,  SIGFPE,  SIGILL};
 
 static struct {
   int terminal, wake;

@@ -71,7 +71,8 @@ Terminal *terminal_open(int wake, Error *error) {
   *terminal = (Terminal){keys, newterm(NULL, stdout, keys), .ascii = ascii_only()};
   if (!terminal->screen || !tigetstr("cup")) {
     const char *name = getenv("TERM");
-    error_set(error, "cannot draw on a terminal of type '%s'; try TERM=xterm-256color", name ? name : "");
+    error_set(error, "cannot draw on a terminal of type '%s'; try TERM=xterm-256color",
+              name ? name : "");
     release(terminal);
     return NULL;
   }
@@ -133,8 +134,10 @@ static void present_line(const Terminal *terminal, int y, cchar_t *line) {
   int count = 0, width = terminal->frame.width;
   for (int x = 0; x < width; x++) {
     Cell cell = cells[x];
-    bool wide = character_width(cell.code) == 2, whole = wide && x + 1 < width && !cells[x + 1].code;
-    wchar_t text[] = {!cell.code || wide != whole ? L' ' : (wchar_t)cell.code, (wchar_t)cell.mark, 0};
+    bool wide = character_width(cell.code) == 2,
+         whole = wide && x + 1 < width && !cells[x + 1].code;
+    wchar_t text[] = {!cell.code || wide != whole ? L' ' : (wchar_t)cell.code, (wchar_t)cell.mark,
+                      0};
     if (terminal->ascii) {
       text[0] = (wchar_t)(unsigned char)ascii_stand_in((uint32_t)text[0]);
       text[1] = 0;
@@ -170,7 +173,8 @@ void terminal_copy(Text text) {
   for (size_t at = 0; at < text.length; at += 3) {
     size_t count = MIN(text.length - at, 3);
     uint32_t group = 0;
-    for (size_t i = 0; i < count; i++) group |= (uint32_t)(uint8_t)text.data[at + i] << (16 - 8 * i);
+    for (size_t i = 0; i < count; i++)
+      group |= (uint32_t)(uint8_t)text.data[at + i] << (16 - 8 * i);
     for (size_t i = 0; i < 4; i++) putchar(i <= count ? digits[group >> (18 - 6 * i) & 63] : '=');
   }
   emit("\a");

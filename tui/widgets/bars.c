@@ -14,7 +14,8 @@ static int eighths(double fraction, int cells) {
 void draw_bar(Canvas cell, Style style, double fraction) {
   static const char *const ends[] = {"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"};
   int length = eighths(fraction, cell.width);
-  canvas_string(cell, canvas_repeat(cell, 0, 0, style, "█", length / 8), 0, style, ends[length % 8]);
+  canvas_string(cell, canvas_repeat(cell, 0, 0, style, "█", length / 8), 0, style,
+                ends[length % 8]);
 }
 
 void draw_column(Canvas canvas, int x, Style style, double fraction) {
@@ -31,7 +32,8 @@ int draw_sparkline(Canvas canvas, Style style, const int64_t *values, size_t cou
   size_t width = MIN((size_t)canvas.width, count);
   for (size_t x = 0; x < width; x++) {
     int64_t value = 0;
-    for (size_t i = x * count / width; i < (x + 1) * count / width; i++) value = MAX(value, values[i]);
+    for (size_t i = x * count / width; i < (x + 1) * count / width; i++)
+      value = MAX(value, values[i]);
     draw_column(canvas, (int)x, style, (double)value / (double)greatest);
   }
   return (int)width;
@@ -58,7 +60,8 @@ void draw_state_bar(Canvas cell, int width, const StateTimes *times) {
   }
   for (; left > 0; left--) {  // What rounding left over goes to the largest remainders.
     StateKind most = 0;
-    for (StateKind kind = 1; kind < STATE_COUNT; kind++) most = owed[kind] > owed[most] ? kind : most;
+    for (StateKind kind = 1; kind < STATE_COUNT; kind++)
+      most = owed[kind] > owed[most] ? kind : most;
     cells[most]++;
     owed[most]--;
   }

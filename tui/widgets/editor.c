@@ -72,9 +72,12 @@ static size_t word_after(const Editor *editor, size_t offset) {
 
 // Moves to the same column of the line that holds `offset`.
 static void move_to_line(Editor *editor, size_t offset) {
-  int column = printable_width(between(editor, editor_line_start(editor, editor->cursor), editor->cursor));
+  int column =
+      printable_width(between(editor, editor_line_start(editor, editor->cursor), editor->cursor));
   size_t start = editor_line_start(editor, offset);
-  editor->cursor = start + printable_prefix(between(editor, start, editor_line_end(editor, offset)), column).length;
+  editor->cursor =
+      start +
+      printable_prefix(between(editor, start, editor_line_end(editor, offset)), column).length;
 }
 
 static void insert_character(Editor *editor, Key key) {
@@ -85,14 +88,17 @@ static void insert_character(Editor *editor, Key key) {
 }
 
 bool editor_key(Editor *editor, const Input *input) {
-  size_t at = editor->cursor, start = editor_line_start(editor, at), end = editor_line_end(editor, at);
+  size_t at = editor->cursor, start = editor_line_start(editor, at),
+         end = editor_line_end(editor, at);
   switch (input->key) {
     case KEYS_PASTE: editor_insert(editor, input->paste); break;
     case KEYS_BACKSPACE: editor_delete(editor, character_before(editor, at), at); break;
     case KEYS_DELETE: editor_delete(editor, at, character_after(editor, at)); break;
     case CONTROL('w'): editor_delete(editor, word_before(editor, at), at); break;
     case CONTROL('u'): editor_delete(editor, start, at); break;
-    case CONTROL('k'): editor_delete(editor, at, at < end ? end : character_after(editor, at)); break;
+    case CONTROL('k'):
+      editor_delete(editor, at, at < end ? end : character_after(editor, at));
+      break;
     case KEYS_LEFT: editor->cursor = character_before(editor, at); break;
     case KEYS_RIGHT: editor->cursor = character_after(editor, at); break;
     case KEYS_WORD_LEFT: editor->cursor = word_before(editor, at); break;
@@ -118,7 +124,8 @@ int editor_draw_line(const Editor *editor, Canvas line, Style style) {
   size_t start = editor_line_start(editor, editor->cursor);
   int column = printable_width(between(editor, start, editor->cursor));
   int scrolled = MAX(column + 2 - line.width, 0);
-  canvas_text(line, -scrolled, 0, style, between(editor, start, editor_line_end(editor, editor->cursor)));
+  canvas_text(line, -scrolled, 0, style,
+              between(editor, start, editor_line_end(editor, editor->cursor)));
   return column - scrolled;
 }
 

@@ -8,7 +8,8 @@ void list_set(List *list, size_t count, size_t selected) {
 }
 
 static void move_by(List *list, size_t rows, bool down, bool scroll) {
-  list_set(list, list->count, down ? list->selected + rows : list->selected - MIN(rows, list->selected));
+  list_set(list, list->count,
+           down ? list->selected + rows : list->selected - MIN(rows, list->selected));
   if (scroll) list->top = down ? list->top + rows : list->top - MIN(rows, list->top);
 }
 
@@ -44,10 +45,12 @@ bool list_click(List *list, int y) {
   return true;
 }
 
-bool list_search(List *list, int direction, bool (*matches)(void *context, size_t row), void *context) {
+bool list_search(List *list, int direction, bool (*matches)(void *context, size_t row),
+                 void *context) {
   for (size_t tried = 0; tried < list->count; tried++) {
     size_t distance = tried + (direction != 0);
-    size_t row = (list->selected + (direction < 0 ? list->count - distance : distance)) % list->count;
+    size_t row =
+        (list->selected + (direction < 0 ? list->count - distance : distance)) % list->count;
     if (!matches(context, row)) continue;
     list->selected = row;
     return true;

@@ -22,7 +22,8 @@ static size_t scope_chips(const View *view, char **chips) {
   size_t count = 0;
   if (view->class->rescope && view->scope.processes) {
     Id upid = scope_only_process(&view->scope, view->store);
-    chips[count++] = xstrdup(upid == NO_ID ? "several processes" : process_label(view->store, upid).text);
+    chips[count++] =
+        xstrdup(upid == NO_ID ? "several processes" : process_label(view->store, upid).text);
   }
   if (view->class->rescope && scope_narrows_time(&view->scope)) chips[count++] = range_chip(view);
   if (view->filter) chips[count++] = xformat("\\%s", view->filter);
@@ -93,7 +94,8 @@ int draw_name(Canvas cell, int x, Style style, Text name, Pattern *search) {
   Text match;
   if (search && name.length && pattern_capture(search, name, 0, &match)) {
     x += printable_width((Text){name.data, (size_t)(match.data - name.data)});
-    canvas_restyle(canvas_part(cell, x, 0, printable_width(match), 1), STYLE_MATCH | STYLE_UNDERLINE);
+    canvas_restyle(canvas_part(cell, x, 0, printable_width(match), 1),
+                   STYLE_MATCH | STYLE_UNDERLINE);
   }
   return end;
 }
@@ -103,13 +105,15 @@ void draw_nothing(Canvas canvas, const char *why, const char *config) {
   int y = draw_wrapped(page, 0, ROLE_TEXT, text_of(why));
   if (!config) return;
   canvas_string(page, 0, y + 1, ROLE_MUTED, "To record it, add to the trace config:");
-  draw_wrapped(canvas_part(page, 2, 0, page.width, page.height), y + 3, ROLE_ACCENT, text_of(config));
+  draw_wrapped(canvas_part(page, 2, 0, page.width, page.height), y + 3, ROLE_ACCENT,
+               text_of(config));
 }
 
 Canvas draw_box(Canvas canvas, int width, int height, const char *title) {
   width = MIN(width + 2, canvas.width);
   height = MIN(height + 2, canvas.height);
-  Canvas box = canvas_part(canvas, (canvas.width - width) / 2, (canvas.height - height) / 2, width, height);
+  Canvas box =
+      canvas_part(canvas, (canvas.width - width) / 2, (canvas.height - height) / 2, width, height);
   canvas_clear(box, ROLE_TEXT);
   draw_rule(canvas_part(box, 1, 0, width - 2, 1), title);
   draw_rule(canvas_row(box, height - 1), NULL);

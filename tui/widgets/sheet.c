@@ -32,7 +32,8 @@ static void stretch_columns(const Sheet *sheet, int spare, int *widths) {
       const SheetColumn *column = &sheet->columns[i];
       if (!widths[i]) continue;
       int most = column->most ? MAX(column->most - widths[i], 0) : column->stretch;
-      int change = spare > 0 ? MIN(MIN(column->stretch, most), spare) : -(spare && column->stretch && widths[i] > 4);
+      int change = spare > 0 ? MIN(MIN(column->stretch, most), spare)
+                             : -(spare && column->stretch && widths[i] > 4);
       widths[i] += change;
       spare -= change;
     }
