@@ -35,11 +35,13 @@ static bool ends_with(Text text, Text suffix) {
          text_equal(text_skip(text, text.length - suffix.length), suffix);
 }
 
-// Clients write such slices too, which end in "Client" or "client".
+bool binder_names_method(Text name) {
+  return text_starts_with(name, TEXT("AIDL::")) || text_starts_with(name, TEXT("HIDL::"));
+}
+
 static bool names_endpoint(Text name) {
-  bool is_aidl = text_starts_with(name, TEXT("AIDL::"));
-  if (!is_aidl && !text_starts_with(name, TEXT("HIDL::"))) return false;
-  return ends_with(name, TEXT("server")) || (is_aidl && ends_with(name, TEXT("Server")));
+  return binder_names_method(name) &&
+         (ends_with(name, TEXT("server")) || ends_with(name, TEXT("Server")));
 }
 
 static bool names_server_slice(Text name) { return names_reply(name) || names_endpoint(name); }

@@ -28,6 +28,8 @@ const BinderCalls *binder_calls(Store *store);
 // The one whose `call` is this slice, or NULL.
 const BinderCall *binder_find_call(Store *store, Id call);
 
+// Whether this is the name of a client's or a server's AIDL or HIDL slice.
+bool binder_names_method(Text name);
 // Splits "AIDL::java::IPowerManager::wakeUp::server" or "HIDL::IComposer::present::server".
 // A part that is missing has NULL data.
 void binder_parse_endpoint(Text name, Text *interface, Text *method);

@@ -126,6 +126,22 @@ Id contention_owner(Store *store, Id slice, const Contention *contention) {
   return owner;
 }
 
+Text contention_monitor_name(Store *store, Id slice) {
+  Rows track = groups_get(slices_by_track(store), slice_track_id(store, slice));
+  size_t at =
+      rows_up_to(track, &store->tables[TABLE_slice], COLUMN_slice_ts, slice_ts(store, slice));
+  while (at && track.rows[at - 1] > slice) at--;
+  if (at < 2 || at == track.count) return (Text){0};
+  Text acquired, held, rest, next = slice_name_text(store, track.rows[at]);
+  if (text_starts_with(next, LOCK_PREFIX) && at + 1 < track.count) {
+    next = slice_name_text(store, track.rows[at + 1]);
+  }
+  bool named =
+      split(slice_name_text(store, track.rows[at - 2]), TEXT("_lock_acquire"), &acquired, &rest) &&
+      split(next, TEXT("_lock_held"), &held, &rest) && text_equal(acquired, held);
+  return named ? acquired : (Text){0};
+}
+
 static bool names_contention(Text name) {
   return text_starts_with(name, MONITOR_PREFIX) || text_starts_with(name, LOCK_PREFIX);
 }

@@ -33,5 +33,9 @@ bool contention_of_slice(const Store *store, Id slice, Contention *contention);
 // The thread that held the lock when `slice` began to wait for it, or NO_ID.
 Id contention_owner(Store *store, Id slice, const Contention *contention);
 
+// system_server names its main monitors with a slice `NAME_lock_acquire` before the wait and a
+// `NAME_lock_held` after it. Gives that NAME, or NULL data.
+Text contention_monitor_name(Store *store, Id slice);
+
 // Every wait in time order, once: a `Lock contention` slice in a monitor's is left out.
 const IdVec *contention_slices(Store *store);

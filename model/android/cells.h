@@ -1,0 +1,64 @@
+// What the lists share in filling their rows and describing them.
+#pragma once
+
+#include "model/android/lists.h"
+#include "sql/analysis/row_writer.h"
+
+// The columns that put_thread() fills. People see the thread in one, `label`.
+// clang-format off
+#define THREAD_COLUMNS(prefix, label)           \
+  {prefix "tid", LIST_NUMBER, FOR_SCRIPTS},     \
+  {prefix "thread", LIST_TEXT, FOR_SCRIPTS},    \
+  {label, LIST_TEXT, FOR_PEOPLE},               \
+  {prefix "utid", LIST_NUMBER, 0},              \
+  PROCESS_COLUMNS(prefix, label "_process", 0)
+// Those of put_process().
+#define PROCESS_COLUMNS(prefix, label, audience) \
+  {prefix "pid", LIST_NUMBER, FOR_SCRIPTS},      \
+  {prefix "process", LIST_TEXT, FOR_SCRIPTS},    \
+  {label, LIST_TEXT, audience},                  \
+  {prefix "upid", LIST_NUMBER, 0}
+// clang-format on
+
+// A list that is being filled. Rows repeat few names, so each label is made once.
+typedef struct {
+  Store *store;
+  Listing *listing;
+  RowWriter row;
+  Map thread_labels, process_labels;
+  Map names;  // For the list's own use.
+} Filler;
+
+// Calls `fill` for each of `count` rows. It puts the row's cells and gives its item.
+Listing *fill_listing(Store *store, const ListKind *kind, size_t count,
+                      ListItem (*fill)(Filler *filler, Id index));
+
+// Defines a function that gives the list that `build` makes, once for each store.
+#define KEPT_LISTING(function, build)                           \
+  static const Listing *function(Store *store) {                \
+    static const Derivation derivation = {build, listing_free}; \
+    return store_derive(store, &derivation);                    \
+  }
+
+void put_thread(Filler *filler, Id utid);
+void put_process(Filler *filler, Id upid);
+// A row number, for scripts; NULL for NO_ID.
+void put_id(Filler *filler, Id id);
+
+// An item that spans `slice`, and shows the states of its thread.
+ListItem item_of_slice(const Store *store, Id slice);
+
+// "12.3 ms", or "12.3 ms, unfinished".
+void add_duration(Buffer *out, const Store *store, int64_t ts, int64_t dur);
+// A slice's name and duration.
+void add_slice(Buffer *out, const Store *store, Id slice);
+// A line of `lead`, then `slice` and the nearest around it: "inner < outer". Nothing for NO_ID.
+void add_context(Buffer *out, const Store *store, const char *lead, Id slice);
+// The longest of `slices`, longest first, as ids in `longest`. Gives how many it found.
+size_t longest_slices(const Store *store, Rows slices, Id *longest, size_t wanted);
+// A line for `slice` and the longest slices in it, seen through those that only wrap another.
+void add_breakdown(Buffer *out, Store *store, Id slice);
+// The slice that `slice` only wraps, at any depth, or itself.
+Id unwrap_slice(Store *store, Id slice);
+// The innermost slice of the thread that is open at `ts`, or NO_ID.
+Id thread_slice_at(Store *store, Id utid, int64_t ts);

@@ -1,0 +1,191 @@
+#include <inttypes.h>
+
+#include "model/android/cells.h"
+#include "model/names.h"
+#include "sql/analysis/binder.h"
+#include "sql/analysis/dmabuf.h"
+#include "sql/base/units.h"
+
+enum { SHOWN_CALLERS = 3 };
+
+static const ListColumn buffer_columns[] = {
+    {"ts", LIST_TIME, FOR_ALL},
+    {"size", LIST_BYTES, FOR_ALL},
+    {"inode", LIST_NUMBER, FOR_ALL},
+    THREAD_COLUMNS("", "requested_by"),
+    {"attribution", LIST_TEXT, FOR_ALL},
+    {"heap", LIST_TEXT, FOR_SCRIPTS},
+    {"call_id", LIST_NUMBER, FOR_SCRIPTS},
+    {"freed_ts", LIST_TIME, FOR_ALL},
+    {"freed_by_tid", LIST_NUMBER, FOR_SCRIPTS},
+    {"lifetime", LIST_DURATION, 0},
+};
+
+// An event's row is the start of its buffer's, with the kernel's total in place of the rest.
+static const ListColumn event_columns[] = {
+    {"ts", LIST_TIME, FOR_ALL},
+    {"change", LIST_BYTES, FOR_ALL},
+    {"inode", LIST_NUMBER, FOR_ALL},
+    THREAD_COLUMNS("", "requested_by"),
+    {"attribution", LIST_TEXT, FOR_ALL},
+    {"heap", LIST_TEXT, FOR_SCRIPTS},
+    {"call_id", LIST_NUMBER, FOR_SCRIPTS},
+    {"total", LIST_BYTES, FOR_ALL},
+};
+
+static const ListGrouping groupings[] = {
+    {"process", "upid", {"pid", "process", "requested_by_process"}},
+    {"size", "size", {"size"}},
+    {"thread", "utid", {"tid", "thread", "pid", "requested_by"}},
+};
+
+static const ListKind buffer_kind = {"buffer",
+                                     "buffers",
+                                     buffer_columns,
+                                     COUNT_OF(buffer_columns),
+                                     groupings,
+                                     COUNT_OF(groupings),
+                                     .weight = "size",
+                                     .order = "ts",
+                                     .notable = "never_freed"};
+static const ListKind event_kind = {"event",
+                                    "events",
+                                    event_columns,
+                                    COUNT_OF(event_columns),
+                                    .weight = "change",
+                                    .order = "ts",
+                                    .notable = "never_freed"};
+
+static ListItem put_buffer(Filler *filler, const Dmabuf *buffer, int64_t ts, int64_t size) {
+  RowWriter *row = &filler->row;
+  row_int(row, ts);
+  row_int(row, size);
+  row_int(row, buffer->inode);
+  put_thread(filler, buffer->owner);
+  uint64_t *name = map_slot(&filler->names, buffer->attribution, NO_STRING);
+  if (!*name) *name = store_intern_string(filler->store, attribution_name(buffer->attribution));
+  row_string(row, (StringId)*name);
+  row_string(row, buffer->heap);
+  put_id(filler, buffer->call);
+  return (ListItem){buffer->start,
+                    buffer->end,
+                    buffer->call,
+                    buffer->call,
+                    process_of_thread(filler->store, buffer->owner),
+                    NO_ID,
+                    buffer->owner,
+                    NO_ID,
+                    INT64_MAX,
+                    buffer->end == INT64_MAX};
+}
+
+static ListItem fill_buffer(Filler *filler, Id index) {
+  const Store *store = filler->store;
+  const Dmabuf *buffer = &dmabufs(filler->store)->buffers.items[index];
+  ListItem item = put_buffer(filler, buffer, buffer->ts, buffer->size);
+  row_int(&filler->row, buffer->freed_ts);
+  row_int(&filler->row, buffer->freer == NO_ID ? NO_INT : thread_tid(store, buffer->freer));
+  row_int(&filler->row, MAX(0, subtract_clamped(MIN(buffer->end, store->end_ts),
+                                                MAX(buffer->start, store->start_ts))));
+  return item;
+}
+
+static ListItem fill_event(Filler *filler, Id index) {
+  const Dmabufs *all = dmabufs(filler->store);
+  const DmabufEvent *event = &all->events.items[index];
+  ListItem item = put_buffer(filler, &all->buffers.items[event->buffer], event->ts, event->change);
+  row_int(&filler->row, event->total);
+  item.start = item.end = event->ts;
+  return item;
+}
+
+static void describe_life(Store *store, const Dmabuf *buffer, Buffer *out) {
+  buffer_format(out, "%s of %s", format_size(imaxabs(buffer->size)).text,
+                store_string(store, buffer->heap));
+  if (buffer->inode == NO_INT) {
+    buffer_format(out, " %s; this kernel gives buffers no id to pair events by\n",
+                  buffer->size > 0 ? "allocated" : "freed");
+    return;
+  }
+  if (buffer->freed_ts == NO_INT) {
+    buffer_add_string(out, buffer->end == INT64_MAX
+                               ? ", never freed\n"
+                               : ", whose release was lost: its inode was used again\n");
+    return;
+  }
+  buffer_format(out, ", freed at %s", list_time_label(store, buffer->freed_ts).text);
+  if (buffer->ts != NO_INT) {
+    buffer_format(out, " after %s",
+                  format_duration(subtract_clamped(buffer->freed_ts, buffer->ts)).text);
+  }
+  buffer_format(out, " by %s\n", thread_brief_label(store, buffer->freer).text);
+}
+
+// The requester may have been serving a call itself, as SurfaceFlinger does for an app.
+static void describe_callers(Store *store, Id slice, Buffer *out) {
+  for (size_t i = 0; i < SHOWN_CALLERS && slice != NO_ID; i++) {
+    Id reply = slice_is_named(store, slice, BINDER_REPLY)
+                   ? slice
+                   : slice_ancestor_named(store, slice, BINDER_REPLY);
+    slice = reply == NO_ID ? NO_ID : binder_call_of(store, reply);
+    if (slice == NO_ID) return;
+    buffer_format(out, "Serving a binder call from %s\n",
+                  thread_brief_label(store, thread_of_slice(store, slice)).text);
+  }
+}
+
+static void describe_owner(Store *store, const Dmabuf *buffer, Buffer *out) {
+  if (buffer->attribution == ATTRIBUTION_UNKNOWN) {
+    buffer_add_string(out, buffer->start == INT64_MIN
+                               ? "Allocated before the trace began, so its owner is not known.\n"
+                               : "Its allocation was lost, so its owner is not known.\n");
+    return;
+  }
+  buffer_format(out, "%s of %s", thread_label(store, buffer->owner).text,
+                process_label(store, process_of_thread(store, buffer->owner)).text);
+  if (buffer->attribution == ATTRIBUTION_GRALLOC) {
+    Id gralloc = thread_of_slice(store, binder_reply_of(store, buffer->call));
+    buffer_format(out, "\nAsked %s by a binder call",
+                  process_label(store, process_of_thread(store, gralloc)).text);
+  } else if (buffer->attribution == ATTRIBUTION_NO_BINDER) {
+    buffer_add_string(
+        out, "\nThis is gralloc. To see who asked it, record the atrace category binder_driver.");
+  } else if (buffer->attribution == ATTRIBUTION_NO_CALL) {
+    buffer_add_string(out, "\nThis is gralloc, but the trace shows no call that it was serving.");
+  }
+  buffer_add_byte(out, '\n');
+  Id slice = buffer->call != NO_ID ? slice_parent_id(store, buffer->call)
+                                   : thread_slice_at(store, buffer->owner, buffer->start);
+  add_context(out, store, "In ", slice);
+  describe_callers(store, slice, out);
+}
+
+static void describe_buffer(Store *store, Id row, Buffer *out) {
+  const Dmabuf *buffer = &dmabufs(store)->buffers.items[row];
+  describe_life(store, buffer, out);
+  describe_owner(store, buffer, out);
+}
+
+static void describe_event(Store *store, Id row, Buffer *out) {
+  describe_buffer(store, dmabufs(store)->events.items[row].buffer, out);
+}
+
+static void *build_buffers(Store *store) {
+  return fill_listing(store, &buffer_kind, dmabufs(store)->buffers.count, fill_buffer);
+}
+
+static void *build_events(Store *store) {
+  return fill_listing(store, &event_kind, dmabufs(store)->events.count, fill_event);
+}
+
+KEPT_LISTING(get_buffers, build_buffers)
+KEPT_LISTING(get_events, build_events)
+
+#define NEEDS "No buffer was allocated or freed, or the kernel's DMA-BUF and ION events were off."
+#define CONFIG                                     \
+  "ftrace_events: \"dmabuf_heap/dma_heap_stat\"\n" \
+  "ftrace_events: \"ion/ion_stat\"\n"              \
+  "atrace_categories: \"binder_driver\"\n"
+
+const ListSource dmabuf_list = {&buffer_kind, get_buffers, describe_buffer, NEEDS, CONFIG};
+const ListSource dmabuf_event_list = {&event_kind, get_events, describe_event, NEEDS, CONFIG};

@@ -1,0 +1,126 @@
+// A list of things that each last for some time, such as binder calls or graphics buffers, with the
+// filtering, sorting and grouping that all such lists share.
+#pragma once
+
+#include "model/scope.h"
+#include "sql/analysis/thread_states.h"
+#include "sql/base/units.h"
+
+typedef enum { LIST_NUMBER, LIST_COUNT, LIST_BYTES, LIST_DURATION, LIST_TIME, LIST_TEXT } ListUnit;
+
+// Who a column is for: people, on the screen and in the table form, or scripts, in CSV and JSON.
+enum { FOR_PEOPLE = 1, FOR_SCRIPTS = 2, FOR_ALL = 3 };
+
+typedef struct {
+  const char *name;
+  ListUnit unit;
+  unsigned audience;
+} ListColumn;
+
+// Rows that agree in column `key` make a group, which shows that row's `shown` columns.
+typedef struct {
+  const char *name;
+  const char *key;
+  const char *shown[4];
+} ListGrouping;
+
+typedef struct {
+  const char *singular, *plural;
+  const ListColumn *columns;
+  size_t column_count;
+  const ListGrouping *groupings;
+  size_t grouping_count;
+  const char *weight;   // The column that groups add up.
+  const char *order;    // The column that it is sorted by at first.
+  const char *notable;  // What sets some rows apart: "janky", "live".
+  const char *worker;   // Whose thread states a row shows; NULL if none.
+} ListKind;
+
+// What a row is, beside its cells.
+typedef struct {
+  int64_t start, end;
+  Id slice;            // Where it is on the timeline, or NO_ID.
+  Id work;             // The slice that explains it, or NO_ID.
+  Id upid, peer_upid;  // It is in scope if either is.
+  // Its time is that of thread `first` until `handover`, and then that of `second`.
+  Id first, second;
+  int64_t handover;
+  bool is_notable;
+} ListItem;
+
+typedef struct {
+  const ListKind *kind;
+  Store *store;
+  VEC(ListItem) items;
+  Table cells;
+  TableSpec spec;
+} Listing;
+
+// For each item, add a row to `cells`.
+Listing *listing_new(const ListKind *kind, Store *store);
+void listing_free(void *listing);
+
+// The position of a column; `column_count` if the list lacks it.
+size_t list_column(const ListKind *kind, const char *name);
+
+static inline Value listing_value(const Listing *listing, size_t column, Id row) {
+  return table_value(&listing->cells, column, row);
+}
+
+// A trace time, from the trace's start, to the millisecond.
+Label list_time_label(const Store *store, int64_t ts);
+// A cell that is not a text, for people: "1.204 s", "before", "12.3 ms+" if it never ended.
+Label listing_label(const Listing *listing, size_t column, Id row);
+// A row's size or duration. One that never ended is measured to the trace's end.
+int64_t listing_weight(const Listing *listing, size_t column, Id row);
+// The row's time by thread state, which adds up to its duration.
+StateTimes listing_states(const Listing *listing, Id row);
+
+typedef struct {
+  Scope scope;
+  const char *search;  // Keeps rows with a text or an id that matches. May be NULL.
+  bool notable_only;
+  int64_t live_at;  // Keeps rows that last over this time; NO_INT for all.
+  // Keeps the rows in the same group as row `member`. May be NULL.
+  const ListGrouping *within;
+  Id member;
+} ListFilter;
+
+#define EVERY_ROW ((ListFilter){.scope = WHOLE_TRACE, .live_at = NO_INT})
+
+// The rows that pass, in the list's own order. Incomplete if cancelled.
+IdVec listing_select(const Listing *listing, const ListFilter *filter, Progress *progress);
+// Amounts sort from the largest; times, ids and texts from the least. Ties keep their order.
+void listing_sort(const Listing *listing, IdVec *rows, size_t column, bool reversed);
+
+typedef struct {
+  int64_t count, weight;
+  int64_t notable_count, notable_weight;
+  int64_t heaviest_weight;
+  Id heaviest;  // NO_ID if there are no rows.
+} ListTotals;
+
+ListTotals listing_totals(const Listing *listing, const IdVec *rows);
+
+// The kind of a list of groups. It points into itself, so it cannot be copied.
+typedef struct {
+  ListKind kind;
+  ListColumn columns[10];
+  size_t sources[4], shown;  // The members' columns that its first columns repeat.
+  Label notable_total;
+} GroupKind;
+
+void describe_groups(GroupKind *groups, const ListKind *kind, const ListGrouping *grouping);
+
+// One row for each group of `rows`: the grouping's columns, then `count`, `total`, `max`, the
+// count and total of the notable rows and, for scripts, the total under the weight's own name.
+// Each item is that of the group's heaviest row.
+typedef struct {
+  Listing *listing;
+  VEC(ListTotals) totals;
+  VEC(StateTimes) states;  // Empty if the list has no thread states.
+  GroupKind kind;
+} ListGroups;
+
+ListGroups *listing_group(const Listing *listing, const IdVec *rows, const ListGrouping *grouping);
+void list_groups_free(ListGroups *groups);

@@ -1,0 +1,273 @@
+#include "sql/analysis/dmabuf.h"
+
+#include "sql/analysis/binder.h"
+#include "sql/analysis/slice_search.h"
+#include "sql/base/sort.h"
+
+// One kernel allocator. The importer gives it a counter of its total, `mem.NAME`, and on each
+// thread a counter of changes. Each event adds a sample to both.
+typedef struct {
+  StringId name;
+  Rows totals;
+  size_t events_seen;
+  int64_t total;
+  Map newest;  // By inode, its latest buffer.
+} Heap;
+
+typedef struct {
+  Id call;
+  int64_t start, end;
+} Service;
+
+// What a gralloc thread served, and how far the events have got through it.
+typedef struct {
+  bool is_gralloc;
+  VEC(Service) services;
+  size_t next;
+  IdVec open;
+} Server;
+
+typedef struct {
+  Store *store;
+  Dmabufs *out;
+  VEC(Heap) heaps;
+  Map heap_by_name, heap_by_track, server_by_thread;
+  VEC(Server) servers;
+  bool has_binder;
+  int64_t owned;
+  StringId inode_key, buffer_id_key;
+  int64_t growth;  // Of all heaps' totals so far.
+} Ledger;
+
+const char *attribution_name(Attribution attribution) {
+  static const char *const names[] = {"direct", "gralloc", "no_binder_events", "no_binder_call",
+                                      "unknown"};
+  return names[attribution];
+}
+
+static bool thread_is_gralloc(const Store *store, Id utid) {
+  Id upid = process_of_thread(store, utid);
+  if (upid == NO_ID) return false;
+  Text binary = text_of(path_basename(store_string_or(store, process_name(store, upid), "")));
+  return text_starts_with(binary, TEXT("android.hardware.graphics.allocator")) ||
+         text_contains(binary, TEXT("gralloc.allocator")) ||
+         text_contains(binary, TEXT("hardware.display.allocator"));
+}
+
+// Sizes pass through a counter, which is a double.
+static int64_t counter_bytes(const Store *store, Id sample) {
+  double value = counter_value(store, sample);
+  return value > -0x1p63 && value < 0x1p63 ? (int64_t)value : 0;
+}
+
+// The heap of a counter `mem.dma_heap_change` or `mem.ion_change[.HEAP]`, else NO_STRING.
+static StringId heap_of_track(Store *store, Id track) {
+  Text name = store_text(store, track_name(store, track)), ion = TEXT("mem.ion_change");
+  if (track_is_counter(store, track) != 1 || track_utid(store, track) == NO_ID) return NO_STRING;
+  if (text_equal(name, TEXT("mem.dma_heap_change"))) return store_intern(store, TEXT("dma_heap"));
+  if (!text_starts_with(name, ion)) return NO_STRING;
+  char *heap = xformat("ion%.*s", TEXT_ARGS(text_skip(name, ion.length)));
+  StringId id = store_intern_string(store, heap);
+  free(heap);
+  return id;
+}
+
+static void find_heaps(Ledger *ledger) {
+  Store *store = ledger->store;
+  for (Id track = 0; track < track_rows(store); track++) {
+    StringId name = heap_of_track(store, track);
+    if (!name) continue;
+    uint64_t heap = *map_slot(&ledger->heap_by_name, name, ledger->heaps.count);
+    if (heap == ledger->heaps.count) vec_push(&ledger->heaps, (Heap){.name = name});
+    map_put(&ledger->heap_by_track, track, heap);
+  }
+  for (Id track = 0; ledger->heaps.count && track < track_rows(store); track++) {
+    Text name = store_text(store, track_name(store, track)), prefix = TEXT("mem.");
+    bool is_global = track_utid(store, track) == NO_ID && track_upid(store, track) == NO_ID;
+    if (!is_global || track_is_counter(store, track) != 1 || !text_starts_with(name, prefix))
+      continue;
+    StringId heap_name = strings_find(&store->strings, text_skip(name, prefix.length));
+    Id heap = map_get_id(&ledger->heap_by_name, heap_name);
+    if (heap != NO_ID)
+      ledger->heaps.items[heap].totals = groups_get(counters_by_track(store), track);
+  }
+}
+
+static void add_services(Store *store, Id track, Server *server) {
+  Rows slices = groups_get(slices_by_track(store), track);
+  for (size_t i = 0; i < slices.count; i++) {
+    Id reply = slices.rows[i];
+    Id call = slice_is_named(store, reply, BINDER_REPLY) ? binder_call_of(store, reply) : NO_ID;
+    if (thread_of_slice(store, call) == NO_ID) continue;
+    vec_push(&server->services,
+             (Service){call, slice_ts(store, reply), end_of_slice(store, reply)});
+  }
+}
+
+static Server *server_of(Ledger *ledger, Id utid) {
+  uint64_t index = *map_slot(&ledger->server_by_thread, utid, ledger->servers.count);
+  if (index == ledger->servers.count) {
+    Server server = {.is_gralloc = thread_is_gralloc(ledger->store, utid)};
+    Rows tracks = groups_get(tracks_by_thread(ledger->store), utid);
+    for (size_t i = 0; server.is_gralloc && i < tracks.count; i++) {
+      add_services(ledger->store, tracks.rows[i], &server);
+    }
+    vec_push(&ledger->servers, server);
+  }
+  return &ledger->servers.items[index];
+}
+
+// The innermost call that the thread was serving at `ts`, which never goes back.
+static Id call_served(Server *server, int64_t ts) {
+  const Service *services = server->services.items;
+  for (; server->next < server->services.count && services[server->next].start <= ts;
+       server->next++) {
+    vec_push(&server->open, (Id)server->next);
+  }
+  while (server->open.count && services[vec_last(&server->open)].end < ts) server->open.count--;
+  return server->open.count ? services[vec_last(&server->open)].call : NO_ID;
+}
+
+static Dmabuf *add_buffer(Ledger *ledger, Heap *heap, int64_t inode, int64_t size) {
+  if (inode != NO_INT) map_put(&heap->newest, (uint64_t)inode, ledger->out->buffers.count);
+  vec_push(&ledger->out->buffers, (Dmabuf){inode, size, NO_INT, NO_INT, INT64_MIN, INT64_MAX, NO_ID,
+                                           NO_ID, NO_ID, NO_ID, heap->name, ATTRIBUTION_UNKNOWN});
+  return &vec_last(&ledger->out->buffers);
+}
+
+static Dmabuf *newest_with_inode(const Ledger *ledger, const Heap *heap, int64_t inode) {
+  Id id = inode == NO_INT ? NO_ID : map_get_id(&heap->newest, (uint64_t)inode);
+  return id == NO_ID ? NULL : &ledger->out->buffers.items[id];
+}
+
+static void charge(Ledger *ledger, Dmabuf *buffer, int64_t ts, Id utid) {
+  Server *server = server_of(ledger, utid);
+  buffer->call = call_served(server, ts);
+  buffer->owner = buffer->call == NO_ID ? utid : thread_of_slice(ledger->store, buffer->call);
+  buffer->attribution = buffer->call != NO_ID ? ATTRIBUTION_GRALLOC
+                        : !server->is_gralloc ? ATTRIBUTION_DIRECT
+                        : ledger->has_binder  ? ATTRIBUTION_NO_CALL
+                                              : ATTRIBUTION_NO_BINDER;
+}
+
+static void close_buffer(Ledger *ledger, Dmabuf *buffer, int64_t ts) {
+  buffer->end = ts;
+  if (buffer->ts != NO_INT) ledger->owned = subtract_clamped(ledger->owned, buffer->size);
+}
+
+static Dmabuf *allocate(Ledger *ledger, Heap *heap, int64_t ts, Id utid, int64_t inode,
+                        int64_t size) {
+  Dmabuf *previous = newest_with_inode(ledger, heap, inode);
+  if (previous && previous->end == INT64_MAX)
+    close_buffer(ledger, previous, ts);  // A lost release.
+  if (inode != NO_INT) ledger->owned = add_clamped(ledger->owned, size);
+  Dmabuf *buffer = add_buffer(ledger, heap, inode, size);
+  buffer->ts = buffer->start = ts;
+  buffer->allocator = utid;
+  charge(ledger, buffer, ts, utid);
+  return buffer;
+}
+
+static Dmabuf *release(Ledger *ledger, Heap *heap, int64_t ts, Id utid, int64_t inode,
+                       int64_t size) {
+  Dmabuf *buffer = newest_with_inode(ledger, heap, inode);
+  if (!buffer || buffer->end != INT64_MAX) {
+    int64_t start = buffer ? buffer->end : INT64_MIN;
+    buffer = add_buffer(ledger, heap, inode, inode == NO_INT ? -size : size);
+    buffer->start = start;
+  }
+  if (inode == NO_INT) charge(ledger, buffer, ts, utid);
+  close_buffer(ledger, buffer, ts);
+  buffer->freed_ts = ts;
+  buffer->freer = utid;
+  return buffer;
+}
+
+static int64_t inode_of(const Ledger *ledger, Id sample) {
+  Id args = counter_arg_set_id(ledger->store, sample);
+  Arg arg;
+  bool found = store_find_arg(ledger->store, args, ledger->inode_key, &arg) ||
+               store_find_arg(ledger->store, args, ledger->buffer_id_key, &arg);
+  return found ? arg.integer : NO_INT;
+}
+
+// Follows the kernel's own total, which stays right when events are lost.
+static void count_change(Ledger *ledger, Heap *heap, int64_t change) {
+  int64_t total = heap->events_seen < heap->totals.count
+                      ? counter_bytes(ledger->store, heap->totals.rows[heap->events_seen])
+                      : add_clamped(heap->total, change);
+  if (!heap->events_seen++) {
+    heap->total = subtract_clamped(total, change);
+    ledger->out->first_total = add_clamped(ledger->out->first_total, heap->total);
+  }
+  ledger->growth = add_clamped(ledger->growth, subtract_clamped(total, heap->total));
+  heap->total = total;
+}
+
+static void add_event(Ledger *ledger, Id sample) {
+  const Store *store = ledger->store;
+  Id track = counter_track_id(store, sample), utid = track_utid(store, track);
+  Heap *heap = &ledger->heaps.items[map_get_id(&ledger->heap_by_track, track)];
+  int64_t ts = counter_ts(store, sample), change = counter_bytes(store, sample);
+  int64_t inode = inode_of(ledger, sample);
+  Dmabuf *buffer = change > 0 ? allocate(ledger, heap, ts, utid, inode, change)
+                              : release(ledger, heap, ts, utid, inode, -change);
+  if (inode == NO_INT) {
+    buffer->start = buffer->end = ts;
+    ledger->out->has_unpaired = true;
+  }
+  count_change(ledger, heap, change);
+  vec_push(&ledger->out->events, (DmabufEvent){ts, change, ledger->growth, ledger->owned,
+                                               (Id)(buffer - ledger->out->buffers.items)});
+}
+
+static void add_events(Ledger *ledger) {
+  VEC(SortItem) samples = {0};
+  MAP_EACH (entry, &ledger->heap_by_track) {
+    Rows rows = groups_get(counters_by_track(ledger->store), (Id)entry->key);
+    for (size_t i = 0; i < rows.count; i++)
+      vec_push(&samples, (SortItem){rows.rows[i], rows.rows[i]});
+  }
+  sort_items(samples.items, samples.count);
+  VEC_EACH (sample, &samples) add_event(ledger, sample->id);
+  Dmabufs *out = ledger->out;
+  VEC_EACH (event, &out->events) event->total = add_clamped(event->total, out->first_total);
+  vec_free(&samples);
+}
+
+static void ledger_free(Ledger *ledger) {
+  VEC_EACH (heap, &ledger->heaps) map_free(&heap->newest);
+  VEC_EACH (server, &ledger->servers) {
+    vec_free(&server->services);
+    vec_free(&server->open);
+  }
+  vec_free(&ledger->heaps);
+  vec_free(&ledger->servers);
+  map_free(&ledger->heap_by_name);
+  map_free(&ledger->heap_by_track);
+  map_free(&ledger->server_by_thread);
+}
+
+static void *build_dmabufs(Store *store) {
+  Ledger ledger = {.store = store,
+                   .out = NEW(Dmabufs),
+                   .has_binder = strings_find(&store->strings, BINDER_REPLY) && flow_rows(store),
+                   .inode_key = store_find_string(store, "inode"),
+                   .buffer_id_key = store_find_string(store, "buffer_id")};
+  find_heaps(&ledger);
+  if (ledger.heaps.count) add_events(&ledger);
+  ledger_free(&ledger);
+  return ledger.out;
+}
+
+static void free_dmabufs(void *result) {
+  Dmabufs *all = result;
+  vec_free(&all->buffers);
+  vec_free(&all->events);
+  free(all);
+}
+
+const Dmabufs *dmabufs(Store *store) {
+  static const Derivation derivation = {build_dmabufs, free_dmabufs};
+  return store_derive(store, &derivation);
+}

@@ -1,0 +1,4 @@
+#include "tui/cli/list_options.h"
+
+LIST_COMMAND(binder, binder_list, binder_options,
+             "binder calls, slowest first, with their servers");

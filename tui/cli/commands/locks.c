@@ -1,0 +1,4 @@
+#include "tui/cli/list_options.h"
+
+LIST_COMMAND(locks, lock_list, lock_options,
+             "waits for Java and runtime locks, longest first, with their owners");

@@ -1,0 +1,3 @@
+#include "tui/cli/list_options.h"
+
+LIST_COMMAND(startups, startup_list, startup_options, "Android app launches, slowest first");

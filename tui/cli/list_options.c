@@ -1,0 +1,81 @@
+#include "tui/cli/list_options.h"
+
+// clang-format off
+#define LIST_OPTIONS(groupings)                                                        \
+  {"by", OPTION_CHOICE, groupings, "one row for each group, with its count and total"}, \
+  {"grep", OPTION_TEXT, "RE", "only rows with a text that matches, or with this id"},  \
+  {"sort", OPTION_TEXT, "COLUMN", "sort by this key of the JSON"},                     \
+  {"reverse", OPTION_FLAG, NULL, "reverse the order"},                                 \
+  {0}
+// clang-format on
+
+const Option startup_options[] = {{"cold", OPTION_FLAG, NULL, "only cold starts"},
+                                  LIST_OPTIONS("package|type")};
+const Option frame_options[] = {{"janky", OPTION_FLAG, NULL, "only frames with jank"},
+                                LIST_OPTIONS("process|jank|layer")};
+const Option binder_options[] = {
+    {"on-main", OPTION_FLAG, NULL, "only calls that a main thread made"},
+    LIST_OPTIONS("call|process|thread|server")};
+const Option lock_options[] = {{"on-main", OPTION_FLAG, NULL, "only waits of a main thread"},
+                               LIST_OPTIONS("lock|owner|process|thread")};
+const Option dmabuf_options[] = {
+    {"live", OPTION_FLAG, NULL, "only buffers that are live at the end"},
+    {"at", OPTION_TIME, "TIME", "only buffers that are live at this time"},
+    {"never-freed", OPTION_FLAG, NULL, "only buffers that the trace never frees"},
+    {"events", OPTION_FLAG, NULL, "one row for each allocation and release"},
+    LIST_OPTIONS("process|size|thread")};
+
+const ListSource *request_dmabuf_source(const Request *request) {
+  return request_has(request, "events") ? &dmabuf_event_list : &dmabuf_list;
+}
+
+static const ListGrouping *request_grouping(const ListKind *kind, const Request *request) {
+  const char *name = request_text(request, "by");
+  for (size_t i = 0; name && i < kind->grouping_count; i++) {
+    if (strcmp(kind->groupings[i].name, name) == 0) return &kind->groupings[i];
+  }
+  return NULL;
+}
+
+static bool check_sort(const ListKind *kind, const char *sort, Error *error) {
+  size_t column = list_column(kind, sort);
+  if (column < kind->column_count && kind->columns[column].audience) return true;
+  Buffer names = {0};
+  for (size_t i = 0; i < kind->column_count; i++) {
+    if (kind->columns[i].audience & FOR_SCRIPTS)
+      buffer_format(&names, " %s", kind->columns[i].name);
+  }
+  error_set(error, "--sort takes one of:%s", buffer_string(&names));
+  buffer_free(&names);
+  return false;
+}
+
+bool check_list_options(const ListSource *source, const Request *request, Error *error) {
+  bool needs_buffers =
+      request_has(request, "by") || request_has(request, "live") || request_has(request, "at");
+  if (request_has(request, "events") && needs_buffers) {
+    return FAIL(error, "--events does not go with --by, --live or --at");
+  }
+  const char *sort = request_text(request, "sort");
+  const ListGrouping *grouping = request_grouping(source->kind, request);
+  if (!sort) return true;
+  if (!grouping) return check_sort(source->kind, sort, error);
+  GroupKind groups;
+  describe_groups(&groups, source->kind, grouping);
+  return check_sort(&groups.kind, sort, error);
+}
+
+ListQuery request_list_query(const ListSource *source, const Request *request, const Store *store,
+                             const Scope *scope) {
+  static const char *const notable_flags[] = {"cold", "janky", "on-main", "never-freed"};
+  ListQuery query = {source, EVERY_ROW, request_grouping(source->kind, request),
+                     request_text(request, "sort"), request_has(request, "reverse")};
+  query.filter.scope = *scope;
+  query.filter.search = request_text(request, "grep");
+  for (size_t i = 0; i < COUNT_OF(notable_flags); i++) {
+    query.filter.notable_only |= request_has(request, notable_flags[i]);
+  }
+  int64_t end = request_has(request, "live") ? MIN(scope->to, store->end_ts) : NO_INT;
+  query.filter.live_at = request_time(request, "at", store, end);
+  return query;
+}

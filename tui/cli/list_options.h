@@ -1,0 +1,36 @@
+// The flags that the commands and views of the Android and DMA-BUF lists share, and their output.
+#pragma once
+
+#include "model/android/lists.h"
+#include "tui/cli/command.h"
+
+extern const Option startup_options[], frame_options[], binder_options[], lock_options[],
+    dmabuf_options[];
+
+// The list of buffers or, with --events, of their events.
+const ListSource *request_dmabuf_source(const Request *request);
+
+// Rejects a --sort that names no column.
+bool check_list_options(const ListSource *source, const Request *request, Error *error);
+// What the flags ask for. It borrows `scope`, and the request's strings.
+ListQuery request_list_query(const ListSource *source, const Request *request, const Store *store,
+                             const Scope *scope);
+
+void report_list(const Invocation *invocation, const ListSource *source);
+
+// Defines the command that prints a list.
+#define LIST_COMMAND(command, source, list_options, text)                                \
+  static bool check(const Request *request, Error *error) {                              \
+    return check_list_options(&(source), request, error);                                \
+  }                                                                                      \
+  static bool run(const Invocation *invocation, __attribute__((unused)) Error *error) {  \
+    report_list(invocation, &(source));                                                  \
+    return true;                                                                         \
+  }                                                                                      \
+  const Command command##_command = {.name = #command,                                   \
+                                     .operands = "TRACE",                                \
+                                     .summary = (text),                                  \
+                                     .options = (list_options),                          \
+                                     .takes = TAKES_PROCESS | TAKES_TIME | TAKES_REPORT, \
+                                     .check = check,                                     \
+                                     .run = run}
