@@ -30,18 +30,13 @@ Id binder_call_of(Store *store, Id reply) {
   return NO_ID;
 }
 
-static bool ends_with(Text text, Text suffix) {
-  return text.length >= suffix.length &&
-         text_equal(text_skip(text, text.length - suffix.length), suffix);
-}
-
 bool binder_names_method(Text name) {
   return text_starts_with(name, TEXT("AIDL::")) || text_starts_with(name, TEXT("HIDL::"));
 }
 
 static bool names_endpoint(Text name) {
   return binder_names_method(name) &&
-         (ends_with(name, TEXT("server")) || ends_with(name, TEXT("Server")));
+         (text_ends_with(name, TEXT("server")) || text_ends_with(name, TEXT("Server")));
 }
 
 static bool names_server_slice(Text name) { return names_reply(name) || names_endpoint(name); }

@@ -6,24 +6,15 @@
 #define MONITOR_PREFIX TEXT("monitor contention with owner ")
 #define LOCK_PREFIX TEXT("Lock contention on ")
 
-// Splits `text` around the first `mark`. Without one, it is all `before`.
-static bool split(Text text, Text mark, Text *before, Text *after) {
-  const char *at = text.length ? memmem(text.data, text.length, mark.data, mark.length) : NULL;
-  size_t length = at ? (size_t)(at - text.data) : text.length;
-  *before = (Text){text.data, length};
-  *after = at ? text_skip(text, length + mark.length) : (Text){0};
-  return at;
-}
-
 // The kernel cuts long markers short, so any part may be the last. A source may hold brackets.
 static JavaSite parse_site(Text text) {
   JavaSite site = {0};
   Text head, rest;
   if (!text.length) return site;
-  if (split(text, TEXT(")("), &site.method, &site.source)) site.method.length++;
+  if (text_split(text, TEXT(")("), &site.method, &site.source)) site.method.length++;
   if (site.source.length && site.source.data[site.source.length - 1] == ')') site.source.length--;
-  split(site.method, TEXT("("), &head, &rest);
-  if (!split(head, TEXT(" "), &rest, &site.short_method)) site.short_method = head;
+  text_split(site.method, TEXT("("), &head, &rest);
+  if (!text_split(head, TEXT(" "), &rest, &site.short_method)) site.short_method = head;
   return site;
 }
 
@@ -36,7 +27,7 @@ static int64_t parse_tid(Text text) {
 // Takes "NAME (TID)" off `text`. The name may hold brackets of its own.
 static void parse_owner(Text *text, Contention *contention) {
   Text owner, site;
-  bool has_site = split(*text, TEXT(") at "), &owner, &site);
+  bool has_site = text_split(*text, TEXT(") at "), &owner, &site);
   if (!has_site && owner.length && owner.data[owner.length - 1] == ')') owner.length--;
   const char *bracket = memrchr(owner.data, '(', owner.length);
   if (bracket && bracket > owner.data) {
@@ -51,8 +42,8 @@ static void parse_owner(Text *text, Contention *contention) {
 static void parse_monitor(Text text, Contention *contention) {
   Text owner, waiter, count;
   contention->is_monitor = true;
-  split(text, TEXT(" blocking from "), &owner, &waiter);
-  split(owner, TEXT(" waiters="), &owner, &count);
+  text_split(text, TEXT(" blocking from "), &owner, &waiter);
+  text_split(owner, TEXT(" waiters="), &owner, &count);
   if (!text_to_int(count, &contention->waiters)) contention->waiters = NO_INT;
   parse_owner(&owner, contention);
   contention->owner = parse_site(owner);
@@ -67,8 +58,8 @@ bool contention_parse(Text name, Contention *contention) {
   }
   if (!text_starts_with(name, LOCK_PREFIX)) return false;
   Text tid, rest;
-  split(text_skip(name, LOCK_PREFIX.length), TEXT(" (owner tid: "), &contention->lock, &rest);
-  if (split(rest, TEXT(")"), &tid, &rest)) contention->owner_tid = parse_tid(tid);
+  text_split(text_skip(name, LOCK_PREFIX.length), TEXT(" (owner tid: "), &contention->lock, &rest);
+  if (text_split(rest, TEXT(")"), &tid, &rest)) contention->owner_tid = parse_tid(tid);
   return true;
 }
 
@@ -136,9 +127,9 @@ Text contention_monitor_name(Store *store, Id slice) {
   if (text_starts_with(next, LOCK_PREFIX) && at + 1 < track.count) {
     next = slice_name_text(store, track.rows[at + 1]);
   }
-  bool named =
-      split(slice_name_text(store, track.rows[at - 2]), TEXT("_lock_acquire"), &acquired, &rest) &&
-      split(next, TEXT("_lock_held"), &held, &rest) && text_equal(acquired, held);
+  bool named = text_split(slice_name_text(store, track.rows[at - 2]), TEXT("_lock_acquire"),
+                          &acquired, &rest) &&
+               text_split(next, TEXT("_lock_held"), &held, &rest) && text_equal(acquired, held);
   return named ? acquired : (Text){0};
 }
 
