@@ -75,6 +75,7 @@ typedef struct {
   size_t parameter_count;
   const char *returns;  // A type, as CREATE PERFETTO FUNCTION spells it.
   // `result` starts as NULL. Its text is copied, and may lie in `scratch`, which starts empty.
+  // NULL for a function that `install` registers, which is then only described here.
   bool (*call)(const Call *call, const Argument *arguments, Value *result, Buffer *scratch);
 } ScalarFunction;
 
@@ -92,6 +93,9 @@ typedef struct {
 
 // For code that SQLite calls directly: the running query's context.
 Call engine_call(Engine *engine, Error *error);
+
+// Changes with each statement that the user runs, and so whenever any table may have.
+uint64_t engine_epoch(const Engine *engine);
 
 // Nested SQL is engine_query(call->engine, sql, "a name for errors", call->progress, call->error).
 // A macro hands a piece of SQL to a function as text with `_stringify!($piece)`, in which a `$name`

@@ -21,3 +21,9 @@ void check_sql(Store *store, Engine *engine, const char *script, const char *row
                int line);
 void check_sql_fails(Store *store, Engine *engine, const char *script, const char *part_of_message,
                      const char *file, int line);
+
+// Lists a test whose `*state` is a new Engine over an empty store.
+#define WITH_ENGINE(test) cmocka_unit_test_setup_teardown(test, open_empty_engine, close_engine)
+int open_empty_engine(void **state);
+// Frees the engine's store too.
+int close_engine(void **state);

@@ -1,0 +1,13 @@
+// Expansion of macro calls, `name!(a, b)`. Two are built in:
+//   _stringify!(anything)          the text of its argument, as a string
+//   _each!(macro, (a, b), (x, y))  macro!(a, x), macro!(b, y), as far as the shortest list goes
+#pragma once
+
+#include "sql/dialect/statement.h"
+
+// Finds the definition of the macro that `name` calls, or sets the error.
+typedef const Statement *FindMacro(void *context, const Token *name, Error *error);
+
+// Appends `tokens` to `out` with every call replaced. New tokens refer to `arena`.
+bool macros_expand(Tokens tokens, FindMacro *find, void *context, Arena *arena, TokenVec *out,
+                   Error *error);

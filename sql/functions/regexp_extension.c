@@ -1,0 +1,105 @@
+// Regular expressions, in PCRE2's dialect.
+#include "sql/base/pattern.h"
+#include "sql/functions/describe.h"
+#include "sql/vtab/values.h"
+
+typedef struct {
+  Pattern *pattern;
+  bool ignores_case;
+} Compiled;
+
+static void compiled_free(void *compiled) {
+  pattern_free(((Compiled *)compiled)->pattern);
+  free(compiled);
+}
+
+static void fail(sqlite3_context *context, const char *reason) {
+  Error error;
+  error_set(&error, "%s(): %s", (const char *)sqlite3_user_data(context), reason);
+  sqlite3_result_error(context, error.message, -1);
+}
+
+// Numbers are read as text.
+static Text text_in(sqlite3_value *value) {
+  const char *text = (const char *)sqlite3_value_text(value);
+  return (Text){text ? text : "", (size_t)sqlite3_value_bytes(value)};
+}
+
+// The pattern that argument `number` spells, which SQLite keeps while that is a constant. NULL if
+// it is wrong or any argument is NULL.
+static Pattern *compile(sqlite3_context *context, int count, sqlite3_value **arguments, int number,
+                        bool ignore_case) {
+  for (int i = 0; i < count; i++) {
+    if (sqlite3_value_type(arguments[i]) == SQLITE_NULL) return NULL;
+  }
+  Compiled *compiled = sqlite3_get_auxdata(context, number);
+  if (compiled && compiled->ignores_case == ignore_case) return compiled->pattern;
+  Error error;
+  Pattern *pattern = pattern_compile(text_in(arguments[number]), ignore_case, &error);
+  if (!pattern) {
+    fail(context, error.message);
+    return NULL;
+  }
+  compiled = NEW(Compiled);
+  *compiled = (Compiled){pattern, ignore_case};
+  sqlite3_set_auxdata(context, number, compiled, compiled_free);
+  if (!sqlite3_get_auxdata(context, number)) die("out of memory");
+  return pattern;
+}
+
+static void fail_if_given_up(sqlite3_context *context, const Pattern *pattern) {
+  if (pattern_gave_up(pattern)) fail(context, "the expression backtracks too much; simplify it");
+}
+
+static void regexp(sqlite3_context *context, int count, sqlite3_value **arguments) {
+  Text flags = count > 2 ? text_in(arguments[2]) : TEXT("");
+  if (strspn(flags.data, "ic") < flags.length) {
+    fail(context, "the flags are i, to ignore case, and c, to heed it");
+    return;
+  }
+  bool ignore_case = flags.length && flags.data[flags.length - 1] == 'i';
+  Pattern *pattern = compile(context, count, arguments, 0, ignore_case);
+  if (!pattern) return;
+  sqlite3_result_int(context, pattern_matches(pattern, text_in(arguments[1])));
+  fail_if_given_up(context, pattern);
+}
+
+static void regexp_extract(sqlite3_context *context, int count, sqlite3_value **arguments) {
+  Pattern *pattern = compile(context, count, arguments, 1, false);
+  if (!pattern) return;
+  Text subject = text_in(arguments[0]), found;
+  if ((pattern_capture(pattern, subject, 1, &found) && found.length) ||
+      pattern_capture(pattern, subject, 0, &found)) {
+    result_copy(context, value_text(found));
+  }
+  fail_if_given_up(context, pattern);
+}
+
+static void add(sqlite3 *db, char *name, int count,
+                void (*function)(sqlite3_context *, int, sqlite3_value **)) {
+  sqlite3_create_function(db, name, count, SQLITE_UTF8 | SQLITE_DETERMINISTIC, name, function, NULL,
+                          NULL);
+}
+
+static void install(Engine *engine, sqlite3 *db) {
+  (void)engine;
+  add(db, "regexp", 2, regexp);
+  add(db, "regexp", 3, regexp);
+  add(db, "regexp_extract", 2, regexp_extract);
+}
+
+#define PATTERN {"pattern", PARAMETER_TEXT, "A regular expression."}
+#define SUBJECT {"text", PARAMETER_TEXT, "What to search."}
+
+static const ScalarFunction functions[] = {
+    {"regexp", "Whether the pattern matches anywhere. Also written `text REGEXP pattern`.",
+     PARAMETERS(PATTERN, SUBJECT), "BOOL", NULL},
+    {"regexp", "Whether the pattern matches anywhere, with flags.",
+     PARAMETERS(PATTERN, SUBJECT, {"flags", PARAMETER_TEXT, "i ignores case; c heeds it."}), "BOOL",
+     NULL},
+    {"regexp_extract", "What the pattern's first group matches or, failing that, the whole match.",
+     PARAMETERS(SUBJECT, PATTERN), "STRING", NULL},
+};
+
+const Extension regexp_extension = {
+    .functions = functions, .function_count = COUNT_OF(functions), .install = install};

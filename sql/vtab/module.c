@@ -1,0 +1,170 @@
+// The methods through which SQLite reads a Relation.
+#include "sql/vtab/relation.h"
+
+typedef struct {
+  sqlite3_vtab base;
+  Relation *relation;
+  struct Cursor *spare;  // A correlated subquery or a function opens a cursor for each call.
+} Vtab;
+
+typedef struct Cursor {
+  sqlite3_vtab_cursor base;
+  const RelationColumn *columns;
+  size_t column_count;
+  Contents *contents;
+  Scan scan;
+} Cursor;
+
+static int connect_relation(sqlite3 *db, void *data, int count, const char *const *words,
+                            sqlite3_vtab **result, char **message) {
+  (void)count, (void)words;
+  Relation *relation = data;
+  Buffer columns = {0};
+  VEC_EACH(column, &relation->columns) {
+    if (columns.length) buffer_add_byte(&columns, ',');
+    buffer_add_identifier(&columns, column->name);
+    buffer_format(&columns, " %s%s", column->untyped ? "" : sqlite_type(column->type), column->hidden ? " HIDDEN" : "");
+  }
+  if (relation->function) vtab_add_arguments(&columns, relation->function->parameter_count);
+  int status = vtab_declare(db, &columns, message);
+  if (status != SQLITE_OK) return status;
+  Vtab *vtab = NEW(Vtab);
+  vtab->relation = relation;
+  *result = &vtab->base;
+  return SQLITE_OK;
+}
+
+static void free_cursor(Cursor *cursor) {
+  if (cursor) scan_free(&cursor->scan);
+  free(cursor);
+}
+
+static int disconnect_relation(sqlite3_vtab *vtab) {
+  free_cursor(((Vtab *)vtab)->spare);
+  free(vtab);
+  return SQLITE_OK;
+}
+
+static int best_index(sqlite3_vtab *vtab, sqlite3_index_info *info) {
+  Relation *relation = ((Vtab *)vtab)->relation;
+  Error error;
+  if (!relation_require(relation, &error)) return vtab_fail(vtab, error.message);
+  if (relation->function) {
+    int status = vtab_take_arguments(vtab, info, relation->name, (int)relation->columns.count,
+                                     (int)relation->function->parameter_count);
+    if (status != SQLITE_OK) return status;
+  }
+  relation_plan(relation, info);
+  return SQLITE_OK;
+}
+
+static int open_cursor(sqlite3_vtab *base, sqlite3_vtab_cursor **result) {
+  Vtab *vtab = (Vtab *)base;
+  Cursor *cursor = vtab->spare ? vtab->spare : NEW(Cursor);
+  vtab->spare = NULL;
+  cursor->columns = vtab->relation->columns.items;
+  cursor->column_count = vtab->relation->columns.count;
+  *result = &cursor->base;
+  return SQLITE_OK;
+}
+
+static int close_cursor(sqlite3_vtab_cursor *base) {
+  Cursor *cursor = (Cursor *)base;
+  Vtab *vtab = (Vtab *)base->pVtab;
+  contents_release(cursor->contents);
+  cursor->contents = NULL;
+  if (vtab->spare || cursor->scan.gathered.capacity > BLOCK_ROWS) {
+    free_cursor(cursor);
+  } else {
+    vtab->spare = cursor;
+  }
+  return SQLITE_OK;
+}
+
+// The inner loop of most joins. False if the plan is anything else.
+static bool find_by_row_number(Cursor *cursor, const Plan *plan, sqlite3_value **operands) {
+  const Term *term = plan->terms;
+  if (plan->term_count != 1 || term->column != ROW_NUMBER || term->list ||
+      term->op != SQLITE_INDEX_CONSTRAINT_EQ || sqlite3_value_type(*operands) != SQLITE_INTEGER) {
+    return false;
+  }
+  uint64_t row = (uint64_t)sqlite3_value_int64(*operands);
+  Scan *scan = &cursor->scan;
+  scan->ready = scan->pending = scan->unsorted = (Span){0};
+  scan->plan = NULL;
+  if (row < cursor->contents->table->rows) scan->ready = (Span){NULL, (Id)row, (Id)row + 1};
+  return true;
+}
+
+static int filter(sqlite3_vtab_cursor *base, int number, const char *unused, int count,
+                  sqlite3_value **operands) {
+  (void)unused, (void)count;
+  Cursor *cursor = (Cursor *)base;
+  Relation *relation = ((Vtab *)base->pVtab)->relation;
+  const Plan *plan = relation->plans.items[number];
+  bool same_rows = cursor->contents == relation->contents;
+  Error error;
+  if (relation->function) {
+    if (!relation_call(relation, operands, &cursor->contents, &same_rows, &error)) {
+      return vtab_fail(base->pVtab, error.message);
+    }
+    operands += relation->function->parameter_count;
+  } else if (!same_rows) {
+    contents_release(cursor->contents);
+    cursor->contents = contents_share(relation->contents);
+  }
+  if (find_by_row_number(cursor, plan, operands)) return SQLITE_OK;
+  if (progress_cancelled(engine_call(relation->engine, &error).progress)) return SQLITE_INTERRUPT;
+  scan_start(&cursor->scan, cursor->contents, plan, operands, same_rows);
+  return SQLITE_OK;
+}
+
+static int next(sqlite3_vtab_cursor *cursor) {
+  scan_next(&((Cursor *)cursor)->scan);
+  return SQLITE_OK;
+}
+
+static int eof(sqlite3_vtab_cursor *cursor) { return scan_done(&((Cursor *)cursor)->scan); }
+
+static int read_column(sqlite3_vtab_cursor *base, sqlite3_context *context, int number) {
+  const Cursor *cursor = (Cursor *)base;
+  if ((size_t)number >= cursor->column_count) return SQLITE_OK;
+  const RelationColumn *column = &cursor->columns[number];
+  const Table *table = cursor->contents->table;
+  Id row = scan_row(&cursor->scan);
+  if (column->compute) {
+    result_copy(context, column->compute(table, row));
+    return SQLITE_OK;
+  }
+  uint64_t cell = column->source == ROW_NUMBER ? id_to_cell(row)
+                                               : table_cell(table, (size_t)column->source, row);
+  ColumnType type = key_type(table, column->source);
+  if (cell && type == COLUMN_INT) {
+    sqlite3_result_int64(context, int_from_cell(cell));
+  } else if (cell && type == COLUMN_ID) {
+    sqlite3_result_int64(context, id_from_cell(cell));
+  } else if (cell || table->least_ints.count) {
+    result_pooled(context, table_value(table, (size_t)column->source, row));
+  }
+  return SQLITE_OK;
+}
+
+static int read_rowid(sqlite3_vtab_cursor *cursor, sqlite3_int64 *rowid) {
+  *rowid = scan_row(&((Cursor *)cursor)->scan);
+  return SQLITE_OK;
+}
+
+const sqlite3_module relation_module = {
+    .xCreate = connect_relation,
+    .xConnect = connect_relation,
+    .xBestIndex = best_index,
+    .xDisconnect = disconnect_relation,
+    .xDestroy = disconnect_relation,
+    .xOpen = open_cursor,
+    .xClose = close_cursor,
+    .xFilter = filter,
+    .xNext = next,
+    .xEof = eof,
+    .xColumn = read_column,
+    .xRowid = read_rowid,
+};

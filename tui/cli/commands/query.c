@@ -1,0 +1,69 @@
+// tracedig query: the rows of a PerfettoSQL script's last statement.
+#include "sql/engine/script_file.h"
+#include "tui/cli/command.h"
+
+static const Option options[] = {
+    {"f", OPTION_TEXT, "FILE", "Read the SQL from a file, or with -, from standard input"},
+    {"add-sql-package", OPTION_TEXT, "DIR[@NAME]",
+     "Make DIR/a/b.sql the module NAME.a.b; NAME is the folder's own unless given"},
+    {0}};
+
+static bool check(const Request *request, Error *error) {
+  const char *file = request_text(request, "f");
+  if ((request->operands.count > 1) == (file != NULL)) {
+    return FAIL(error, file ? "give either SQL or -f FILE, not both" : "give SQL, or -f FILE");
+  }
+  if (request_text_at(request, "f", 1)) return FAIL(error, "give -f only once");
+  if (file && strcmp(file, "-") == 0 && strcmp(request->operands.items[0], "-") == 0) {
+    return FAIL(error, "the trace and the SQL cannot both come from standard input");
+  }
+  return true;
+}
+
+static bool print_rows(Query *query, Report *report, Error *error) {
+  size_t count = query_column_count(query);
+  Field *fields = NEW_ARRAY(Field, count);
+  Value *values = NEW_ARRAY(Value, count);
+  // A query that fails before its first row prints nothing.
+  Step step = query_step(query, error);
+  if (step != STEP_FAILED) {
+    for (size_t i = 0; i < count; i++) fields[i].name = query_column_name(query, i);
+    report_begin(report, fields, count);
+    int64_t total = 0;
+    for (; step == STEP_ROW; step = query_step(query, error), total++) {
+      for (size_t i = 0; i < count; i++) values[i] = query_value(query, i);
+      if (!report_row(report, values)) break;
+    }
+    report_end(report, step == STEP_ROW ? -1 : total);
+  }
+  free(fields);
+  free(values);
+  return step != STEP_FAILED;
+}
+
+static bool run(const Invocation *invocation, Error *error) {
+  const Request *request = invocation->request;
+  Engine *engine = trace_engine(invocation->trace);
+  const char *folder, *file = request_text(request, "f");
+  for (size_t i = 0; (folder = request_text_at(request, "add-sql-package", i)); i++) {
+    if (!engine_add_package(engine, folder, error)) return false;
+  }
+  char *script = file ? script_file_read(file, error) : xstrdup(request->operands.items[1]);
+  if (!script) return false;
+  const char *source = !file ? "query" : strcmp(file, "-") == 0 ? "stdin" : file;
+  Query *query = engine_query(engine, script, source, invocation->progress, error);
+  bool ok = query && print_rows(query, invocation->report, error);
+  query_close(query);
+  free(script);
+  return ok;
+}
+
+const Command query_command = {
+    .name = "query",
+    .operands = "TRACE [SQL]",
+    .summary = "Run PerfettoSQL and print the last statement's rows",
+    .options = options,
+    .takes = TAKES_REPORT,
+    .check = check,
+    .run = run,
+};
