@@ -67,10 +67,10 @@ uint64_t elf_file_load_bias(const ElfFile *file, uint64_t offset) {
   GElf_Phdr segment;
   for (int i = 0; gelf_getphdr(file->elf, i, &segment); i++) {
     if (segment.p_type != PT_LOAD || !(segment.p_flags & PF_X)) continue;
+    if (segment.p_filesz == segment.p_memsz) return segment.p_vaddr - segment.p_offset;
     // A file split off by --only-keep-debug has lost its offsets, so the mapping's stands in.
     uint64_t page = MAX(segment.p_align, 1);
-    if (segment.p_filesz == segment.p_memsz) return segment.p_vaddr - segment.p_offset;
-    return segment.p_vaddr / page * page - offset / page * page;
+    return offset ? segment.p_vaddr / page * page - offset / page * page : 0;
   }
   return 0;
 }
