@@ -117,6 +117,33 @@ static bool fail_running(Engine *engine, Tokens tokens, Error *error) {
   return fail_through(error, call ? call : tokens.first, call ? "called here" : "while running this");
 }
 
+// The number of arguments in the brackets that follow `name`.
+static size_t count_arguments(const Token *name, const Token *end) {
+  const Token *close = name + 1 < end && token_is(name + 1, "(") ? token_closing(name + 1, end) : NULL;
+  if (!close || close == name + 2) return 0;
+  size_t count = 1;
+  for (const Token *token = name + 2; token < close; token++) {
+    count += token_is(token, ",");
+    if (token_is(token, "(")) token = token_closing(token, close);
+  }
+  return count;
+}
+
+// SQLite could find no order of loops that gives each table function its arguments.
+static bool fail_without_arguments(Engine *engine, Tokens tokens, Error *error) {
+  for (const Token *token = tokens.first; token < tokens.end; token++) {
+    const Object *object = object_find(engine, SPACE_TABLES, token->text, ANY_ARITY);
+    if (!object || object->kind != ENTRY_TABLE_FUNCTION) continue;
+    size_t count = object->definition ? object->definition->parameters.count
+                                      : object->relation->function->parameter_count;
+    if (count_arguments(token, tokens.end) >= count) continue;
+    return fail_here(error, token, "%s() takes %zu argument%s", object->name, count,
+                     count == 1 ? "" : "s");
+  }
+  return fail_here(error, tokens.first,
+                   "a table function's arguments must come from the tables to its left");
+}
+
 static bool fail_preparing(Engine *engine, Tokens tokens, Error *error) {
   int offset = sqlite3_error_offset(engine->db);
   const Token *reported = offset < 0 ? NULL : tokens_find_offset(tokens, (size_t)offset);
@@ -134,6 +161,9 @@ static bool fail_preparing(Engine *engine, Tokens tokens, Error *error) {
   }
   name = subject_of(said.message, TEXT("cannot join using column "));
   if (name.data) reported = find_subject(tokens, NULL, text_cut(&name, ' '));
+  if (strcmp(said.message, "no query solution") == 0) {
+    return fail_without_arguments(engine, tokens, error);
+  }
   if (strcmp(said.message, "incomplete input") == 0) reported = tokens.end - 1;
   *error = said;
   return reported ? fail_here(error, reported, "%s", said.message) : fail_running(engine, tokens, error);

@@ -49,7 +49,7 @@ static int best_index(sqlite3_vtab *vtab, sqlite3_index_info *info) {
   const Statement *definition = ((Vtab *)vtab)->function->definition;
   info->estimatedRows = ASSUMED_ROWS;
   info->estimatedCost = ASSUMED_COST;
-  return vtab_take_arguments(vtab, info, definition->name, (int)definition->columns.count,
+  return vtab_take_arguments(info, (int)definition->columns.count,
                              (int)definition->parameters.count);
 }
 

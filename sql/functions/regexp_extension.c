@@ -75,6 +75,16 @@ static void regexp_extract(sqlite3_context *context, int count, sqlite3_value **
   fail_if_given_up(context, pattern);
 }
 
+static void regexp_replace(sqlite3_context *context, int count, sqlite3_value **arguments) {
+  Pattern *pattern = compile(context, count, arguments, 1, false);
+  if (!pattern) return;
+  Buffer out = {0};
+  pattern_replace_all(pattern, text_in(arguments[0]), text_in(arguments[2]), &out);
+  result_copy(context, value_text(buffer_text(&out)));
+  buffer_free(&out);
+  fail_if_given_up(context, pattern);
+}
+
 static void add(sqlite3 *db, char *name, int count,
                 void (*function)(sqlite3_context *, int, sqlite3_value **)) {
   sqlite3_create_function(db, name, count, SQLITE_UTF8 | SQLITE_DETERMINISTIC, name, function, NULL,
@@ -86,6 +96,7 @@ static void install(Engine *engine, sqlite3 *db) {
   add(db, "regexp", 2, regexp);
   add(db, "regexp", 3, regexp);
   add(db, "regexp_extract", 2, regexp_extract);
+  add(db, "regexp_replace_simple", 3, regexp_replace);
 }
 
 #define PATTERN {"pattern", PARAMETER_TEXT, "A regular expression."}
@@ -99,6 +110,9 @@ static const ScalarFunction functions[] = {
      NULL},
     {"regexp_extract", "What the pattern's first group matches or, failing that, the whole match.",
      PARAMETERS(SUBJECT, PATTERN), "STRING", NULL},
+    {"regexp_replace_simple", "The text with every match replaced.",
+     PARAMETERS(SUBJECT, PATTERN, {"replacement", PARAMETER_TEXT, "Plain text; it cannot name a group."}),
+     "STRING", NULL},
 };
 
 const Extension regexp_extension = {

@@ -50,7 +50,7 @@ static int best_index(sqlite3_vtab *vtab, sqlite3_index_info *info) {
   Error error;
   if (!relation_require(relation, &error)) return vtab_fail(vtab, error.message);
   if (relation->function) {
-    int status = vtab_take_arguments(vtab, info, relation->name, (int)relation->columns.count,
+    int status = vtab_take_arguments(info, (int)relation->columns.count,
                                      (int)relation->function->parameter_count);
     if (status != SQLITE_OK) return status;
   }

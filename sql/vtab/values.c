@@ -89,7 +89,7 @@ int vtab_declare(sqlite3 *db, Buffer *columns, char **message) {
   return status;
 }
 
-int vtab_take_arguments(sqlite3_vtab *vtab, sqlite3_index_info *info, const char *name, int first,
+int vtab_take_arguments(sqlite3_index_info *info, int first,
                         int count) {
   for (int argument = 0; argument < count; argument++) {
     int given = -1;
@@ -99,14 +99,8 @@ int vtab_take_arguments(sqlite3_vtab *vtab, sqlite3_index_info *info, const char
       if (constraint->op != SQLITE_INDEX_CONSTRAINT_EQ) continue;
       if (given < 0 || constraint->usable) given = i;
     }
-    // SQLite also asks about each side of an OR alone, with no arguments; it ignores a refusal.
-    if (given < 0 && info->nConstraint && !argument) return SQLITE_CONSTRAINT;
-    if (given < 0) {
-      Error error;
-      error_set(&error, "%s() takes %d argument%s", name, count, count == 1 ? "" : "s");
-      return vtab_fail(vtab, error.message);
-    }
-    if (!info->aConstraint[given].usable) return SQLITE_CONSTRAINT;
+    // This is no error yet: SQLite also asks about each side of an OR alone, with no arguments.
+    if (given < 0 || !info->aConstraint[given].usable) return SQLITE_CONSTRAINT;
     info->aConstraintUsage[given] = (struct sqlite3_index_constraint_usage){argument + 1, true};
   }
   return SQLITE_OK;

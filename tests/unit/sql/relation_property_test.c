@@ -156,6 +156,8 @@ static void add_tests(Buffer *sql, Random *random, const Subject *subject, const
 }
 
 // Each gives a query in which @ stands for the table, and whose rows and their order are defined.
+// A # marks a term that SQLite must really sort its copy by: it would skip one that is tested with
+// `=`, although '3' and '3.0' both equal 3.
 typedef void Shape(Buffer *sql, Random *random, const Subject *subject);
 
 static void filtered_and_ordered(Buffer *sql, Random *random, const Subject *subject) {
@@ -163,7 +165,7 @@ static void filtered_and_ordered(Buffer *sql, Random *random, const Subject *sub
   do {
     const char *column = some_column(random, subject), *comma = order.length ? ", " : "";
     buffer_format(&columns, "%s%s", comma, column);
-    buffer_format(&order, "%s%s%s", comma, column, random_chance(random, 40) ? " DESC" : "");
+    buffer_format(&order, "%s#%s%s", comma, column, random_chance(random, 40) ? " DESC" : "");
   } while (random_chance(random, 50));
   buffer_format(sql, "SELECT %s FROM @ t WHERE ", columns.data);
   random_chance(random, 20) ? buffer_add_byte(sql, '1') : add_tests(sql, random, subject, NULL);
@@ -192,13 +194,17 @@ static void correlated(Buffer *sql, Random *random, const Subject *subject) {
   const char *column = some_column(random, subject);
   buffer_format(sql, "SELECT (SELECT t.%s FROM @ t WHERE ", column);
   add_tests(sql, random, subject, &probes);
-  buffer_format(sql, " ORDER BY t.%s%s LIMIT 1 OFFSET %d) FROM probes o", column,
+  buffer_format(sql, " ORDER BY #t.%s%s LIMIT 1 OFFSET %d) FROM probes o", column,
                 random_chance(random, 50) ? " DESC" : "", random_chance(random, 30));
 }
 
-static char *rows_over(Engine *engine, const char *template, const char *table) {
+static char *rows_over(Engine *engine, const char *template, const char *table, bool plain) {
   Buffer sql = {0};
   for (const char *at = template; *at; at++) {
+    if (*at == '#') {
+      buffer_add_string(&sql, plain ? "+" : "");
+      continue;
+    }
     buffer_add(&sql, *at == '@' ? text_of(table) : (Text){at, 1});
   }
   char *rows = sql_rows(engine, sql.data);
@@ -209,7 +215,7 @@ static char *rows_over(Engine *engine, const char *template, const char *table) 
 }
 
 static void compare(Shape *shape, uint64_t seed, int rounds) {
-  Random random = {seed};
+  Random random = {seed + (uint64_t)atoi(getenv("S"))};
   Store *store = random_store(&random);
   Engine *engine = engine_with_copies(store, &random);
   int with_rows = 0;
@@ -217,8 +223,8 @@ static void compare(Shape *shape, uint64_t seed, int rounds) {
     const Subject *subject = &PICK(&random, subjects);
     Buffer sql = {0};
     shape(&sql, &random, subject);
-    char *actual = rows_over(engine, sql.data, subject->from);
-    char *expected = rows_over(engine, sql.data, subject->copy);
+    char *actual = rows_over(engine, sql.data, subject->from, false);
+    char *expected = rows_over(engine, sql.data, subject->copy, true);
     if (strcmp(actual, expected) != 0) print_error("%s, with @ = %s\n", sql.data, subject->from);
     assert_string_equal(actual, expected);
     assert_lacks(actual, "error");
