@@ -11,23 +11,7 @@ typedef struct {
   size_t tokens_made;
 } Expander;
 
-typedef VEC(Tokens) Pieces;
-
 static bool expand(Expander *expander, Tokens tokens, TokenVec *out);
-
-// Cuts at the commas outside brackets. No tokens give no pieces.
-static void split_at_commas(Tokens tokens, Pieces *pieces) {
-  const Token *start = tokens.first;
-  size_t depth = 0;
-  for (const Token *token = start; token < tokens.end; token++) {
-    if (token_is(token, "(")) depth++;
-    if (token_is(token, ")")) depth--;
-    if (depth || !token_is(token, ",")) continue;
-    vec_push(pieces, (Tokens){start, token});
-    start = token + 1;
-  }
-  if (tokens.first < tokens.end) vec_push(pieces, (Tokens){start, tokens.end});
-}
 
 static bool may_make(Expander *expander, const Token *call, size_t count) {
   expander->tokens_made += count + 1;
@@ -53,7 +37,7 @@ static bool substitute(Expander *expander, const Statement *macro, const Token *
   return true;
 }
 
-static bool apply(Expander *expander, const Token *name, const Pieces *arguments, TokenVec *out) {
+static bool apply(Expander *expander, const Token *name, const TokenPieces *arguments, TokenVec *out) {
   const Statement *macro = expander->find(expander->context, name, expander->error);
   if (!macro) return false;
   size_t count = macro->parameters.count;
@@ -92,17 +76,17 @@ static bool is_bracketed(Tokens tokens) {
          token_closing(tokens.first, tokens.end) == tokens.end - 1;
 }
 
-static bool apply_to_each(Expander *expander, const Token *name, const Pieces *arguments,
+static bool apply_to_each(Expander *expander, const Token *name, const TokenPieces *arguments,
                           TokenVec *out) {
   bool ok = arguments->count > 1 && arguments->items[0].end - arguments->items[0].first == 1;
   for (size_t i = 1; i < arguments->count; i++) ok &= is_bracketed(arguments->items[i]);
   if (!ok) return fail_here(expander->error, name, "_each! takes a macro's name and bracketed lists");
 
   size_t list_count = arguments->count - 1, length = SIZE_MAX;
-  Pieces *lists = NEW_ARRAY(Pieces, list_count), row = {0};
+  TokenPieces *lists = NEW_ARRAY(TokenPieces, list_count), row = {0};
   for (size_t i = 0; i < list_count; i++) {
     Tokens list = arguments->items[i + 1];
-    split_at_commas((Tokens){list.first + 1, list.end - 1}, &lists[i]);
+    tokens_split((Tokens){list.first + 1, list.end - 1}, &lists[i]);
     length = MIN(length, lists[i].count);
   }
   for (size_t at = 0; ok && at < length; at++) {
@@ -118,7 +102,7 @@ static bool apply_to_each(Expander *expander, const Token *name, const Pieces *a
 }
 
 // Each argument is expanded by itself first, so commas that come out of it do not split it.
-static bool expand_arguments(Expander *expander, Pieces *arguments, TokenVec *expanded) {
+static bool expand_arguments(Expander *expander, TokenPieces *arguments, TokenVec *expanded) {
   size_t *ends = NEW_ARRAY(size_t, arguments->count + 1);
   bool ok = true;
   vec_reserve(expanded, 1);
@@ -134,11 +118,11 @@ static bool expand_arguments(Expander *expander, Pieces *arguments, TokenVec *ex
 }
 
 static bool expand_call(Expander *expander, const Token *name, Tokens inside, TokenVec *out) {
-  Pieces arguments = {0};
+  TokenPieces arguments = {0};
   TokenVec expanded = {0};
   bool as_text = token_is(name, "_stringify");
   size_t start = out->count;
-  if (!as_text) split_at_commas(inside, &arguments);
+  if (!as_text) tokens_split(inside, &arguments);
   bool ok = as_text ? expand(expander, inside, &expanded) &&
                           stringify(expander, name, tokens_of(&expanded), out)
                     : expand_arguments(expander, &arguments, &expanded) &&

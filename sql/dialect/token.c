@@ -196,6 +196,19 @@ const Token *token_closing(const Token *open, const Token *end) {
   return NULL;
 }
 
+void tokens_split(Tokens tokens, TokenPieces *pieces) {
+  const Token *start = tokens.first;
+  size_t depth = 0;
+  for (const Token *token = start; token < tokens.end; token++) {
+    if (token_is(token, "(")) depth++;
+    if (token_is(token, ")")) depth--;
+    if (depth || !token_is(token, ",")) continue;
+    vec_push(pieces, (Tokens){start, token});
+    start = token + 1;
+  }
+  if (tokens.first < tokens.end) vec_push(pieces, (Tokens){start, tokens.end});
+}
+
 // Whether two tokens that a macro has put side by side would read as something else.
 static bool would_merge(const Token *before, const Token *token) {
   if (before->text.data + before->text.length == token->text.data) return false;

@@ -62,6 +62,10 @@ const char *sql_source_comment(Source *source, Arena *arena);
 // The `)` that closes the `(` at `open`, or NULL.
 const Token *token_closing(const Token *open, const Token *end);
 
+typedef VEC(Tokens) TokenPieces;
+// Cuts at the commas outside brackets. No tokens give no pieces.
+void tokens_split(Tokens tokens, TokenPieces *pieces);
+
 // Appends the tokens as SQL, spaced as they were written.
 void tokens_render(Tokens tokens, Buffer *out);
 // The token that is rendered at this byte, or the last.

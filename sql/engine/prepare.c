@@ -2,6 +2,7 @@
 #include <strings.h>
 
 #include "sql/dialect/macro.h"
+#include "sql/dialect/newer_syntax.h"
 #include "sql/engine/internal.h"
 
 static const Statement *find_macro(void *engine, const Token *name, Error *error) {
@@ -17,15 +18,6 @@ bool engine_expand(Engine *engine, Tokens tokens, TokenVec *out, Error *error) {
   return out->count || fail_here(error, tokens.first, "this expands to nothing");
 }
 
-// 1_000_000, which SQLite reads from 3.46 on.
-static void drop_digit_separators(Token *number) {
-  char *digits = arena_copy(&number->source->arena, number->text), *out = digits;
-  for (const char *in = digits; *in; in++) {
-    if (*in != '_' || !in[1] || in[1] == '_') *out++ = *in;
-  }
-  number->text = (Text){digits, (size_t)(out - digits)};
-}
-
 static bool names_schema(const Token *token) {
   return token_is(token, "sqlite_master") || token_is(token, "sqlite_schema");
 }
@@ -37,10 +29,9 @@ static void adapt_to_sqlite(TokenVec *tokens) {
     tokens->count--;
     vec_remove(tokens, 0);
   }
+  rewrite_newer_syntax(tokens);
   VEC_EACH(token, tokens) {
-    if (token->kind == TOKEN_NUMBER && memchr(token->text.data, '_', token->text.length)) {
-      drop_digit_separators(token);
-    } else if (token > tokens->items && names_schema(token) && !token_is(token - 1, ".")) {
+    if (token > tokens->items && names_schema(token) && !token_is(token - 1, ".")) {
       token->text = TEXT("_schema");  // It lists the eponymous tables too.
     }
   }
@@ -120,13 +111,10 @@ static bool fail_running(Engine *engine, Tokens tokens, Error *error) {
 // The number of arguments in the brackets that follow `name`.
 static size_t count_arguments(const Token *name, const Token *end) {
   const Token *close = name + 1 < end && token_is(name + 1, "(") ? token_closing(name + 1, end) : NULL;
-  if (!close || close == name + 2) return 0;
-  size_t count = 1;
-  for (const Token *token = name + 2; token < close; token++) {
-    count += token_is(token, ",");
-    if (token_is(token, "(")) token = token_closing(token, close);
-  }
-  return count;
+  TokenPieces arguments = {0};
+  if (close) tokens_split((Tokens){name + 2, close}, &arguments);
+  free(arguments.items);
+  return arguments.count;
 }
 
 // SQLite could find no order of loops that gives each table function its arguments.

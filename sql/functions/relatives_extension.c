@@ -37,21 +37,18 @@ static bool give_rows(const Call *call, Argument start, TableId from, Walk *walk
   return true;
 }
 
-static void add_ancestors(Store *store, Id slice, IdVec *found) {
+static void find_ancestors(Store *store, Id slice, IdVec *found) {
   while ((slice = slice_parent_id(store, slice)) != NO_ID) vec_push(found, slice);
+  rows_reverse(found->items, found->count);
 }
 
-static void add_descendants(Store *store, Id slice, IdVec *found) {
+static void find_descendants(Store *store, Id slice, IdVec *found) {
   const Groups *children = slices_by_parent(store);
-  for (size_t next = found->count;; slice = found->items[next++]) {
+  for (size_t next = 0;; slice = found->items[next++]) {
     Rows rows = groups_get(children, slice);
     for (size_t i = 0; i < rows.count; i++) vec_push(found, rows.rows[i]);
     if (next == found->count) break;
   }
-}
-
-static void find_descendants(Store *store, Id slice, IdVec *found) {
-  add_descendants(store, slice, found);
   order_rows(&store->tables[TABLE_slice], &(OrderTerm){.column = ROW_NUMBER}, 1, found->items,
              (Id)found->count);
 }
@@ -60,6 +57,7 @@ static void find_callers(Store *store, Id callsite, IdVec *found) {
   while ((callsite = stack_profile_callsite_parent_id(store, callsite)) != NO_ID) {
     vec_push(found, callsite);
   }
+  rows_reverse(found->items, found->count);
 }
 
 typedef struct {
@@ -121,7 +119,7 @@ static void find_preceding(Store *store, Id slice, IdVec *found) {
     return give_rows(call, arguments[0], TABLE_##from, walk, TABLE_##of, out);              \
   }
 
-WALK(ancestor_slice, slice, add_ancestors, slice, "The slices around a slice, nearest first.")
+WALK(ancestor_slice, slice, find_ancestors, slice, "The slices around a slice, outermost first.")
 WALK(descendant_slice, slice, find_descendants, slice, "The slices inside a slice, at any depth.")
 WALK(directly_connected_flow, slice, find_connected, flow,
      "The chains of flows that lead to a slice and from it.")
@@ -130,7 +128,7 @@ WALK(following_flow, slice, find_following, flow,
 WALK(preceding_flow, slice, find_preceding, flow,
      "The flows that lead to a slice, and to the slices around each slice reached.")
 WALK(experimental_ancestor_stack_profile_callsite, stack_profile_callsite, find_callers,
-     stack_profile_callsite, "The callers of a callsite, nearest first.")
+     stack_profile_callsite, "The callers of a callsite, outermost first.")
 
 static const Parameter start[] = {{"start_id", PARAMETER_INT, "Where to start. NULL gives no rows."}};
 

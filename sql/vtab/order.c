@@ -81,6 +81,14 @@ void order_rows(const Table *table, const OrderTerm *terms, size_t term_count, I
   free(keys);
 }
 
+void rows_reverse(Id *rows, size_t count) {
+  for (size_t i = 0; i < count / 2; i++) {
+    Id row = rows[i];
+    rows[i] = rows[count - 1 - i];
+    rows[count - 1 - i] = row;
+  }
+}
+
 static uint64_t directed_key(const Table *table, OrderTerm term, Id row) {
   uint64_t key = key_at(table, term.column, row);
   return term.descending ? ~key : key;

@@ -205,14 +205,6 @@ static int choose_rows(Scan *scan) {
   return ROW_NUMBER;
 }
 
-static void reverse(Id *rows, size_t count) {
-  for (size_t i = 0; i < count / 2; i++) {
-    Id row = rows[i];
-    rows[i] = rows[count - 1 - i];
-    rows[count - 1 - i] = row;
-  }
-}
-
 // Tests a batch of the pending rows. Batches grow, so that a LIMIT 1 wastes little.
 static Span take_batch(Scan *scan) {
   Span span = scan->pending;
@@ -233,7 +225,7 @@ static Span take_batch(Scan *scan) {
     for (Id i = 0; i < size; i++) rows[i] = span_row(span, span.first + i);
     span = (Span){rows, 0, size};
   }
-  if (scan->backwards) reverse(rows, span.end);
+  if (scan->backwards) rows_reverse(rows, span.end);
   return span;
 }
 
@@ -259,7 +251,7 @@ static void gather_and_sort(Scan *scan, bool in_row_order) {
     count += batch.end;
   }
   Id *rows = scan->gathered.items;
-  if (reversed) reverse(rows, count);
+  if (reversed) rows_reverse(rows, count);
   if (scan->wanted) scan->wanted->effort += (uint64_t)count * SORT_EFFORT;
   scan->unsorted = (Span){rows, 0, count};
   if (!scan->plan->grouping) {
