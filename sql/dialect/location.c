@@ -22,8 +22,8 @@ static void add_excerpt(Buffer *out, const char *line, size_t column) {
   for (const char *at = from; at < to; at++) {
     buffer_append(out, (unsigned char)*at < ' ' || *at == '\x7F' ? " " : at, 1);
   }
-  buffer_format(out, "%s\n  %*s^", to < end ? "..." : "", (int)(column - skipped) + (skipped ? 3 : 0),
-                "");
+  buffer_format(out, "%s\n  %*s^", to < end ? "..." : "",
+                (int)(column - skipped) + (skipped ? 3 : 0), "");
 }
 
 static void add_place(Buffer *out, const Token *token, const char *message) {

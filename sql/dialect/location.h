@@ -6,7 +6,7 @@
 
 // Sets the error, with a note for each macro call that led to the token. Gives false.
 __attribute__((format(printf, 3, 4))) bool fail_here(Error *error, const Token *token,
-                                                   const char *format, ...);
+                                                     const char *format, ...);
 
 // Adds a place on the way to an error that has one already, such as "called from here", or else
 // makes the token its place. Gives false.

@@ -17,7 +17,7 @@ static bool may_make(Expander *expander, const Token *call, size_t count) {
   expander->tokens_made += count + 1;
   return expander->tokens_made <= MOST_TOKENS ||
          fail_here(expander->error, call, "macros expand this statement to more than %d tokens",
-                 MOST_TOKENS);
+                   MOST_TOKENS);
 }
 
 static bool substitute(Expander *expander, const Statement *macro, const Token *call,
@@ -37,13 +37,14 @@ static bool substitute(Expander *expander, const Statement *macro, const Token *
   return true;
 }
 
-static bool apply(Expander *expander, const Token *name, const TokenPieces *arguments, TokenVec *out) {
+static bool apply(Expander *expander, const Token *name, const TokenPieces *arguments,
+                  TokenVec *out) {
   const Statement *macro = expander->find(expander->context, name, expander->error);
   if (!macro) return false;
   size_t count = macro->parameters.count;
   if (arguments->count != count) {
     return fail_here(expander->error, name, "%s! takes %zu argument%s, not %zu", macro->name, count,
-                   count == 1 ? "" : "s", arguments->count);
+                     count == 1 ? "" : "s", arguments->count);
   }
   const Token *call = memcpy(arena_alloc(expander->arena, sizeof *name), name, sizeof *name);
   TokenVec body = {0};
@@ -80,7 +81,8 @@ static bool apply_to_each(Expander *expander, const Token *name, const TokenPiec
                           TokenVec *out) {
   bool ok = arguments->count > 1 && arguments->items[0].end - arguments->items[0].first == 1;
   for (size_t i = 1; i < arguments->count; i++) ok &= is_bracketed(arguments->items[i]);
-  if (!ok) return fail_here(expander->error, name, "_each! takes a macro's name and bracketed lists");
+  if (!ok)
+    return fail_here(expander->error, name, "_each! takes a macro's name and bracketed lists");
 
   size_t list_count = arguments->count - 1, length = SIZE_MAX;
   TokenPieces *lists = NEW_ARRAY(TokenPieces, list_count), row = {0};
@@ -144,8 +146,9 @@ static bool expand(Expander *expander, Tokens tokens, TokenVec *out) {
     const Token *close = token_closing(token + 2, tokens.end);
     if (!close) return fail_here(expander->error, token + 2, "this bracket is never closed");
     if (expander->depth == DEEPEST_EXPANSION) {
-      return fail_here(expander->error, token, "macros nest more than %d deep; does %.*s! call itself?",
-                     DEEPEST_EXPANSION, TEXT_ARGS(token->text));
+      return fail_here(expander->error, token,
+                       "macros nest more than %d deep; does %.*s! call itself?", DEEPEST_EXPANSION,
+                       TEXT_ARGS(token->text));
     }
     expander->depth++;
     bool ok = expand_call(expander, token, (Tokens){token + 3, close}, out);

@@ -26,7 +26,11 @@ static bool rewrite_if(const Token *name, Tokens inside, unsigned depth, TokenVe
   tokens_split(inside, &arguments);
   bool needed = arguments.count >= 2 && (arguments.count != 3 || token_is(name, "if"));
   for (size_t i = 0; needed && i < arguments.count; i++) {
-    add_text(out, name, !i ? "CASE WHEN" : i % 2 ? "THEN" : i + 1 < arguments.count ? "WHEN" : "ELSE");
+    add_text(out, name,
+             !i                        ? "CASE WHEN"
+             : i % 2                   ? "THEN"
+             : i + 1 < arguments.count ? "WHEN"
+                                       : "ELSE");
     size_t start = out->count;
     rewrite(arguments.items[i], depth, out);
     if (out->count > start) out->items[start].lead = TEXT(" ");
@@ -60,7 +64,8 @@ static char take_direction(Tokens *key) {
   return nulls_last ? 'A' : 'a';
 }
 
-static bool rewrite_ordered_concat(const Token *name, Tokens inside, unsigned depth, TokenVec *out) {
+static bool rewrite_ordered_concat(const Token *name, Tokens inside, unsigned depth,
+                                   TokenVec *out) {
   const Token *order = find_outside_brackets(inside, "ORDER");
   if (!order || order == inside.first || inside.end - order < 3) return false;
   Tokens key_list = {order + 2, inside.end};
@@ -72,11 +77,11 @@ static bool rewrite_ordered_concat(const Token *name, Tokens inside, unsigned de
   char *how = arena_format(&name->source->arena, "_ordered_concat('%c%*s',", distinct ? 'd' : '-',
                            (int)keys.count, "");
   char *directions = strchr(how, ' ');
-  VEC_EACH(key, &keys) *directions++ = take_direction(key);
+  VEC_EACH (key, &keys) *directions++ = take_direction(key);
   add_text(out, name, how);
   rewrite(values, depth, out);
   if (!find_outside_brackets(values, ",")) add_text(out, name, ", ','");
-  VEC_EACH(key, &keys) {
+  VEC_EACH (key, &keys) {
     add_text(out, name, ",");
     rewrite(*key, depth, out);
   }

@@ -26,7 +26,7 @@ static bool expected(const Parser *parser, const char *what) {
     return fail_here(parser->error, parser->at - 1, "expected %s after this", what);
   }
   return fail_here(parser->error, parser->at, "expected %s, not \"%.*s\"", what,
-                 TEXT_ARGS(parser->at->text));
+                   TEXT_ARGS(parser->at->text));
 }
 
 static bool expect(Parser *parser, const char *text) {
@@ -63,11 +63,11 @@ static bool find_value_type(const Token *token, ValueType *type) {
     const char *name;
     ValueType type;
   } types[] = {
-      {"LONG", VALUE_INT},      {"INT", VALUE_INT},       {"UINT", VALUE_INT},
-      {"BOOL", VALUE_INT},      {"TIMESTAMP", VALUE_INT}, {"DURATION", VALUE_INT},
-      {"ID", VALUE_INT},        {"JOINID", VALUE_INT},    {"ARGSETID", VALUE_INT},
-      {"DOUBLE", VALUE_REAL},   {"FLOAT", VALUE_REAL},    {"STRING", VALUE_TEXT},
-      {"BYTES", VALUE_BLOB},    {"PROTO", VALUE_BLOB},    {"ANY", VALUE_NULL},
+      {"LONG", VALUE_INT},    {"INT", VALUE_INT},       {"UINT", VALUE_INT},
+      {"BOOL", VALUE_INT},    {"TIMESTAMP", VALUE_INT}, {"DURATION", VALUE_INT},
+      {"ID", VALUE_INT},      {"JOINID", VALUE_INT},    {"ARGSETID", VALUE_INT},
+      {"DOUBLE", VALUE_REAL}, {"FLOAT", VALUE_REAL},    {"STRING", VALUE_TEXT},
+      {"BYTES", VALUE_BLOB},  {"PROTO", VALUE_BLOB},    {"ANY", VALUE_NULL},
   };
   for (size_t i = 0; i < COUNT_OF(types); i++) {
     *type = types[i].type;
@@ -81,9 +81,9 @@ static bool parse_type(Parser *parser, Typing typing, Declaration *declaration) 
   if (!type) return expected(parser, "a type");
   if (typing == VALUE_TYPES && !find_value_type(type, &declaration->type)) {
     return fail_here(parser->error, type,
-                   "no such type: %.*s; use LONG, DOUBLE, STRING, BOOL, TIMESTAMP, DURATION, ID, "
-                   "JOINID, ARGSETID or BYTES",
-                   TEXT_ARGS(type->text));
+                     "no such type: %.*s; use LONG, DOUBLE, STRING, BOOL, TIMESTAMP, DURATION, ID, "
+                     "JOINID, ARGSETID or BYTES",
+                     TEXT_ARGS(type->text));
   }
   if (sees(parser, "(")) {
     const Token *close = token_closing(parser->at, parser->end);
@@ -251,7 +251,8 @@ size_t declarations_find(Declarations declarations, Text name) {
   size_t at = 0;
   for (; at < declarations.count; at++) {
     const char *declared = declarations.items[at].name;
-    if (strlen(declared) == name.length && strncasecmp(declared, name.data, name.length) == 0) break;
+    if (strlen(declared) == name.length && strncasecmp(declared, name.data, name.length) == 0)
+      break;
   }
   return at;
 }

@@ -1,4 +1,5 @@
-// The statements that PerfettoSQL adds to SQLite's, and those of SQLite's that create or drop a name.
+// The statements that PerfettoSQL adds to SQLite's, and those of SQLite's that create or drop a
+// name.
 #pragma once
 
 #include "sql/base/value.h"

@@ -86,8 +86,8 @@ bool token_read(Source *source, const char **at, Token *token) {
     kind = TOKEN_SYMBOL;
     end = start + (start[0] == '!' && start[1] == '=' ? 2 : 1);
   }
-  *token = (Token){kind, {start, (size_t)(end - start)}, {*at, (size_t)(start - *at)}, source, start,
-                   NULL};
+  *token = (Token){
+      kind, {start, (size_t)(end - start)}, {*at, (size_t)(start - *at)}, source, start, NULL};
   *at = end;
   return true;
 }
@@ -119,7 +119,8 @@ static bool same_letters(Text a, Text b) {
 }
 
 bool token_is(const Token *token, const char *text) {
-  return (token->text.data[0] | 0x20) == (text[0] | 0x20) && same_letters(token->text, text_of(text));
+  return (token->text.data[0] | 0x20) == (text[0] | 0x20) &&
+         same_letters(token->text, text_of(text));
 }
 
 static bool is_quoted(const Token *token) {

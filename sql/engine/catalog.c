@@ -14,7 +14,8 @@ static const char *copy(Lister *lister, const char *string) {
   return arena_copy(&lister->catalog->arena, text_of(string ? string : ""));
 }
 
-static void add_member(Lister *lister, const char *name, const char *type, const char *description) {
+static void add_member(Lister *lister, const char *name, const char *type,
+                       const char *description) {
   vec_push(&lister->members,
            (Member){copy(lister, name), copy(lister, type), copy(lister, description)});
 }
@@ -43,7 +44,7 @@ static void add_parameters(Lister *lister, const Parameter *parameters, size_t c
 }
 
 static void add_relation_columns(Lister *lister, const Relation *relation) {
-  VEC_EACH(column, &relation->columns) {
+  VEC_EACH (column, &relation->columns) {
     if (column->hidden) continue;
     add_member(lister, column->name, column->untyped ? "" : column_type_name(column->type),
                column->description);
@@ -52,8 +53,8 @@ static void add_relation_columns(Lister *lister, const Relation *relation) {
 
 static void add_schema_columns(Lister *lister, const char *table) {
   sqlite3_stmt *columns = NULL;
-  sqlite3_prepare_v2(lister->engine->db, "SELECT name, type FROM pragma_table_info(?)", -1, &columns,
-                     NULL);
+  sqlite3_prepare_v2(lister->engine->db, "SELECT name, type FROM pragma_table_info(?)", -1,
+                     &columns, NULL);
   sqlite3_bind_text(columns, 1, table, -1, SQLITE_STATIC);
   while (sqlite3_step(columns) == SQLITE_ROW) {
     add_member(lister, (const char *)sqlite3_column_text(columns, 0),
@@ -151,7 +152,8 @@ static void add_other_tables(Lister *lister) {
   while (sqlite3_step(tables) == SQLITE_ROW) {
     const char *name = (const char *)sqlite3_column_text(tables, 0);
     if (object_find(lister->engine, SPACE_TABLES, text_of(name), ANY_ARITY)) continue;
-    Entry entry = new_entry(lister, sqlite3_column_int(tables, 1) ? ENTRY_VIEW : ENTRY_TABLE, name, "");
+    Entry entry =
+        new_entry(lister, sqlite3_column_int(tables, 1) ? ENTRY_VIEW : ENTRY_TABLE, name, "");
     entry.by_user = true;
     add_schema_columns(lister, name);
     entry.columns = take_members(lister, &entry.column_count);
@@ -179,7 +181,7 @@ Catalog *engine_catalog(Engine *engine) {
       add_definition(&lister, object->definition, object->module, object);
     }
   }
-  VEC_EACH(module, &engine->modules) {
+  VEC_EACH (module, &engine->modules) {
     if (!module_is_prelude(*module)) add_module(&lister, *module);
   }
   add_other_tables(&lister);
@@ -197,10 +199,11 @@ void catalog_free(Catalog *catalog) {
 
 static bool list_unlisted_tables(const Call *call, const Argument *arguments, Table *out) {
   (void)arguments;
-  VEC_EACH(slot, &call->engine->objects) {
+  VEC_EACH (slot, &call->engine->objects) {
     const Object *object = *slot;
     bool is_table = object->kind == ENTRY_TABLE || object->kind == ENTRY_VIEW;
-    if (!object->exists || object->space != SPACE_TABLES || !is_table || object->in_schema) continue;
+    if (!object->exists || object->space != SPACE_TABLES || !is_table || object->in_schema)
+      continue;
     table_add_values(out, (Value[]){value_string(object->kind == ENTRY_VIEW ? "view" : "table"),
                                     value_string(object->name)});
   }
@@ -210,8 +213,8 @@ static bool list_unlisted_tables(const Call *call, const Argument *arguments, Ta
 void install_table_listing(Engine *engine) {
   static const ColumnSpec columns[] = {{"type", COLUMN_STRING, "table or view."},
                                        {"name", COLUMN_STRING, "Its name."}};
-  static const TableSpec spec = {"_unlisted_tables", "The tables that SQLite's schema lacks.", columns,
-                                 COUNT_OF(columns)};
+  static const TableSpec spec = {"_unlisted_tables", "The tables that SQLite's schema lacks.",
+                                 columns, COUNT_OF(columns)};
   static const TableFunction function = {.spec = &spec, .fill = list_unlisted_tables};
   install_table_function(engine, &function);
 }

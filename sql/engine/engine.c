@@ -39,7 +39,7 @@ Engine *engine_open(Store *store) {
   install_extensions(engine);
   install_table_listing(engine);
   add_builtin_modules(engine);
-  VEC_EACH(module, &engine->modules) {
+  VEC_EACH (module, &engine->modules) {
     Error error;
     if (module_is_prelude(*module) && !module_include(engine, *module, &error)) die(error.message);
   }
@@ -48,10 +48,10 @@ Engine *engine_open(Store *store) {
 
 void engine_close(Engine *engine) {
   if (!engine) return;
-  VEC_EACH(function, &engine->functions) sql_function_finalize(*function);
+  VEC_EACH (function, &engine->functions) sql_function_finalize(*function);
   sqlite3_finalize(engine->find_in_schema);
   sqlite3_close(engine->db);
-  VEC_EACH(source, &engine->sources) sql_source_free(*source);
+  VEC_EACH (source, &engine->sources) sql_source_free(*source);
   map_free(&engine->objects_by_hash);
   vec_free(&engine->objects);
   vec_free(&engine->modules);
@@ -101,7 +101,8 @@ static void leave(const Query *query, Progress *outer, bool failed, Error *error
 Query *engine_query(Engine *engine, const char *script, const char *source, Progress *progress,
                     Error *error) {
   Query *query = NEW(Query);
-  *query = (Query){.engine = engine, .source = sql_source_new(source, script), .progress = progress};
+  *query =
+      (Query){.engine = engine, .source = sql_source_new(source, script), .progress = progress};
   Progress *outer = enter(query);
   bool ok = run_source(engine, query->source, NULL, &query->prepared, error);
   leave(query, outer, !ok, error);

@@ -112,7 +112,7 @@ typedef struct Loan Loan;
 Loan *loan_open(Engine *engine, const char *const *names, size_t count);
 // Unique, and needs no quoting.
 const char *loan_name(const Loan *loan);
-// Replaces the rows. Queries that read the loan must be new or rewound. `rows` must last, unchanged,
-// until they are rewound or closed.
+// Replaces the rows. Queries that read the loan must be new or rewound. `rows` must last,
+// unchanged, until they are rewound or closed.
 void loan_set(Loan *loan, const Table *rows);
 void loan_close(Loan *loan);

@@ -31,7 +31,7 @@ void install_table_function(Engine *engine, const TableFunction *function) {
   Relation *relation = relation_from(engine, function->spec, false);
   relation->function = function;
   relation->changes = true;
-  VEC_EACH(column, &relation->columns) column->untyped = function->fill_any != NULL;
+  VEC_EACH (column, &relation->columns) column->untyped = function->fill_any != NULL;
   object_add_relation(engine, relation);
 }
 
@@ -43,7 +43,8 @@ static void call_scalar(sqlite3_context *context, int count, sqlite3_value **val
   Call call = engine_call(object->engine, &error);
   Value result = value_null();
   Buffer scratch = {0};
-  if (arguments_read(function->name, function->parameters, (size_t)count, values, arguments, &error) &&
+  if (arguments_read(function->name, function->parameters, (size_t)count, values, arguments,
+                     &error) &&
       function->call(&call, arguments, &result, &scratch)) {
     result_copy(context, result);
   } else {
@@ -65,7 +66,8 @@ static void install_scalar(Engine *engine, const ScalarFunction *function) {
 void install_extensions(Engine *engine) {
   for (size_t number = 0; number < COUNT_OF(extensions); number++) {
     const Extension *extension = extensions[number];
-    for (size_t i = 0; i < extension->table_count; i++) install_table(engine, &extension->tables[i]);
+    for (size_t i = 0; i < extension->table_count; i++)
+      install_table(engine, &extension->tables[i]);
     for (size_t i = 0; i < extension->table_function_count; i++) {
       install_table_function(engine, &extension->table_functions[i]);
     }
@@ -90,7 +92,7 @@ Loan *loan_open(Engine *engine, const char *const *names, size_t count) {
   relation->contents = contents_share(loan->empty);
   relation->changes = true;
   relation_add_columns(relation, loan->empty->table->spec, 0, count);
-  VEC_EACH(column, &relation->columns) {
+  VEC_EACH (column, &relation->columns) {
     column->name = arena_copy(&relation->arena, text_of(column->name));
     column->untyped = true;
   }

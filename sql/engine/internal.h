@@ -96,7 +96,8 @@ typedef struct {
 
 // Appends the tokens, expanded, to `out`. New ones refer to the arena of the first one's source.
 bool engine_expand(Engine *engine, Tokens tokens, TokenVec *out, Error *error);
-// Prepares `tokens`, after expanding them, into a zeroed `prepared`, which must be freed either way.
+// Prepares `tokens`, after expanding them, into a zeroed `prepared`, which must be freed either
+// way.
 bool engine_prepare(Engine *engine, Tokens tokens, Prepared *prepared, Error *error);
 // Steps a statement made from `tokens`.
 Step engine_step(Engine *engine, sqlite3_stmt *statement, Tokens tokens, Error *error);

@@ -8,7 +8,7 @@
 #include "sql/engine/script_file.h"
 
 static Module *find_module(const Engine *engine, const char *name) {
-  VEC_EACH(module, &engine->modules) {
+  VEC_EACH (module, &engine->modules) {
     if (strcmp((*module)->name, name) == 0) return *module;
   }
   return NULL;
@@ -83,7 +83,8 @@ bool engine_add_package(Engine *engine, const char *folder, Error *error) {
 Source *module_read(const Module *module, Error *error) {
   char *text = module->sql ? NULL : script_file_read(module->path, error);
   if (!module->sql && !text) return NULL;
-  Source *source = text ? sql_source_new(module->path, text) : sql_source_new(module->name, module->sql);
+  Source *source =
+      text ? sql_source_new(module->path, text) : sql_source_new(module->name, module->sql);
   free(text);
   return source;
 }

@@ -110,22 +110,24 @@ bool may_redefine(const Object *object, const Statement *statement, const Module
   const Module *owner = object ? object->module : NULL;
   if (owner && !module_is_prelude(owner)) {
     return fail_here(error, statement->name_token, "%s already exists, in the module %s",
-                   statement->name, owner->name);
+                     statement->name, owner->name);
   }
   return fail_here(error, statement->name_token, "%s already exists%s", statement->name,
-                 module || statement->kind == STATEMENT_SQLITE_CREATE
-                     ? ""
-                     : "; CREATE OR REPLACE would replace it");
+                   module || statement->kind == STATEMENT_SQLITE_CREATE
+                       ? ""
+                       : "; CREATE OR REPLACE would replace it");
 }
 
 bool name_is_free_for(Engine *engine, const Statement *statement, const Module *module,
                       Error *error) {
   const Object *object = object_find(engine, SPACE_TABLES, text_of(statement->name), ANY_ARITY);
   if (object && !object->definition) {
-    return fail_here(error, statement->name_token, "%s is built in; choose another name", object->name);
+    return fail_here(error, statement->name_token, "%s is built in; choose another name",
+                     object->name);
   }
-  bool taken = (object && (!object->in_schema || object->deferred)) ||
-               (!(module && module_is_prelude(module)) && schema_has(engine, statement->name, NULL));
+  bool taken =
+      (object && (!object->in_schema || object->deferred)) ||
+      (!(module && module_is_prelude(module)) && schema_has(engine, statement->name, NULL));
   return !taken || may_redefine(object, statement, module, error);
 }
 

@@ -30,7 +30,7 @@ static void adapt_to_sqlite(TokenVec *tokens) {
     vec_remove(tokens, 0);
   }
   rewrite_newer_syntax(tokens);
-  VEC_EACH(token, tokens) {
+  VEC_EACH (token, tokens) {
     if (token > tokens->items && names_schema(token) && !token_is(token - 1, ".")) {
       token->text = TEXT("_schema");  // It lists the eponymous tables too.
     }
@@ -82,7 +82,8 @@ static const Token *find_name(Tokens tokens, Text name) {
 // Prefers a mention that follows FROM or JOIN. One inside a view has none.
 static const Token *find_table(Tokens tokens, Text name) {
   const Token *first = find_name(tokens, name);
-  for (const Token *token = first; token; token = find_name((Tokens){token + 1, tokens.end}, name)) {
+  for (const Token *token = first; token;
+       token = find_name((Tokens){token + 1, tokens.end}, name)) {
     if (token > tokens.first && (token_is(token - 1, "FROM") || token_is(token - 1, "JOIN"))) {
       return token;
     }
@@ -105,12 +106,14 @@ static bool fail_running(Engine *engine, Tokens tokens, Error *error) {
     Text message = text_of(error->message);
     call = find_name(tokens, text_cut(&message, '('));
   }
-  return fail_through(error, call ? call : tokens.first, call ? "called here" : "while running this");
+  return fail_through(error, call ? call : tokens.first,
+                      call ? "called here" : "while running this");
 }
 
 // The number of arguments in the brackets that follow `name`.
 static size_t count_arguments(const Token *name, const Token *end) {
-  const Token *close = name + 1 < end && token_is(name + 1, "(") ? token_closing(name + 1, end) : NULL;
+  const Token *close =
+      name + 1 < end && token_is(name + 1, "(") ? token_closing(name + 1, end) : NULL;
   TokenPieces arguments = {0};
   if (close) tokens_split((Tokens){name + 2, close}, &arguments);
   free(arguments.items);
@@ -154,7 +157,8 @@ static bool fail_preparing(Engine *engine, Tokens tokens, Error *error) {
   }
   if (strcmp(said.message, "incomplete input") == 0) reported = tokens.end - 1;
   *error = said;
-  return reported ? fail_here(error, reported, "%s", said.message) : fail_running(engine, tokens, error);
+  return reported ? fail_here(error, reported, "%s", said.message)
+                  : fail_running(engine, tokens, error);
 }
 
 // Makes each deferred table that SQLite finds missing, and tries again.

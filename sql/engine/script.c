@@ -17,8 +17,8 @@ static bool run_in_sqlite(const Script *script, const Statement *statement) {
     return true;
   }
   for (Step step = STEP_ROW; ok && step == STEP_ROW; ok = step != STEP_FAILED) {
-    step = engine_step(script->engine, prepared.statement, tokens_of(&prepared.tokens),
-                       script->error);
+    step =
+        engine_step(script->engine, prepared.statement, tokens_of(&prepared.tokens), script->error);
   }
   prepared_free(&prepared);
   return ok;
@@ -48,14 +48,15 @@ static bool run_drop(const Script *script, const Statement *statement) {
   if (!object) return run_in_sqlite(script, statement);
   if (!object->definition) {
     return fail_here(script->error, statement->name_token, "%s is built in and cannot be dropped",
-                   object->name);
+                     object->name);
   }
   return drop_by_name(engine, statement->name, script->error) ||
          fail_through(script->error, statement->name_token, "");
 }
 
 static bool create_macro(const Script *script, const Statement *statement) {
-  const Object *old = object_find(script->engine, SPACE_MACROS, text_of(statement->name), ANY_ARITY);
+  const Object *old =
+      object_find(script->engine, SPACE_MACROS, text_of(statement->name), ANY_ARITY);
   if (old && !may_redefine(old, statement, script->module, script->error)) return false;
   object_define_from(script->engine, statement, script->module);
   return true;
@@ -93,7 +94,8 @@ static bool run_tokens(const Script *script, Tokens tokens) {
   return ok;
 }
 
-bool run_source(Engine *engine, Source *source, const Module *module, Prepared *last, Error *error) {
+bool run_source(Engine *engine, Source *source, const Module *module, Prepared *last,
+                Error *error) {
   TokenVec tokens = {0}, following = {0};
   const char *at = source->text;
   bool ok = true;

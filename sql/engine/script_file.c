@@ -8,7 +8,8 @@
 enum { LARGEST_SCRIPT_MIB = 256 };
 
 static uint32_t unit_at(Text bytes, size_t at, bool big_endian) {
-  return (uint32_t)(uint8_t)bytes.data[at + !big_endian] << 8 | (uint8_t)bytes.data[at + big_endian];
+  return (uint32_t)(uint8_t)bytes.data[at + !big_endian] << 8 |
+         (uint8_t)bytes.data[at + big_endian];
 }
 
 static void decode_utf16(Buffer *text, bool big_endian) {
@@ -42,7 +43,8 @@ char *script_file_read(const char *path, Error *error) {
   FILE *file = piped ? stdin : fopen(path, "rb");
   const char *name = piped ? "standard input" : path;
   Buffer text = {0};
-  bool ok = (file && read_all(file, &text)) || FAIL(error, "cannot read %s: %s", name, strerror(errno));
+  bool ok =
+      (file && read_all(file, &text)) || FAIL(error, "cannot read %s: %s", name, strerror(errno));
   if (file && !piped) fclose(file);
   if (ok && text.length >> 20 >= LARGEST_SCRIPT_MIB) {
     ok = FAIL(error, "%s is too large for SQL: the limit is %d MiB", name, LARGEST_SCRIPT_MIB);

@@ -2,7 +2,7 @@
 
 static bool find_slots(SqlFunction *function, const Prepared *body, Error *error) {
   const Statement *definition = function->definition;
-  VEC_EACH(token, &body->tokens) {
+  VEC_EACH (token, &body->tokens) {
     if (token->kind != TOKEN_VARIABLE) continue;
     size_t number = declarations_find(definition->parameters, text_skip(token->text, 1));
     const char *name = token_name(token);
@@ -23,7 +23,7 @@ static sqlite3_stmt *prepare_body(SqlFunction *function, Error *error) {
             find_slots(function, &body, error);
   if (ok && definition->kind == STATEMENT_FUNCTION && sqlite3_column_count(body.statement) != 1) {
     ok = fail_here(error, definition->body.first, "%s() must select one column, not %d",
-                 definition->name, sqlite3_column_count(body.statement));
+                   definition->name, sqlite3_column_count(body.statement));
   }
   sqlite3_stmt *statement = ok ? body.statement : NULL;
   if (ok) body.statement = NULL;
@@ -74,7 +74,7 @@ void sql_function_end(SqlFunction *function, sqlite3_stmt *body) {
 }
 
 void sql_function_finalize(SqlFunction *function) {
-  VEC_EACH(body, &function->idle) sqlite3_finalize(*body);
+  VEC_EACH (body, &function->idle) sqlite3_finalize(*body);
   vec_free(&function->idle);
 }
 
@@ -121,7 +121,7 @@ static bool register_scalar(Engine *engine, Object *object, bool present, Error 
                                  SQLITE_UTF8 | SQLITE_DETERMINISTIC, object,
                                  present ? call_scalar : NULL, NULL, NULL) == SQLITE_OK ||
          fail_here(error, object->definition->name_token, "cannot define %s(): %s", object->name,
-                 sqlite3_errmsg(engine->db));
+                   sqlite3_errmsg(engine->db));
 }
 
 static bool create_scalar(Engine *engine, const Statement *statement, const Module *module,
@@ -130,7 +130,7 @@ static bool create_scalar(Engine *engine, const Statement *statement, const Modu
                                     (int)statement->parameters.count);
   if (found && !found->definition) {
     return fail_here(error, statement->name_token, "%s() is built in; choose another name",
-                   found->name);
+                     found->name);
   }
   if (found && !may_redefine(found, statement, module, error)) return false;
   Object old = found ? *found : (Object){0};
@@ -164,7 +164,8 @@ static bool create_table_function(Engine *engine, const Statement *statement, co
   return false;
 }
 
-bool create_function(Engine *engine, const Statement *statement, const Module *module, Error *error) {
+bool create_function(Engine *engine, const Statement *statement, const Module *module,
+                     Error *error) {
   return (statement->kind == STATEMENT_FUNCTION ? create_scalar : create_table_function)(
       engine, statement, module, error);
 }

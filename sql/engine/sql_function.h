@@ -11,7 +11,8 @@ typedef struct SqlFunction {
   VEC(sqlite3_stmt *) idle;  // A body that is running cannot serve a second call.
 } SqlFunction;
 
-bool create_function(Engine *engine, const Statement *statement, const Module *module, Error *error);
+bool create_function(Engine *engine, const Statement *statement, const Module *module,
+                     Error *error);
 
 // The body, with these arguments bound, to be given back with sql_function_end. NULL on failure.
 sqlite3_stmt *sql_function_begin(SqlFunction *function, sqlite3_value **arguments, Error *error);

@@ -12,7 +12,9 @@ typedef struct {
   Buffer name, owner;
 } Nearest;
 
-static bool same_letter(char a, char b) { return tolower((unsigned char)a) == tolower((unsigned char)b); }
+static bool same_letter(char a, char b) {
+  return tolower((unsigned char)a) == tolower((unsigned char)b);
+}
 
 // Insertions, deletions, changes and swaps of neighbours that turn one into the other.
 static size_t edit_distance(Text a, Text b) {
@@ -70,7 +72,7 @@ static bool can_stand_for(EntryKind kind, EntryKind wanted) {
 bool fail_missing(Engine *engine, EntryKind kind, Text name, const Token *token, Error *error) {
   Nearest nearest = {.wanted = name};
   Catalog *catalog = engine_catalog(engine);
-  VEC_EACH(entry, &catalog->entries) {
+  VEC_EACH (entry, &catalog->entries) {
     if (!can_stand_for(entry->kind, kind)) continue;
     consider(&nearest, text_of(entry->name),
              entry->available || kind == ENTRY_MODULE ? NULL : entry->module);
@@ -81,8 +83,8 @@ bool fail_missing(Engine *engine, EntryKind kind, Text name, const Token *token,
   Buffer advice = {0};
   if (nearest.score) buffer_format(&advice, "; the nearest is %s", nearest.name.data);
   if (nearest.owner.length) {
-    buffer_format(&advice, "%s needs INCLUDE PERFETTO MODULE %s", nearest.score ? ", which" : "; it",
-                  nearest.owner.data);
+    buffer_format(&advice, "%s needs INCLUDE PERFETTO MODULE %s",
+                  nearest.score ? ", which" : "; it", nearest.owner.data);
   }
   const char *noun = kind == ENTRY_TABLE      ? "table"
                      : kind == ENTRY_FUNCTION ? "function"
@@ -106,7 +108,7 @@ bool fail_missing_column(Engine *engine, Text name, const Token *token, Tokens s
   const char *dot = memrchr(name.data, '.', name.length);
   Nearest nearest = {.wanted = dot ? text_skip(name, (size_t)(dot - name.data) + 1) : name};
   Catalog *catalog = engine_catalog(engine);
-  VEC_EACH(entry, &catalog->entries) {
+  VEC_EACH (entry, &catalog->entries) {
     if (!entry->available || !entry->column_count || !mentions(statement, entry->name)) continue;
     for (size_t i = 0; i < entry->column_count; i++) {
       consider(&nearest, text_of(entry->columns[i].name), entry->name);
@@ -114,7 +116,8 @@ bool fail_missing_column(Engine *engine, Text name, const Token *token, Tokens s
   }
   catalog_free(catalog);
   for (const Token *alias = statement.first + 1; alias < statement.end; alias++) {
-    if (token_is(alias - 1, "AS") && alias->kind == TOKEN_WORD && !token_names(alias, nearest.wanted)) {
+    if (token_is(alias - 1, "AS") && alias->kind == TOKEN_WORD &&
+        !token_names(alias, nearest.wanted)) {
       consider(&nearest, alias->text, NULL);
     }
   }

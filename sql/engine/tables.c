@@ -23,12 +23,12 @@ static bool check_column_names(const Statement *statement, sqlite3_stmt *select,
   for (int i = 0; i < sqlite3_column_count(select); i++) {
     const char *name = sqlite3_column_name(select, i);
     if (!is_identifier(name)) {
-      return fail_here(error, statement->body.first, "column %d, %s, needs a plain name; give it one with AS",
-                     i + 1, name);
+      return fail_here(error, statement->body.first,
+                       "column %d, %s, needs a plain name; give it one with AS", i + 1, name);
     }
     if (find_result_column(select, name) < i) {
-      return fail_here(error, statement->body.first, "two columns are called %s; rename one with AS",
-                     name);
+      return fail_here(error, statement->body.first,
+                       "two columns are called %s; rename one with AS", name);
     }
   }
   return true;
@@ -45,16 +45,18 @@ bool check_declared_columns(const Statement *statement, sqlite3_stmt *select, bo
   for (size_t i = 0; i < declared.count; i++) {
     const Declaration *column = &declared.items[i];
     int at = find_result_column(select, column->name);
-    if (at == count) return fail_here(error, column->token, "the select has no column %s", column->name);
+    if (at == count)
+      return fail_here(error, column->token, "the select has no column %s", column->name);
     if (in_order && at != (int)i) {
       return fail_here(error, column->token, "%s is column %zu here, but column %d of the select",
-                     column->name, i + 1, at + 1);
+                       column->name, i + 1, at + 1);
     }
   }
   for (int i = 0; i < count; i++) {
     const char *name = sqlite3_column_name(select, i);
     if (declarations_find(declared, text_of(name)) == declared.count) {
-      return fail_here(error, statement->name_token, "the select's column %s is not in the list", name);
+      return fail_here(error, statement->name_token, "the select's column %s is not in the list",
+                       name);
     }
   }
   return check_column_names(statement, select, error);
@@ -84,7 +86,7 @@ static bool settle_types(const Statement *statement, TableBuilder *builder, Erro
       table_builder_declare(builder, i, declared->type == VALUE_TEXT ? COLUMN_STRING : COLUMN_INT);
     } else if (holds_text != (declared->type == VALUE_TEXT)) {
       return fail_here(error, declared->token, "%s is declared %s, but holds %s", declared->name,
-                     declared->type_name, holds_text ? "text" : "numbers");
+                       declared->type_name, holds_text ? "text" : "numbers");
     }
   }
   return true;
@@ -129,7 +131,7 @@ static bool copy_rows(Engine *engine, const Statement *statement, const Prepared
 
 static void share_rows(Relation *relation, const Relation *original) {
   relation->contents = contents_share(original->contents);
-  VEC_EACH(column, &original->columns) {
+  VEC_EACH (column, &original->columns) {
     if (!column->hidden) vec_push(&relation->columns, *column);
   }
 }
@@ -139,7 +141,7 @@ static const Relation *aliased_relation(Engine *engine, const Statement *stateme
   const Object *object = aliased_object(engine, statement);
   const Relation *relation = object ? object->relation : NULL;
   if (!relation || relation->changes || !relation->contents) return NULL;
-  VEC_EACH(column, &relation->columns) {
+  VEC_EACH (column, &relation->columns) {
     const Declaration *declared = declaration_of(statement, column->name);
     if (declared && (declared->type == VALUE_REAL) != (column->type == COLUMN_REAL)) return NULL;
     if (declared && (declared->type == VALUE_TEXT) != (column->type == COLUMN_STRING)) return NULL;
@@ -173,9 +175,9 @@ static Relation *compute_table(Engine *engine, const Statement *statement, const
 static bool add_table(Engine *engine, Object *object, Relation *relation, Error *error) {
   object->relation = relation;
   object->in_schema = !object->deferred;
-  object->registered_as = object->deferred ? object->name
-                                           : arena_format(&engine->arena, "_table_%" PRIu64,
-                                                          ++engine->names_made);
+  object->registered_as =
+      object->deferred ? object->name
+                       : arena_format(&engine->arena, "_table_%" PRIu64, ++engine->names_made);
   sqlite3_create_module_v2(engine->db, object->registered_as, &relation_module, relation,
                            relation_free);
   if (object->deferred) return true;
@@ -250,7 +252,7 @@ static bool check_indexed_columns(const Statement *statement, const Relation *re
   for (size_t i = 0; relation && i < statement->columns.count; i++) {
     const Declaration *wanted = &statement->columns.items[i];
     bool found = false;
-    VEC_EACH(column, &relation->columns) found |= strcasecmp(column->name, wanted->name) == 0;
+    VEC_EACH (column, &relation->columns) found |= strcasecmp(column->name, wanted->name) == 0;
     if (!found) {
       return fail_missing_column(relation->engine, text_of(wanted->name), wanted->token,
                                  statement->tokens, error);
@@ -276,7 +278,8 @@ bool change_index(Engine *engine, const Statement *statement, Error *error) {
   Object *index = object_find(engine, SPACE_INDEXES, text_of(key), ANY_ARITY);
   if (statement->kind == STATEMENT_DROP_INDEX) {
     if (index) index->exists = false;
-    return index || fail_here(error, statement->name_token, "%s has no index %s", name, statement->name);
+    return index ||
+           fail_here(error, statement->name_token, "%s has no index %s", name, statement->name);
   }
   if (index && !may_redefine(index, statement, NULL, error)) return false;
   if (!check_indexed_columns(statement, table->relation, error)) return false;

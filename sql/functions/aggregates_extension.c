@@ -53,14 +53,15 @@ static void remove_from_sample(sqlite3_context *context, int count, sqlite3_valu
   Sample *sample = sqlite3_aggregate_context(context, sizeof *sample);
   if (sqlite3_value_type(arguments[0]) == SQLITE_NULL) return;
   double leaving = sqlite3_value_double(arguments[0]);
-  VEC_EACH(value, &sample->values) {
+  VEC_EACH (value, &sample->values) {
     if (*value != leaving) continue;
     *value = vec_pop(&sample->values);
     break;
   }
 }
 
-// Quickselect: puts the value of this rank in its place, with no greater before it nor lesser after.
+// Quickselect: puts the value of this rank in its place, with no greater before it nor lesser
+// after.
 static void select_rank(double *values, ptrdiff_t count, ptrdiff_t rank) {
   uint64_t seed = 1;
   for (ptrdiff_t low = 0, high = count - 1; low < high;) {
@@ -139,19 +140,23 @@ static void install(Engine *engine, sqlite3 *db) {
                                    add_to_sample, finish_percentile, give_percentile,
                                    remove_from_sample, NULL);
   }
-  sqlite3_create_function(db, "value_at_max_ts", 2, SQLITE_UTF8, NULL, NULL, keep_latest, give_latest);
+  sqlite3_create_function(db, "value_at_max_ts", 2, SQLITE_UTF8, NULL, NULL, keep_latest,
+                          give_latest);
 }
 
-#define NUMBERS {"x", PARAMETER_REAL, "The values. NULLs are skipped."}
-#define FRACTION {"p", PARAMETER_REAL, "From 0 to 1, and the same on every row."}
+#define NUMBERS \
+  { "x", PARAMETER_REAL, "The values. NULLs are skipped." }
+#define FRACTION \
+  { "p", PARAMETER_REAL, "From 0 to 1, and the same on every row." }
 
 static const ScalarFunction functions[] = {
     {"percentile", "Aggregate: the p-th percentile, interpolated between the two nearest values.",
-     PARAMETERS(NUMBERS, {"p", PARAMETER_REAL, "From 0 to 100, and the same on every row."}), "DOUBLE",
-     NULL},
-    {"percentile_cont", "Aggregate: percentile(x, 100 * p).", PARAMETERS(NUMBERS, FRACTION), "DOUBLE",
-     NULL},
-    {"percentile_disc", "Aggregate: the lesser of the two values that percentile_cont lies between.",
+     PARAMETERS(NUMBERS, {"p", PARAMETER_REAL, "From 0 to 100, and the same on every row."}),
+     "DOUBLE", NULL},
+    {"percentile_cont", "Aggregate: percentile(x, 100 * p).", PARAMETERS(NUMBERS, FRACTION),
+     "DOUBLE", NULL},
+    {"percentile_disc",
+     "Aggregate: the lesser of the two values that percentile_cont lies between.",
      PARAMETERS(NUMBERS, FRACTION), "DOUBLE", NULL},
     {"median", "Aggregate: percentile(x, 50).", PARAMETERS(NUMBERS), "DOUBLE", NULL},
     {"value_at_max_ts", "Aggregate: the value on the last of the rows with the greatest time.",

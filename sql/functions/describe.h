@@ -9,8 +9,8 @@
 #define NO_PARAMETERS NULL, 0
 
 // Begins the `call` of a ScalarFunction.
-#define SCALAR(name)                                                      \
-  static bool name(__attribute__((unused)) const Call *call,              \
+#define SCALAR(name)                                                                 \
+  static bool name(__attribute__((unused)) const Call *call,                         \
                    __attribute__((unused)) const Argument *arguments, Value *result, \
                    __attribute__((unused)) Buffer *scratch)
 

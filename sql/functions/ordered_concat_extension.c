@@ -80,8 +80,9 @@ static void drop_repeats(Pieces *pieces) {
   vec_sort(&pieces->rows, compare_texts);
   const Row **rows = pieces->rows.items;
   size_t count = 1;
-  VEC_EACH(row, &pieces->rows) {
-    if (!text_equal((*row)->values[VALUE].text, rows[count - 1]->values[VALUE].text)) rows[count++] = *row;
+  VEC_EACH (row, &pieces->rows) {
+    if (!text_equal((*row)->values[VALUE].text, rows[count - 1]->values[VALUE].text))
+      rows[count++] = *row;
   }
   pieces->rows.count = count;
 }
@@ -92,9 +93,10 @@ static void join_pieces(sqlite3_context *context) {
   if (pieces->how[0] == 'd') drop_repeats(pieces);
   vec_sort(&pieces->rows, compare_rows);
   Buffer joined = {0};
-  VEC_EACH(row, &pieces->rows) {
+  VEC_EACH (row, &pieces->rows) {
     Value separator = (*row)->values[SEPARATOR];
-    if (row > pieces->rows.items && separator.type != VALUE_NULL) buffer_add(&joined, separator.text);
+    if (row > pieces->rows.items && separator.type != VALUE_NULL)
+      buffer_add(&joined, separator.text);
     buffer_add(&joined, (*row)->values[VALUE].text);
   }
   result_copy(context, value_text(buffer_text(&joined)));
@@ -105,7 +107,8 @@ static void join_pieces(sqlite3_context *context) {
 
 static void install(Engine *engine, sqlite3 *db) {
   (void)engine;
-  sqlite3_create_function(db, "_ordered_concat", -1, SQLITE_UTF8, NULL, NULL, add_piece, join_pieces);
+  sqlite3_create_function(db, "_ordered_concat", -1, SQLITE_UTF8, NULL, NULL, add_piece,
+                          join_pieces);
 }
 
 const Extension ordered_concat_extension = {.install = install};

@@ -99,8 +99,10 @@ static void install(Engine *engine, sqlite3 *db) {
   add(db, "regexp_replace_simple", 3, regexp_replace);
 }
 
-#define PATTERN {"pattern", PARAMETER_TEXT, "A regular expression."}
-#define SUBJECT {"text", PARAMETER_TEXT, "What to search."}
+#define PATTERN \
+  { "pattern", PARAMETER_TEXT, "A regular expression." }
+#define SUBJECT \
+  { "text", PARAMETER_TEXT, "What to search." }
 
 static const ScalarFunction functions[] = {
     {"regexp", "Whether the pattern matches anywhere. Also written `text REGEXP pattern`.",
@@ -111,7 +113,8 @@ static const ScalarFunction functions[] = {
     {"regexp_extract", "What the pattern's first group matches or, failing that, the whole match.",
      PARAMETERS(SUBJECT, PATTERN), "STRING", NULL},
     {"regexp_replace_simple", "The text with every match replaced.",
-     PARAMETERS(SUBJECT, PATTERN, {"replacement", PARAMETER_TEXT, "Plain text; it cannot name a group."}),
+     PARAMETERS(SUBJECT, PATTERN,
+                {"replacement", PARAMETER_TEXT, "Plain text; it cannot name a group."}),
      "STRING", NULL},
 };
 

@@ -26,7 +26,7 @@ static bool give_rows(const Call *call, Argument start, TableId from, Walk *walk
   }
   IdVec found = {0};
   walk(call->store, (Id)start.value.integer, &found);
-  VEC_EACH(id, &found) {
+  VEC_EACH (id, &found) {
     Id row = table_add_row(out);
     table_set_cell(out, 0, row, id_to_cell(*id));
     for (size_t i = 0; i < table->spec->column_count; i++) {
@@ -112,11 +112,10 @@ static void find_preceding(Store *store, Id slice, IdVec *found) {
   follow_flows(store, slice, false, true, found);
 }
 
-#define WALK(name, from, walk, of, description)                                             \
-  static const TableSpec name##_spec = {#name, description, of##_with_id,                   \
-                                        COUNT_OF(of##_with_id)};                            \
-  static bool name(const Call *call, const Argument *arguments, Table *out) {               \
-    return give_rows(call, arguments[0], TABLE_##from, walk, TABLE_##of, out);              \
+#define WALK(name, from, walk, of, description)                                                    \
+  static const TableSpec name##_spec = {#name, description, of##_with_id, COUNT_OF(of##_with_id)}; \
+  static bool name(const Call *call, const Argument *arguments, Table *out) {                      \
+    return give_rows(call, arguments[0], TABLE_##from, walk, TABLE_##of, out);                     \
   }
 
 WALK(ancestor_slice, slice, find_ancestors, slice, "The slices around a slice, outermost first.")
@@ -130,9 +129,11 @@ WALK(preceding_flow, slice, find_preceding, flow,
 WALK(experimental_ancestor_stack_profile_callsite, stack_profile_callsite, find_callers,
      stack_profile_callsite, "The callers of a callsite, outermost first.")
 
-static const Parameter start[] = {{"start_id", PARAMETER_INT, "Where to start. NULL gives no rows."}};
+static const Parameter start[] = {
+    {"start_id", PARAMETER_INT, "Where to start. NULL gives no rows."}};
 
-#define FUNCTION(name) {&name##_spec, start, 1, .fill = (name)}
+#define FUNCTION(name) \
+  { &name##_spec, start, 1, .fill = (name) }
 static const TableFunction functions[] = {
     FUNCTION(ancestor_slice),          FUNCTION(descendant_slice),
     FUNCTION(directly_connected_flow), FUNCTION(following_flow),

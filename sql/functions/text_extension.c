@@ -58,7 +58,8 @@ SCALAR(unhex) {
   return true;
 }
 
-static const char base64_digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+static const char base64_digits[] =
+    "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
 SCALAR(base64_encode) {
   Value bytes = arguments[0].value;
@@ -159,14 +160,14 @@ static const ScalarFunction functions[] = {
      "STRING", str_split},
     {"demangle", "A C++ or Rust symbol as its source spells it; NULL if it is not mangled.",
      PARAMETERS({"symbol", PARAMETER_TEXT, "The mangled name."}), "STRING", demangle_symbol},
-    {"reverse", "The characters from last to first.", PARAMETERS({"text", PARAMETER_TEXT, "Any text."}),
-     "STRING", reverse},
+    {"reverse", "The characters from last to first.",
+     PARAMETERS({"text", PARAMETER_TEXT, "Any text."}), "STRING", reverse},
     {"unhex", "The integer that hexadecimal digits spell.",
      PARAMETERS({"digits", PARAMETER_TEXT, "With or without 0x."}), "LONG", unhex},
     {"base64_encode", "Bytes as base64.", PARAMETERS({"bytes", PARAMETER_ANY, "A blob or text."}),
      "STRING", base64_encode},
-    {"base64_decode", "The bytes that base64 spells.", PARAMETERS({"text", PARAMETER_TEXT, "Base64."}),
-     "BYTES", base64_decode},
+    {"base64_decode", "The bytes that base64 spells.",
+     PARAMETERS({"text", PARAMETER_TEXT, "Base64."}), "BYTES", base64_decode},
     {"hash", "The 64-bit FNV-1a hash of its arguments.",
      PARAMETERS({"values", PARAMETER_ANY, "Any number of integers and texts."}), "LONG", NULL},
 };

@@ -36,13 +36,13 @@ SCALAR(slice_is_ancestor) {
 
 SCALAR(extract_metadata) {
   Store *store = call->store;
-  StringId name = is_null(arguments[0]) ? NO_STRING
-                                        : strings_find(&store->strings, arguments[0].value.text);
+  StringId name =
+      is_null(arguments[0]) ? NO_STRING : strings_find(&store->strings, arguments[0].value.text);
   for (Id row = 0; name && row < metadata_rows(store); row++) {
     if (metadata_name(store, row) != name) continue;
     StringId text = metadata_str_value(store, row);
-    *result = text ? value_text(store_text(store, text))
-                   : value_optional(metadata_int_value(store, row));
+    *result =
+        text ? value_text(store_text(store, text)) : value_optional(metadata_int_value(store, row));
     break;
   }
   return true;
@@ -54,7 +54,8 @@ SCALAR(to_timecode) {
   uint64_t ns = ts < 0 ? 0 - (uint64_t)ts : (uint64_t)ts, seconds = ns / 1000000000;
   buffer_format(scratch, "%s%02" PRIu64 ":%02u:%02u %03u %03u %03u", ts < 0 ? "-" : "",
                 seconds / 3600, (unsigned)(seconds / 60 % 60), (unsigned)(seconds % 60),
-                (unsigned)(ns / 1000000 % 1000), (unsigned)(ns / 1000 % 1000), (unsigned)(ns % 1000));
+                (unsigned)(ns / 1000000 % 1000), (unsigned)(ns / 1000 % 1000),
+                (unsigned)(ns % 1000));
   *result = value_text(buffer_text(scratch));
   return true;
 }
@@ -85,7 +86,8 @@ static void extract_arg(sqlite3_context *context, int count, sqlite3_value **arg
   Call call = engine_call(sqlite3_user_data(context), &error);
   uint64_t set = (uint64_t)sqlite3_value_int64(arguments[0]);
   if (set >= NO_ID) return;
-  if (set >= call.store->args.ends.count && !store_require_events(call.store, call.progress, &error)) {
+  if (set >= call.store->args.ends.count &&
+      !store_require_events(call.store, call.progress, &error)) {
     sqlite3_result_error(context, error.message, -1);
     return;
   }

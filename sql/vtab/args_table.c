@@ -137,7 +137,7 @@ static void build_index(Cursor *cursor, int column, SetIndex *index) {
   }
   sort_items(index->items, index->count);
   size_t kept = 0;
-  VEC_EACH(item, index) {
+  VEC_EACH (item, index) {
     const SortItem *last = kept ? &index->items[kept - 1] : NULL;
     if (!last || last->key != item->key || last->id != item->id) index->items[kept++] = *item;
   }
@@ -171,7 +171,7 @@ static void search(Cursor *cursor, int column, Value value) {
 // The set that an operand names, or NO_ID.
 static Id set_named(sqlite3_value *operand) {
   Value value = value_as_number(operand);
-  double id = value.type == VALUE_INT ? (double)value.integer
+  double id = value.type == VALUE_INT    ? (double)value.integer
               : value.type == VALUE_REAL ? value.real
                                          : -1;
   return id >= 0 && id < NO_ID && id == trunc(id) ? (Id)id : NO_ID;
@@ -223,8 +223,8 @@ static int find_equality(sqlite3_index_info *info, int column) {
 }
 
 static int best_index(sqlite3_vtab *base, sqlite3_index_info *info) {
-  static const int by_preference[] = {SET, ID, STRING_VALUE, INT_VALUE, DISPLAY, REAL_VALUE, KEY,
-                                      FLAT_KEY};
+  static const int by_preference[] = {SET,     ID,         STRING_VALUE, INT_VALUE,
+                                      DISPLAY, REAL_VALUE, KEY,          FLAT_KEY};
   const Store *store = ((Vtab *)base)->store;
   sqlite3_value *literal = NULL;
   int column = BY_NOTHING, given = 0;
@@ -241,7 +241,8 @@ static int best_index(sqlite3_vtab *base, sqlite3_index_info *info) {
   int key = find_equality(info, KEY);
   bool with_key = key >= 0 && sqlite3_vtab_rhs_value(info, key, &literal) == SQLITE_OK &&
                   sqlite3_value_type(literal) == SQLITE_TEXT;
-  if (with_key) info->aConstraintUsage[key] = (struct sqlite3_index_constraint_usage){++given, true};
+  if (with_key)
+    info->aConstraintUsage[key] = (struct sqlite3_index_constraint_usage){++given, true};
   info->idxNum = with_key ? column | WITH_KEY : column;
 
   // Any way in but a set's id also builds and reads the arguments of every kernel event.

@@ -105,10 +105,23 @@ static bool tests_equality(unsigned char op) {
          op == SQLITE_INDEX_CONSTRAINT_NE;
 }
 
+static void set_from_text(Condition *condition, const Table *table, sqlite3_value *operand) {
+  Place place;
+  buffer_truncate(&condition->text, 0);
+  buffer_add(&condition->text, value_from_sqlite(operand).text);
+  condition->from_text = true;
+  if (tests_equality(condition->term.op)) {
+    if (find_place(table, condition->term, operand, &place)) set_comparison(condition, place);
+  } else if (condition->term.literal) {
+    condition->kind = CONDITION_TEXT;
+  }
+}
+
 void condition_set(Condition *condition, const Table *table, Term term, sqlite3_value *operand) {
   if (condition->keys.entries) map_free(&condition->keys);
   condition->term = term;
   condition->kind = CONDITION_ANY;
+  condition->from_text = false;
   Place place;
   if (keys_fall_short(table, term.column)) return;
   if (term.op == SQLITE_INDEX_CONSTRAINT_ISNULL) {
@@ -119,13 +132,19 @@ void condition_set(Condition *condition, const Table *table, Term term, sqlite3_
     set_list(condition, table, operand);
   } else if (sqlite3_value_type(operand) == SQLITE_NULL) {
     set_keys(condition, CONDITION_RANGE, term.op != SQLITE_INDEX_CONSTRAINT_IS, 0);
-  } else if (key_type(table, term.column) != COLUMN_STRING || tests_equality(term.op)) {
+  } else if (key_type(table, term.column) != COLUMN_STRING) {
     if (find_place(table, term, operand, &place)) set_comparison(condition, place);
-  } else if (term.literal && sqlite3_value_type(operand) == SQLITE_TEXT) {
-    condition->kind = CONDITION_TEXT;
-    buffer_truncate(&condition->text, 0);
-    buffer_add(&condition->text, value_from_sqlite(operand).text);
+  } else if (sqlite3_value_type(operand) == SQLITE_TEXT) {
+    set_from_text(condition, table, operand);
   }
+}
+
+bool condition_holds_text(const Condition *condition, Term term, sqlite3_value *operand) {
+  const Term *held = &condition->term;
+  return condition->from_text && held->column == term.column && held->op == term.op &&
+         held->literal == term.literal && !term.list &&
+         sqlite3_value_type(operand) == SQLITE_TEXT &&
+         text_equal(buffer_text(&condition->text), value_from_sqlite(operand).text);
 }
 
 void condition_free(Condition *condition) {
@@ -153,11 +172,11 @@ static bool string_passes(Condition *condition, const StringPool *strings, uint6
   return passes;
 }
 
-#define KEEP_ROWS_IF(test)                          \
-  for (Id i = 0; i < count; i++) {                  \
-    uint64_t key = keys[i];                         \
+#define KEEP_ROWS_IF(test)                         \
+  for (Id i = 0; i < count; i++) {                 \
+    uint64_t key = keys[i];                        \
     passed[kept] = span_row(span, span.first + i); \
-    kept += (test);                                 \
+    kept += (test);                                \
   }
 
 Id condition_filter(Condition *condition, const Table *table, Span span, Id *passed) {

@@ -26,11 +26,14 @@ typedef struct {
   ConditionKind kind;
   uint64_t low, high;
   Map keys;
+  bool from_text;  // It compares strings with `text`.
   Buffer text;
 } Condition;
 
 // Replaces `condition`, which is zeroed or was set before. It never rejects a row that SQL accepts.
 void condition_set(Condition *condition, const Table *table, Term term, sqlite3_value *operand);
+// Whether it was set from this term and this text, which makes setting it again a waste.
+bool condition_holds_text(const Condition *condition, Term term, sqlite3_value *operand);
 void condition_free(Condition *condition);
 
 static inline bool condition_is_point(const Condition *condition) {

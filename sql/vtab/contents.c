@@ -25,7 +25,7 @@ Contents *contents_share(Contents *contents) {
 }
 
 static void drop_indexes(Contents *contents) {
-  VEC_EACH(index, &contents->indexes) {
+  VEC_EACH (index, &contents->indexes) {
     free((*index)->rows);
     free((*index)->starts);
     map_free(&(*index)->places);
@@ -130,7 +130,7 @@ static void build_index(Index *index, const Table *table) {
 
 Index *contents_index(Contents *contents, const IndexKey *key) {
   Index *index = NULL;
-  VEC_EACH(known, &contents->indexes) {
+  VEC_EACH (known, &contents->indexes) {
     if (memcmp(&(*known)->key, key, sizeof *key) == 0) index = *known;
   }
   if (!index) {

@@ -55,7 +55,7 @@ Span keys_narrow(const Table *table, int column, Span span, uint64_t low, uint64
 
 bool keys_fall_short(const Table *table, int column) {
   if (!table->least_ints.count) return false;
-  MAP_EACH(entry, &table->least_ints) {
+  MAP_EACH (entry, &table->least_ints) {
     if ((int)(entry->key >> 32) == column) return true;
   }
   return false;

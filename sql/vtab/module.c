@@ -20,10 +20,11 @@ static int connect_relation(sqlite3 *db, void *data, int count, const char *cons
   (void)count, (void)words;
   Relation *relation = data;
   Buffer columns = {0};
-  VEC_EACH(column, &relation->columns) {
+  VEC_EACH (column, &relation->columns) {
     if (columns.length) buffer_add_byte(&columns, ',');
     buffer_add_identifier(&columns, column->name);
-    buffer_format(&columns, " %s%s", column->untyped ? "" : sqlite_type(column->type), column->hidden ? " HIDDEN" : "");
+    buffer_format(&columns, " %s%s", column->untyped ? "" : sqlite_type(column->type),
+                  column->hidden ? " HIDDEN" : "");
   }
   if (relation->function) vtab_add_arguments(&columns, relation->function->parameter_count);
   int status = vtab_declare(db, &columns, message);
@@ -91,7 +92,6 @@ static bool find_by_row_number(Cursor *cursor, const Plan *plan, sqlite3_value *
   uint64_t row = (uint64_t)sqlite3_value_int64(*operands);
   Scan *scan = &cursor->scan;
   scan->ready = scan->pending = scan->unsorted = (Span){0};
-  scan->plan = NULL;
   if (row < cursor->contents->table->rows) scan->ready = (Span){NULL, (Id)row, (Id)row + 1};
   return true;
 }
@@ -102,20 +102,20 @@ static int filter(sqlite3_vtab_cursor *base, int number, const char *unused, int
   Cursor *cursor = (Cursor *)base;
   Relation *relation = ((Vtab *)base->pVtab)->relation;
   const Plan *plan = relation->plans.items[number];
-  bool same_rows = cursor->contents == relation->contents;
+
   Error error;
   if (relation->function) {
-    if (!relation_call(relation, operands, &cursor->contents, &same_rows, &error)) {
+    if (!relation_call(relation, operands, &cursor->contents, &error)) {
       return vtab_fail(base->pVtab, error.message);
     }
     operands += relation->function->parameter_count;
-  } else if (!same_rows) {
+  } else if (cursor->contents != relation->contents) {
     contents_release(cursor->contents);
     cursor->contents = contents_share(relation->contents);
   }
   if (find_by_row_number(cursor, plan, operands)) return SQLITE_OK;
   if (progress_cancelled(engine_call(relation->engine, &error).progress)) return SQLITE_INTERRUPT;
-  scan_start(&cursor->scan, cursor->contents, plan, operands, same_rows);
+  scan_start(&cursor->scan, cursor->contents, plan, operands, !relation->changes);
   return SQLITE_OK;
 }
 

@@ -199,7 +199,8 @@ static int remember(Relation *relation, const Plan *plan) {
     // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): the padding is zeroed too.
     if (memcmp(relation->plans.items[i], plan, sizeof *plan) == 0) return (int)i;
   }
-  vec_push(&relation->plans, memcpy(arena_alloc(&relation->arena, sizeof *plan), plan, sizeof *plan));
+  vec_push(&relation->plans,
+           memcpy(arena_alloc(&relation->arena, sizeof *plan), plan, sizeof *plan));
   return (int)relation->plans.count - 1;
 }
 

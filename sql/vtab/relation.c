@@ -19,7 +19,8 @@ void relation_add_columns(Relation *relation, const TableSpec *spec, size_t firs
 }
 
 void relation_add_row_number(Relation *relation, const char *name, const char *description) {
-  vec_push(&relation->columns, (RelationColumn){name, description, COLUMN_ID, .source = ROW_NUMBER});
+  vec_push(&relation->columns,
+           (RelationColumn){name, description, COLUMN_ID, .source = ROW_NUMBER});
 }
 
 void relation_free(void *pointer) {
@@ -94,8 +95,7 @@ static bool fill_result(Relation *relation, const Call *call, const Argument *ar
   return true;
 }
 
-bool relation_call(Relation *relation, sqlite3_value **values, Contents **result, bool *same,
-                   Error *error) {
+bool relation_call(Relation *relation, sqlite3_value **values, Contents **result, Error *error) {
   const TableFunction *function = relation->function;
   Argument arguments[MOST_ARGUMENTS];
   if (!arguments_read(relation->name, function->parameters, function->parameter_count, values,
@@ -107,11 +107,11 @@ bool relation_call(Relation *relation, sqlite3_value **values, Contents **result
   buffer_append(&signature, &epoch, sizeof epoch);
   arguments_sign(arguments, function->parameter_count, &signature);
   bool ok = true;
-  *same = has_signature(*result, &signature);
-  if (!*same && has_signature(relation->contents, &signature)) {
+  bool same = has_signature(*result, &signature);
+  if (!same && has_signature(relation->contents, &signature)) {
     contents_release(*result);
     *result = contents_share(relation->contents);
-  } else if (!*same) {
+  } else if (!same) {
     Call call = engine_call(relation->engine, error);
     ok = fill_result(relation, &call, arguments, &signature, result);
   }

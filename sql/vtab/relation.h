@@ -11,7 +11,7 @@ typedef struct {
   int source;                                    // A column of the table, or ROW_NUMBER.
   Value (*compute)(const Table *table, Id row);  // If set, it takes the place of `source`.
   bool hidden;                                   // Left out of `*`.
-  bool untyped;                                  // Its type is whatever the table's turns out to be.
+  bool untyped;  // Its type is whatever the table's turns out to be.
 } RelationColumn;
 
 typedef struct {
@@ -37,9 +37,8 @@ void relation_free(void *relation);
 // Makes the rows of a lazy relation, unless that is done.
 bool relation_require(Relation *relation, Error *error);
 // Replaces `*result`, NULL or a reference of the caller's, with the function's rows for these
-// arguments. `same` says whether they are the rows that it had.
-bool relation_call(Relation *relation, sqlite3_value **arguments, Contents **result, bool *same,
-                   Error *error);
+// arguments.
+bool relation_call(Relation *relation, sqlite3_value **arguments, Contents **result, Error *error);
 
 // Answers xBestIndex. `idxNum` is the plan's place in `plans`.
 void relation_plan(Relation *relation, sqlite3_index_info *info);

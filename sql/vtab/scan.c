@@ -3,9 +3,9 @@
 // FEW_ROWS are quicker to test than to search. The efforts are in rows scanned.
 enum { FEW_ROWS = 16, SEARCH_EFFORT = 100, SORT_EFFORT = 8 };
 
-#define EACH_UNTESTED(condition, scan)                                                    \
-  for (Condition *(condition) = (scan)->conditions;                                       \
-       (condition) < (scan)->conditions + (scan)->plan->term_count; (condition)++)        \
+#define EACH_UNTESTED(condition, scan)                                             \
+  for (Condition * (condition) = (scan)->conditions;                               \
+       (condition) < (scan)->conditions + (scan)->plan->term_count; (condition)++) \
     if ((scan)->untested & bit_of(scan, condition))
 
 static unsigned bit_of(const Scan *scan, const Condition *condition) {
@@ -13,19 +13,20 @@ static unsigned bit_of(const Scan *scan, const Condition *condition) {
 }
 
 static void narrow(Scan *scan, const Condition *range) {
-  scan->pending =
-      keys_narrow(scan->contents->table, range->term.column, scan->pending, range->low, range->high);
+  scan->pending = keys_narrow(scan->contents->table, range->term.column, scan->pending, range->low,
+                              range->high);
   scan->untested &= ~bit_of(scan, range);
 }
 
 // False if some condition admits nothing.
-static bool set_conditions(Scan *scan, sqlite3_value **operands, bool keep_literals) {
+static bool set_conditions(Scan *scan, sqlite3_value **operands, bool same_rows) {
   bool possible = true;
+  for (size_t i = 0; !same_rows && i < PLAN_TERMS; i++) scan->conditions[i].from_text = false;
   scan->untested = 0;
   for (unsigned i = 0; i < scan->plan->term_count; i++) {
     Condition *condition = &scan->conditions[i];
     Term term = scan->plan->terms[i];
-    if (!term.literal || !keep_literals) {
+    if (!condition_holds_text(condition, term, operands[i])) {
       condition_set(condition, scan->contents->table, term, operands[i]);
     }
     if (condition->kind != CONDITION_ANY) scan->untested |= 1u << i;
@@ -119,7 +120,8 @@ static void add_ordered_column(Scan *scan, IndexKey *key) {
   if (!scan->plan->repeated) return;
   const Condition *unsorted = NULL;
   EACH_UNTESTED(range, scan) {
-    if (range->kind != CONDITION_RANGE || range->term.literal || condition_is_point(range)) continue;
+    if (range->kind != CONDITION_RANGE || range->term.literal || condition_is_point(range))
+      continue;
     if (contents_run(scan->contents, range->term.column) < RUN_SORTED) {
       unsorted = unsorted ? unsorted : range;
     } else if (row_order_will_do(scan)) {
@@ -163,7 +165,7 @@ static bool look_up_set(Scan *scan, const Condition *set) {
     if (!index->rows) return false;
   }
   scan->gathered.count = 0;
-  MAP_EACH(entry, &set->keys) {
+  MAP_EACH (entry, &set->keys) {
     Span found = index ? index_find(index, table, entry->key)
                        : keys_narrow(table, column, scan->pending, entry->key, entry->key);
     for (Id at = found.first; at < found.end; at++) vec_push(&scan->gathered, span_row(found, at));
@@ -262,13 +264,12 @@ static void gather_and_sort(Scan *scan, bool in_row_order) {
 
 void scan_start(Scan *scan, Contents *contents, const Plan *plan, sqlite3_value **operands,
                 bool same_rows) {
-  bool keep_literals = same_rows && plan == scan->plan;
   scan->contents = contents;
   scan->plan = plan;
   scan->ready = scan->pending = scan->unsorted = (Span){0};
   scan->wanted = NULL;
   scan->batch_size = FEW_ROWS / 4;
-  if (!set_conditions(scan, operands, keep_literals)) return;
+  if (!set_conditions(scan, operands, same_rows)) return;
   scan->pending.end = contents->table->rows;
   set_order(scan);
   int ordered_by = choose_rows(scan);

@@ -89,8 +89,7 @@ int vtab_declare(sqlite3 *db, Buffer *columns, char **message) {
   return status;
 }
 
-int vtab_take_arguments(sqlite3_index_info *info, int first,
-                        int count) {
+int vtab_take_arguments(sqlite3_index_info *info, int first, int count) {
   for (int argument = 0; argument < count; argument++) {
     int given = -1;
     for (int i = 0; i < info->nConstraint; i++) {

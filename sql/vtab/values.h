@@ -42,5 +42,4 @@ void vtab_add_arguments(Buffer *columns, size_t count);
 int vtab_declare(sqlite3 *db, Buffer *columns, char **message);
 // Passes a table function's arguments, its `count` hidden columns from `first` on, to xFilter
 // first. Gives what xBestIndex must return if that is not SQLITE_OK.
-int vtab_take_arguments(sqlite3_index_info *info, int first,
-                        int count);
+int vtab_take_arguments(sqlite3_index_info *info, int first, int count);

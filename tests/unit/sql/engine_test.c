@@ -13,16 +13,20 @@
 static void add_package(Engine *engine, const char *suffix) {
   mkdir(temporary_path("mine"), 0700);
   mkdir(temporary_path("mine/sub"), 0700);
-  temporary_file("mine/base.sql",
-                 TEXT("\xEF\xBB\xBF-- The base.\r\n\r\n-- One\r\n-- number.\r\n"
-                      "CREATE PERFETTO TABLE one (\r\n  -- The number.\r\n  x LONG\r\n"
-                      ") AS SELECT 1 AS x; -- Trailing.\r\n"
-                      "CREATE PERFETTO FUNCTION next(\r\n-- Before.\r\nn LONG) RETURNS LONG AS SELECT $n + 1"));
-  temporary_file("mine/sub/a.sql", TEXT("INCLUDE PERFETTO MODULE mine.base;\n"
-                                        "CREATE PERFETTO VIEW two AS SELECT next(x) AS y FROM one;"));
+  temporary_file(
+      "mine/base.sql",
+      TEXT(
+          "\xEF\xBB\xBF-- The base.\r\n\r\n-- One\r\n-- number.\r\n"
+          "CREATE PERFETTO TABLE one (\r\n  -- The number.\r\n  x LONG\r\n"
+          ") AS SELECT 1 AS x; -- Trailing.\r\n"
+          "CREATE PERFETTO FUNCTION next(\r\n-- Before.\r\nn LONG) RETURNS LONG AS SELECT $n + 1"));
+  temporary_file("mine/sub/a.sql",
+                 TEXT("INCLUDE PERFETTO MODULE mine.base;\n"
+                      "CREATE PERFETTO VIEW two AS SELECT next(x) AS y FROM one;"));
   temporary_file("mine/sub/b.sql", TEXT("CREATE PERFETTO MACRO three() RETURNS Expr AS 3;"));
   temporary_file("mine/loop.sql", TEXT("INCLUDE PERFETTO MODULE mine.loop;"));
-  temporary_file("mine/wrong.sql", TEXT("CREATE PERFETTO TABLE fine AS SELECT 1 AS x;\nSELECT oops;"));
+  temporary_file("mine/wrong.sql",
+                 TEXT("CREATE PERFETTO TABLE fine AS SELECT 1 AS x;\nSELECT oops;"));
   Error error;
   char *folder = xformat("%s%s", temporary_path("mine"), suffix);
   assert_true(engine_add_package(engine, folder, &error));
@@ -32,9 +36,10 @@ static void add_package(Engine *engine, const char *suffix) {
 TEST(modules_run_once) {
   add_package(*state, "/");
   fails("SELECT * FROM one", "it needs INCLUDE PERFETTO MODULE mine.base");
-  gives("INCLUDE PERFETTO MODULE mine.sub.*; include perfetto module mine.base;"
-        "SELECT x, y, three!() FROM one, two",
-        "1|2|3");
+  gives(
+      "INCLUDE PERFETTO MODULE mine.sub.*; include perfetto module mine.base;"
+      "SELECT x, y, three!() FROM one, two",
+      "1|2|3");
   fails("CREATE PERFETTO TABLE one AS SELECT 2 AS x", "already exists, in the module mine.base");
   fails("INCLUDE PERFETTO MODULE mine.loop", "the module mine.loop includes itself");
   fails("INCLUDE PERFETTO MODULE yours.*", "no such module: yours.*");
@@ -56,7 +61,7 @@ TEST(packages_can_be_renamed_and_must_exist) {
 
 static const Entry *find_entry(const Catalog *catalog, const char *name) {
   const Entry *found = NULL;
-  VEC_EACH(entry, &catalog->entries) found = strcmp(entry->name, name) == 0 ? entry : found;
+  VEC_EACH (entry, &catalog->entries) found = strcmp(entry->name, name) == 0 ? entry : found;
   require(found);
   return found;
 }
@@ -81,18 +86,20 @@ TEST(the_catalog_describes_what_is_not_included_yet) {
   catalog_free(catalog);
 }
 
-// Built-in tables and functions are made only when they are used, so only this finds their mistakes.
+// Built-in tables and functions are made only when they are used, so only this finds their
+// mistakes.
 TEST(everything_built_in_compiles) {
   gives("INCLUDE PERFETTO MODULE *", "");
   Catalog *catalog = engine_catalog(*state);
-  VEC_EACH(entry, &catalog->entries) {
+  VEC_EACH (entry, &catalog->entries) {
     bool is_function = entry->kind == ENTRY_FUNCTION || entry->kind == ENTRY_TABLE_FUNCTION;
     if (entry->kind == ENTRY_MODULE || entry->kind == ENTRY_MACRO) continue;
     if (is_function && !entry->module) continue;
     Buffer sql = {0};
-    buffer_format(&sql, "SELECT %s%s%s", entry->kind == ENTRY_FUNCTION ? "" : "* FROM ", entry->name,
-                  is_function ? "(" : "");
-    for (size_t i = 0; i < entry->parameter_count; i++) buffer_add_string(&sql, i ? ", NULL" : "NULL");
+    buffer_format(&sql, "SELECT %s%s%s", entry->kind == ENTRY_FUNCTION ? "" : "* FROM ",
+                  entry->name, is_function ? "(" : "");
+    for (size_t i = 0; i < entry->parameter_count; i++)
+      buffer_add_string(&sql, i ? ", NULL" : "NULL");
     char *rows = sql_rows(*state, is_function ? (buffer_add_byte(&sql, ')'), sql.data) : sql.data);
     assert_lacks(rows, "error: ");
     free(rows);
@@ -135,7 +142,8 @@ TEST(a_loan_is_read_afresh_after_a_rewind) {
   for (int round = 0; round < 2; round++) {
     query_rewind(query);
     table_builder_clear(rows);
-    for (int i = 0; i < 30 + round; i++) assert_true(table_builder_add(rows, &values[round], &error));
+    for (int i = 0; i < 30 + round; i++)
+      assert_true(table_builder_add(rows, &values[round], &error));
     loan_set(loan, &rows->table);
     query_bind(query, 1, values[round]);
     assert_int_equal(query_step(query, &error), STEP_ROW);
@@ -150,7 +158,9 @@ TEST(a_loan_is_read_afresh_after_a_rewind) {
 
 TEST(script_files_are_decoded) {
   Error error;
-  char *text = script_file_read(temporary_file("wide.sql", TEXT("\xFF\xFE" "1\0\xE9\0\x3D\xD8\x00\xDE")), &error);
+  char *text = script_file_read(temporary_file("wide.sql", TEXT("\xFF\xFE"
+                                                                "1\0\xE9\0\x3D\xD8\x00\xDE")),
+                                &error);
   assert_string_equal(text, "1é\xF0\x9F\x98\x80");
   free(text);
   assert_null(script_file_read(temporary_file("binary.sql", TEXT("SELECT 1\0;")), &error));
@@ -161,4 +171,5 @@ RUN_TESTS(WITH_ENGINE(modules_run_once), WITH_ENGINE(packages_can_be_renamed_and
           WITH_ENGINE(the_catalog_describes_what_is_not_included_yet),
           WITH_ENGINE(everything_built_in_compiles),
           WITH_ENGINE(cancelling_stops_a_query_inside_a_function),
-          WITH_ENGINE(a_loan_is_read_afresh_after_a_rewind), cmocka_unit_test(script_files_are_decoded))
+          WITH_ENGINE(a_loan_is_read_afresh_after_a_rewind),
+          cmocka_unit_test(script_files_are_decoded))

@@ -24,13 +24,14 @@ static void add_track(Store *store, bool is_counter, Id utid, Id upid, Id cpu) {
 }
 
 static Id add_args(Store *store) {
-  Arg args[] = {
-      {store_intern_string(store, "a[0]"), store_intern_string(store, "a"), ARG_UINT, .integer = -1},
-      {store_intern_string(store, "b"), NO_STRING, ARG_BOOL, .integer = 1},
-      {store_intern_string(store, "p"), NO_STRING, ARG_POINTER, .integer = 255},
-      {store_intern_string(store, "r"), NO_STRING, ARG_REAL, .real = 1.5},
-      {store_intern_string(store, "s"), NO_STRING, ARG_STRING, .string = store_intern_string(store, "x")},
-      {store_intern_string(store, "n"), NO_STRING, ARG_NULL, .integer = 0}};
+  Arg args[] = {{store_intern_string(store, "a[0]"), store_intern_string(store, "a"), ARG_UINT,
+                 .integer = -1},
+                {store_intern_string(store, "b"), NO_STRING, ARG_BOOL, .integer = 1},
+                {store_intern_string(store, "p"), NO_STRING, ARG_POINTER, .integer = 255},
+                {store_intern_string(store, "r"), NO_STRING, ARG_REAL, .real = 1.5},
+                {store_intern_string(store, "s"), NO_STRING, ARG_STRING,
+                 .string = store_intern_string(store, "x")},
+                {store_intern_string(store, "n"), NO_STRING, ARG_NULL, .integer = 0}};
   return arg_sets_add(&store->args, args, COUNT_OF(args));
 }
 
@@ -38,7 +39,8 @@ static Id add_args(Store *store) {
 static Store *small_store(int *event_fills) {
   static const Id parents[] = {NO_ID, 0, 1, 0, NO_ID, 4, NO_ID}, flows[][2] = {{2, 4}, {5, 6}};
   Store *store = store_new();
-  for (size_t i = 0; i < COUNT_OF(parents); i++) slice_set_parent_id(store, slice_add(store), parents[i]);
+  for (size_t i = 0; i < COUNT_OF(parents); i++)
+    slice_set_parent_id(store, slice_add(store), parents[i]);
   for (size_t i = 0; i < COUNT_OF(flows); i++) {
     Id flow = flow_add(store);
     flow_set_slice_out(store, flow, flows[i][0]);
@@ -58,7 +60,8 @@ static Store *small_store(int *event_fills) {
   timeline_frame_set_is_actual(store, frame, 1);
   store->start_ts = 10;
   store->end_ts = 25;
-  store->event_source = (EventSource){.context = event_fills, .fill = event_fills ? fill_events : NULL};
+  store->event_source =
+      (EventSource){.context = event_fills, .fill = event_fills ? fill_events : NULL};
   store_freeze(store);
   return store;
 }
@@ -86,26 +89,31 @@ TEST(tables_have_exactly_their_public_columns) {
 }
 
 TEST(subsets_keep_the_ids_of_their_table) {
-  gives("SELECT t.id, utid, p.id, upid, c.id, cpu FROM thread_track t, process_track p, cpu_track c",
-        "0|5|1|6|2|7");
-  gives("SELECT t.id, utid, p.id, upid, c.id, cpu "
-        "FROM thread_counter_track t, process_counter_track p, cpu_counter_track c",
-        "3|5|4|6|5|7");
+  gives(
+      "SELECT t.id, utid, p.id, upid, c.id, cpu FROM thread_track t, process_track p, cpu_track c",
+      "0|5|1|6|2|7");
+  gives(
+      "SELECT t.id, utid, p.id, upid, c.id, cpu "
+      "FROM thread_counter_track t, process_counter_track p, cpu_counter_track c",
+      "3|5|4|6|5|7");
   gives("SELECT id FROM counter_track", "3\n4\n5");
-  gives("SELECT id, (SELECT count(*) FROM expected_frame_timeline_slice) "
-        "FROM actual_frame_timeline_slice",
-        "6|0");
+  gives(
+      "SELECT id, (SELECT count(*) FROM expected_frame_timeline_slice) "
+      "FROM actual_frame_timeline_slice",
+      "6|0");
 }
 
 TEST(arguments_keep_their_types) {
-  gives("SELECT id, flat_key, key, int_value, string_value, real_value, value_type, display_value "
-        "FROM args WHERE arg_set_id = 0",
-        "0|a|a[0]|-1|NULL|NULL|uint|18446744073709551615\n1|b|b|1|NULL|NULL|bool|true\n"
-        "2|p|p|255|NULL|NULL|pointer|0xff\n3|r|r|NULL|NULL|1.5|real|1.5\n"
-        "4|s|s|NULL|x|NULL|string|x\n5|n|n|NULL|NULL|NULL|null|NULL");
-  gives("SELECT extract_arg(0, 'a[0]'), extract_arg(0, 'a'), extract_arg(0, 'r'), "
-        "extract_arg(0, 's'), extract_arg(NULL, 's'), extract_arg(-1, 's'), extract_arg(9, 's')",
-        "-1|NULL|1.5|x|NULL|NULL|NULL");
+  gives(
+      "SELECT id, flat_key, key, int_value, string_value, real_value, value_type, display_value "
+      "FROM args WHERE arg_set_id = 0",
+      "0|a|a[0]|-1|NULL|NULL|uint|18446744073709551615\n1|b|b|1|NULL|NULL|bool|true\n"
+      "2|p|p|255|NULL|NULL|pointer|0xff\n3|r|r|NULL|NULL|1.5|real|1.5\n"
+      "4|s|s|NULL|x|NULL|string|x\n5|n|n|NULL|NULL|NULL|null|NULL");
+  gives(
+      "SELECT extract_arg(0, 'a[0]'), extract_arg(0, 'a'), extract_arg(0, 'r'), "
+      "extract_arg(0, 's'), extract_arg(NULL, 's'), extract_arg(-1, 's'), extract_arg(9, 's')",
+      "-1|NULL|1.5|x|NULL|NULL|NULL");
   gives("SELECT extract_arg(0, key) FROM args WHERE key IN ('b', 'p')", "1\n255");
   fails("SELECT extract_arg('0', 's')", "must be an integer");
   fails("SELECT extract_arg(0, 1)", "must be text");
@@ -114,12 +122,14 @@ TEST(arguments_keep_their_types) {
 TEST(kernel_events_are_built_only_when_read) {
   int fills = 0;
   Store *store = small_store(&fills);
-  assert_sql(store, "SELECT key FROM slice JOIN args USING (arg_set_id) WHERE int_value = 255", "p");
+  assert_sql(store, "SELECT key FROM slice JOIN args USING (arg_set_id) WHERE int_value = 255",
+             "p");
   assert_int_equal(fills, 0);
   assert_sql(store, "SELECT count(*) FROM args", "7");
-  assert_sql(store,
-             "SELECT name, key, extract_arg(arg_set_id, 'next_pid') FROM raw JOIN args USING (arg_set_id)",
-             "sched_switch|next_pid|7");
+  assert_sql(
+      store,
+      "SELECT name, key, extract_arg(arg_set_id, 'next_pid') FROM raw JOIN args USING (arg_set_id)",
+      "sched_switch|next_pid|7");
   assert_int_equal(fills, 1);
   store_free(store);
 }
@@ -127,12 +137,14 @@ TEST(kernel_events_are_built_only_when_read) {
 TEST(slices_have_relatives) {
   gives("SELECT id, category FROM ancestor_slice(2)", "0|NULL\n1|gfx");
   gives("SELECT id FROM descendant_slice(0)", "1\n2\n3");
-  gives("SELECT s.id, count(d.id) FROM slice s LEFT JOIN descendant_slice(s.id) d "
-        "WHERE s.id IN (0, 3, 4) GROUP BY 1",
-        "0|3\n3|0\n4|1");
+  gives(
+      "SELECT s.id, count(d.id) FROM slice s LEFT JOIN descendant_slice(s.id) d "
+      "WHERE s.id IN (0, 3, 4) GROUP BY 1",
+      "0|3\n3|0\n4|1");
   gives("SELECT a.id, b.id FROM descendant_slice(0) a, descendant_slice(a.id) b", "1|2");
   gives("SELECT * FROM ancestor_slice(NULL)", "");
-  gives("SELECT slice_is_ancestor(0, 2), slice_is_ancestor(2, 0), slice_is_ancestor(2, 2)", "1|0|0");
+  gives("SELECT slice_is_ancestor(0, 2), slice_is_ancestor(2, 0), slice_is_ancestor(2, 2)",
+        "1|0|0");
   fails("SELECT * FROM descendant_slice(7)", "slice has no row with the id 7");
   fails("SELECT * FROM ancestor_slice", "ancestor_slice() takes 1 argument");
 }
@@ -144,38 +156,45 @@ TEST(flows_are_followed) {
 }
 
 TEST(text_is_split_and_converted) {
-  gives("SELECT str_split('a,,b', ',', 1), str_split('a::b', '::', 1), str_split('a', ',', 1), "
-        "str_split(NULL, ',', 0), str_split(12, '1', 0)",
-        "|b|NULL|NULL|NULL");
+  gives(
+      "SELECT str_split('a,,b', ',', 1), str_split('a::b', '::', 1), str_split('a', ',', 1), "
+      "str_split(NULL, ',', 0), str_split(12, '1', 0)",
+      "|b|NULL|NULL|NULL");
   fails("SELECT str_split('a', ',', -1)", "0 or more");
   gives("SELECT demangle('_ZN1a1bEi'), demangle('main'), reverse('aéb'), unhex('0xFF')",
         "a::b(int)|NULL|béa|255");
   fails("SELECT unhex('0x1ffffffffffffffff')", "64 bits");
-  gives("SELECT base64_encode('fo'), base64_encode(x'fbff00'), base64_decode('Zm8=')", "Zm8=|+/8A|fo");
-  gives("SELECT hash('a'), to_timecode(3723004005006)", "-5808556873153909620|01:02:03 004 005 006");
+  gives("SELECT base64_encode('fo'), base64_encode(x'fbff00'), base64_decode('Zm8=')",
+        "Zm8=|+/8A|fo");
+  gives("SELECT hash('a'), to_timecode(3723004005006)",
+        "-5808556873153909620|01:02:03 004 005 006");
 }
 
 TEST(expressions_match_anywhere) {
-  gives("SELECT 'abc' REGEXP 'b+', regexp('B', 'abc'), regexp('B', 'abc', 'ci'), regexp('\\d', 12), "
-        "regexp(NULL, 'a')",
-        "1|0|1|1|NULL");
+  gives(
+      "SELECT 'abc' REGEXP 'b+', regexp('B', 'abc'), regexp('B', 'abc', 'ci'), regexp('\\d', 12), "
+      "regexp(NULL, 'a')",
+      "1|0|1|1|NULL");
   gives("SELECT regexp(column1, 'ab') FROM (VALUES ('^a'), ('^b'))", "1\n0");
-  gives("SELECT regexp_extract('pid=42', '=(\\d+)'), regexp_extract('ab', 'b'), "
-        "regexp_extract('ab', 'c'), regexp_replace_simple('a1b22', '\\d+', '$0')",
-        "42|b|NULL|a$0b$0");
+  gives(
+      "SELECT regexp_extract('pid=42', '=(\\d+)'), regexp_extract('ab', 'b'), "
+      "regexp_extract('ab', 'c'), regexp_replace_simple('a1b22', '\\d+', '$0')",
+      "42|b|NULL|a$0b$0");
   fails("SELECT regexp('(', 'a')", "1:8: regexp(): bad regular expression");
 }
 
 TEST(percentiles_interpolate) {
-  gives("CREATE TABLE n(x); INSERT INTO n VALUES (10), (NULL), (1), (2);"
-        "SELECT percentile(x, 75), percentile(x, 0), percentile(x, 100), median(x), "
-        "percentile_disc(x, 0.75) FROM n",
-        "6.0|1.0|10.0|2.0|2.0");
+  gives(
+      "CREATE TABLE n(x); INSERT INTO n VALUES (10), (NULL), (1), (2);"
+      "SELECT percentile(x, 75), percentile(x, 0), percentile(x, 100), median(x), "
+      "percentile_disc(x, 0.75) FROM n",
+      "6.0|1.0|10.0|2.0|2.0");
   gives("SELECT percentile(x, 50) FROM n WHERE 0", "NULL");
   gives("SELECT median(x) OVER (ORDER BY rowid ROWS 1 PRECEDING) FROM n", "10.0\n10.0\n1.0\n1.5");
-  gives("WITH RECURSIVE r(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM r WHERE i < 1000) "
-        "SELECT percentile(i * 37 % 1001, 90), percentile(i % 2, 50) FROM r",
-        "900.0|0.0");
+  gives(
+      "WITH RECURSIVE r(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM r WHERE i < 1000) "
+      "SELECT percentile(i * 37 % 1001, 90), percentile(i % 2, 50) FROM r",
+      "900.0|0.0");
   gives("SELECT value_at_max_ts(coalesce(x, 0), rowid) FROM n", "1");
   fails("SELECT percentile(x, 101) FROM n", "from 0 to 100");
   fails("SELECT percentile(x, rowid) FROM n", "the same on every row");
@@ -183,20 +202,24 @@ TEST(percentiles_interpolate) {
 }
 
 TEST(newer_sqlite_syntax_is_understood) {
-  gives("SELECT concat('a', NULL, 1), concat_ws('-', 'a', NULL, ''), octet_length('é'), 1_0.5", "a1|a-|2|10.5");
-  gives("SELECT iif(0, 1), if(0, 'a', iif(1, 1), 'b', 'c'), if(0, 1, 2), iif(1, 2, 3)", "NULL|b|2|2");
-  gives("CREATE TABLE t(x, k); INSERT INTO t VALUES ('b', 2), ('a', NULL), (3, 1.5), ('b', 9), (NULL, 0);"
-        "SELECT group_concat(x ORDER BY k), group_concat(x, ';' ORDER BY k DESC), "
-        "group_concat(DISTINCT x ORDER BY x), string_agg(x, '' ORDER BY k NULLS LAST, x), "
-        "string_agg(x, '+') FROM t",
-        "a,3,b,b|b;b;3;a|3,a,b|3bba|b+a+3+b");
+  gives("SELECT concat('a', NULL, 1), concat_ws('-', 'a', NULL, ''), octet_length('é'), 1_0.5",
+        "a1|a-|2|10.5");
+  gives("SELECT iif(0, 1), if(0, 'a', iif(1, 1), 'b', 'c'), if(0, 1, 2), iif(1, 2, 3)",
+        "NULL|b|2|2");
+  gives(
+      "CREATE TABLE t(x, k); INSERT INTO t VALUES ('b', 2), ('a', NULL), (3, 1.5), ('b', 9), "
+      "(NULL, 0);"
+      "SELECT group_concat(x ORDER BY k), group_concat(x, ';' ORDER BY k DESC), "
+      "group_concat(DISTINCT x ORDER BY x), string_agg(x, '' ORDER BY k NULLS LAST, x), "
+      "string_agg(x, '+') FROM t",
+      "a,3,b,b|b;b;3;a|3,a,b|3bba|b+a+3+b");
 }
 
 #define WITH_TRACE(test) cmocka_unit_test_setup_teardown(test, open_small_engine, close_engine)
 
 RUN_TESTS(WITH_TRACE(tables_have_exactly_their_public_columns),
           WITH_TRACE(subsets_keep_the_ids_of_their_table), WITH_TRACE(arguments_keep_their_types),
-          cmocka_unit_test(kernel_events_are_built_only_when_read), WITH_TRACE(slices_have_relatives),
-          WITH_TRACE(flows_are_followed), WITH_ENGINE(text_is_split_and_converted),
-          WITH_ENGINE(expressions_match_anywhere), WITH_ENGINE(percentiles_interpolate),
-          WITH_ENGINE(newer_sqlite_syntax_is_understood))
+          cmocka_unit_test(kernel_events_are_built_only_when_read),
+          WITH_TRACE(slices_have_relatives), WITH_TRACE(flows_are_followed),
+          WITH_ENGINE(text_is_split_and_converted), WITH_ENGINE(expressions_match_anywhere),
+          WITH_ENGINE(percentiles_interpolate), WITH_ENGINE(newer_sqlite_syntax_is_understood))

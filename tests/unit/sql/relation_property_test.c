@@ -6,7 +6,8 @@ enum { SLICES = 2600, SMALL = 70 };
 
 #define PICK(random, choices) ((choices)[random_between(random, 0, COUNT_OF(choices) - 1)])
 
-static const char *const words[] = {"", "a", "A", "a ", "ab", "Ab", "b", "3", "3.0", "12", "é", "z%"};
+static const char *const words[] = {"",  "a", "A",   "a ", "ab", "Ab",
+                                    "b", "3", "3.0", "12", "é",  "z%"};
 static const double reals[] = {-1e300, -2.5, -0.0, 0, 0.5, 3, 12, 9007199254740992.0, 1e19};
 
 static StringId some_word(Store *store, Random *random) {
@@ -21,7 +22,8 @@ static Id some_args(Store *store, Random *random) {
                     .type = (ArgType)random_between(random, ARG_NULL, ARG_JSON),
                     .integer = random_between(random, -2, 12)};
     if (args[i].type == ARG_REAL) args[i].real = PICK(random, reals);
-    if (args[i].type >= ARG_STRING) args[i].string = store_intern_string(store, PICK(random, words));
+    if (args[i].type >= ARG_STRING)
+      args[i].string = store_intern_string(store, PICK(random, words));
   }
   return arg_sets_add(&store->args, args, count);
 }
@@ -57,29 +59,73 @@ typedef struct {
 } Subject;
 
 static const Subject subjects[] = {
-    {"slice", "slice_copy",
-     "id INT, ts INT, dur INT, track_id INT, name TEXT, parent_id INT, thread_ts INT, arg_set_id INT",
-     {"id", "ts", "dur", "track_id", "name", "parent_id", "thread_ts", "arg_set_id"}, 8},
-    {"counter", "counter_copy", "id INT, ts INT, track_id INT, value REAL",
-     {"id", "ts", "track_id", "value"}, 4},
-    {"made", "made_copy", "id INT, even INT, least INT, name TEXT, share REAL",
-     {"id", "even", "least", "name", "share"}, 5},
-    {"args", "args_copy",
+    {"slice",
+     "slice_copy",
+     "id INT, ts INT, dur INT, track_id INT, name TEXT, parent_id INT, thread_ts INT, arg_set_id "
+     "INT",
+     {"id", "ts", "dur", "track_id", "name", "parent_id", "thread_ts", "arg_set_id"},
+     8},
+    {"counter",
+     "counter_copy",
+     "id INT, ts INT, track_id INT, value REAL",
+     {"id", "ts", "track_id", "value"},
+     4},
+    {"made",
+     "made_copy",
+     "id INT, even INT, least INT, name TEXT, share REAL",
+     {"id", "even", "least", "name", "share"},
+     5},
+    {"args",
+     "args_copy",
      "id INT, arg_set_id INT, key TEXT, int_value INT, string_value TEXT, real_value REAL, "
      "display_value TEXT",
-     {"id", "arg_set_id", "key", "int_value", "string_value", "real_value", "display_value"}, 7},
-    {"descendant_slice(1)", "below_copy", "id INT, ts INT, dur INT, name TEXT",
-     {"id", "ts", "dur", "name"}, 4},
+     {"id", "arg_set_id", "key", "int_value", "string_value", "real_value", "display_value"},
+     7},
+    {"descendant_slice(1)",
+     "below_copy",
+     "id INT, ts INT, dur INT, name TEXT",
+     {"id", "ts", "dur", "name"},
+     4},
 };
 
 // The other side of joins: a plain table with every affinity and every type in each column.
 static const Subject probes = {"probes", "probes", "", {"id", "i", "r", "t", "b", "nocase"}, 6};
 
-static const char *const literals[] = {
-    "NULL", "0", "1", "3", "12", "-1", "40", "700", "2599", "2600", "3.0", "2.5", "-0.0", "-2.5",
-    "1e19", "-1e19", "1e300", "9007199254740993", "9223372036854775807", "-9223372036854775808",
-    "300000000000000000", "3e17", "4294967296", "'3'", "'3.0'", "' 12'", "'a'", "'A'", "'ab'", "''",
-    "'é'", "'absent'", "x'61'", "CAST(3 AS TEXT)", "CAST('12' AS INT)"};
+static const char *const literals[] = {"NULL",
+                                       "0",
+                                       "1",
+                                       "3",
+                                       "12",
+                                       "-1",
+                                       "40",
+                                       "700",
+                                       "2599",
+                                       "2600",
+                                       "3.0",
+                                       "2.5",
+                                       "-0.0",
+                                       "-2.5",
+                                       "1e19",
+                                       "-1e19",
+                                       "1e300",
+                                       "9007199254740993",
+                                       "9223372036854775807",
+                                       "-9223372036854775808",
+                                       "300000000000000000",
+                                       "3e17",
+                                       "4294967296",
+                                       "'3'",
+                                       "'3.0'",
+                                       "' 12'",
+                                       "'a'",
+                                       "'A'",
+                                       "'ab'",
+                                       "''",
+                                       "'é'",
+                                       "'absent'",
+                                       "x'61'",
+                                       "CAST(3 AS TEXT)",
+                                       "CAST('12' AS INT)"};
 
 static Engine *engine_with_copies(Store *store, Random *random) {
   Engine *engine = engine_open(store);
@@ -125,10 +171,11 @@ static void add_operand(Buffer *sql, Random *random, const Subject *outer) {
 }
 
 static void add_test(Buffer *sql, Random *random, const Subject *subject, const Subject *outer) {
-  static const char *const operators[] = {"=", "=", "=", "IS", "<", "<=", ">", ">=", "!=", "IS NOT"};
-  static const char *const others[] = {"IS NULL",    "IS NOT NULL", "GLOB 'a*'", "GLOB '?2'",
-                                       "LIKE 'a%'",  "LIKE '3%'",   "GLOB 'ab'", "NOT GLOB 'a*'",
-                                       "IN ()",      "NOT IN (3, 'a')"};
+  static const char *const operators[] = {"=",  "=", "=",  "IS", "<",
+                                          "<=", ">", ">=", "!=", "IS NOT"};
+  static const char *const others[] = {"IS NULL",   "IS NOT NULL",    "GLOB 'a*'", "GLOB '?2'",
+                                       "LIKE 'a%'", "LIKE '3%'",      "GLOB 'ab'", "NOT GLOB 'a*'",
+                                       "IN ()",     "NOT IN (3, 'a')"};
   buffer_format(sql, "t.%s%s ", some_column(random, subject), some_collation(random));
   int64_t shape = random_between(random, 0, 19);
   if (shape < 2) {
@@ -169,7 +216,8 @@ static void filtered_and_ordered(Buffer *sql, Random *random, const Subject *sub
   } while (random_chance(random, 50));
   buffer_format(sql, "SELECT %s FROM @ t WHERE ", columns.data);
   random_chance(random, 20) ? buffer_add_byte(sql, '1') : add_tests(sql, random, subject, NULL);
-  buffer_format(sql, " ORDER BY %s%s", order.data, random_chance(random, 40) ? " LIMIT 7 OFFSET 2" : "");
+  buffer_format(sql, " ORDER BY %s%s", order.data,
+                random_chance(random, 40) ? " LIMIT 7 OFFSET 2" : "");
   buffer_free(&columns);
   buffer_free(&order);
 }
@@ -247,15 +295,16 @@ TEST(correlated_lookups_agree) { compare(correlated, 4, 400); }
 TEST(long_orders_agree) {
   Store *store = store_new();
   store_freeze(store);
-  assert_sql(store,
-             "CREATE PERFETTO TABLE t AS WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM "
-             "n WHERE i < 20000) SELECT i, nullif(i * 7919 % 3001, 5) AS a, i % 3 AS b FROM n;"
-             "CREATE TABLE c AS SELECT * FROM t;"
-             "SELECT (SELECT group_concat(i) FROM (SELECT i FROM t ORDER BY a DESC, b, i)) = "
-             "       (SELECT group_concat(i) FROM (SELECT i FROM c ORDER BY a DESC, b, i)),"
-             "       (SELECT group_concat(i) FROM (SELECT i FROM t ORDER BY a)) = "
-             "       (SELECT group_concat(i) FROM (SELECT i FROM c ORDER BY a, i))",
-             "1|1");
+  assert_sql(
+      store,
+      "CREATE PERFETTO TABLE t AS WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM "
+      "n WHERE i < 20000) SELECT i, nullif(i * 7919 % 3001, 5) AS a, i % 3 AS b FROM n;"
+      "CREATE TABLE c AS SELECT * FROM t;"
+      "SELECT (SELECT group_concat(i) FROM (SELECT i FROM t ORDER BY a DESC, b, i)) = "
+      "       (SELECT group_concat(i) FROM (SELECT i FROM c ORDER BY a DESC, b, i)),"
+      "       (SELECT group_concat(i) FROM (SELECT i FROM t ORDER BY a)) = "
+      "       (SELECT group_concat(i) FROM (SELECT i FROM c ORDER BY a, i))",
+      "1|1");
   store_free(store);
 }
 
