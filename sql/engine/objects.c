@@ -19,7 +19,7 @@ static Object *first_with_hash(const Engine *engine, uint64_t hash) {
 }
 
 static bool is_called(const Object *object, Space space, Text name) {
-  return object->space == space && strlen(object->name) == name.length &&
+  return object->space == space && name.data && strlen(object->name) == name.length &&
          strncasecmp(object->name, name.data, name.length) == 0;
 }
 

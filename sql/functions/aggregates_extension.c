@@ -7,7 +7,7 @@
 typedef struct {
   const char *name;
   int arity;
-  double whole;  // What the second argument is a part of.
+  int whole;  // What the second argument is a part of.
   bool discrete;
 } Flavour;
 

@@ -214,8 +214,7 @@ static int find_equality(sqlite3_index_info *info, int column) {
   for (int i = 0; i < info->nConstraint; i++) {
     const struct sqlite3_index_constraint *constraint = &info->aConstraint[i];
     if (constraint->usable && constraint->op == SQLITE_INDEX_CONSTRAINT_EQ &&
-        constraint->iColumn == column &&
-        sqlite3_stricmp(sqlite3_vtab_collation(info, i), "BINARY") == 0) {
+        constraint->iColumn == column && compares_bytes(info, i)) {
       return i;
     }
   }

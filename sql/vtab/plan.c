@@ -62,7 +62,7 @@ static Use use_for_text(sqlite3_index_info *info, int number, sqlite3_value *lit
     return is_text ? USE_SIEVE : USE_NONE;
   }
   if (!is_equality(op) && !(is_range(op) && is_text)) return USE_NONE;
-  if (sqlite3_stricmp(sqlite3_vtab_collation(info, number), "BINARY") != 0) return USE_NONE;
+  if (!compares_bytes(info, number)) return USE_NONE;
   return is_text ? USE_EXACT : USE_SIEVE;
 }
 
@@ -70,16 +70,13 @@ static Use use_for(const Planner *planner, int number, RelationColumn column,
                    sqlite3_value *literal) {
   unsigned char op = planner->info->aConstraint[number].op;
   bool compares = is_equality(op) || is_range(op) || op == SQLITE_INDEX_CONSTRAINT_NE;
-  Use use = USE_NONE;
+  Use use = compares ? USE_EXACT : USE_NONE;
   if (is_null_test(op)) {
     use = USE_EXACT;
   } else if (column.untyped) {
-    bool binary = sqlite3_stricmp(sqlite3_vtab_collation(planner->info, number), "BINARY") == 0;
-    if (compares && binary) use = USE_SIEVE;
+    use = compares && compares_bytes(planner->info, number) ? USE_SIEVE : USE_NONE;
   } else if (column.type == COLUMN_STRING) {
     use = use_for_text(planner->info, number, literal);
-  } else if (compares) {
-    use = USE_EXACT;
   }
   return planner->contents ? use : MIN(use, USE_SIEVE);
 }

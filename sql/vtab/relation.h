@@ -32,7 +32,7 @@ Relation *relation_new(Engine *engine, const char *name);
 // Shows the spec's columns from `first` up to `end`. The spec must outlive the relation.
 void relation_add_columns(Relation *relation, const TableSpec *spec, size_t first, size_t end);
 void relation_add_row_number(Relation *relation, const char *name, const char *description);
-void relation_free(void *relation);
+void relation_free(void *pointer);
 
 // Makes the rows of a lazy relation, unless that is done.
 bool relation_require(Relation *relation, Error *error);

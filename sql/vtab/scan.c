@@ -249,8 +249,7 @@ static void gather_and_sort(Scan *scan, bool in_row_order) {
   while (span_size(scan->pending)) {
     Span batch = take_batch(scan);
     vec_reserve(&scan->gathered, (size_t)count + batch.end);
-    memcpy(scan->gathered.items + count, batch.rows, batch.end * sizeof(Id));
-    count += batch.end;
+    for (Id i = 0; i < batch.end; i++) scan->gathered.items[count++] = span_row(batch, i);
   }
   Id *rows = scan->gathered.items;
   if (reversed) rows_reverse(rows, count);

@@ -34,6 +34,11 @@ const char *sqlite_type(ColumnType type);
 // Appends `name` as a quoted identifier.
 void buffer_add_identifier(Buffer *buffer, const char *name);
 
+// Whether a constraint compares text by its bytes, as opposed to by another collation.
+static inline bool compares_bytes(sqlite3_index_info *info, int constraint) {
+  return sqlite3_stricmp(sqlite3_vtab_collation(info, constraint), "BINARY") == 0;
+}
+
 // Gives SQLITE_ERROR, for a virtual table's method to return.
 int vtab_fail(sqlite3_vtab *vtab, const char *message);
 // Appends a hidden column for each argument of a table function.
