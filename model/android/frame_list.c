@@ -35,7 +35,7 @@ static const ListKind kind = {"frame",
                               .weight = "dur",
                               .order = "dur",
                               .notable = "janky",
-                              .worker = "UI, then render"};
+                              .worker = "threads"};
 
 // Why it was late, even where users cannot see that; NULL data if it was not.
 static Text cause_of(const Store *store, const DrawnFrame *frame) {

@@ -5,7 +5,6 @@
 #include <stdio.h>
 
 #include "sql/analysis/row_writer.h"
-#include "sql/base/pattern.h"
 #include "sql/base/sort.h"
 
 Listing *listing_new(const ListKind *kind, Store *store) {
@@ -77,31 +76,52 @@ StateTimes listing_states(const Listing *listing, Id row) {
   return item_states(thread_states(listing->store), &listing->items.items[row]);
 }
 
-// Rows share few texts, so each is matched once.
-typedef struct {
-  Pattern *pattern;
-  int64_t number;  // If a number was typed, else NO_INT.
-  uint8_t *verdicts;
-} Search;
+ListSearch list_search_new(const Listing *listing, Pattern *pattern) {
+  uint8_t *verdicts = NEW_ARRAY(uint8_t, strings_count(&listing->store->strings));
+  return (ListSearch){listing, pattern, .verdicts = verdicts};
+}
 
-enum { UNASKED, MATCHES, DIFFERS };
+void list_search_free(ListSearch *search) {
+  free(search->verdicts);
+  buffer_free(&search->digits);
+}
 
-static bool row_matches(const Listing *listing, Search *search, Id row) {
+static bool text_matches(ListSearch *search, StringId text) {
+  enum { UNASKED, MATCHES, DIFFERS };
+  uint8_t *verdict = &search->verdicts[text];
+  if (*verdict == UNASKED) {
+    bool matches =
+        text && pattern_matches(search->pattern, store_text(search->listing->store, text));
+    *verdict = matches ? MATCHES : DIFFERS;
+  }
+  return *verdict == MATCHES;
+}
+
+bool list_search_shows(ListSearch *search, Id row) {
+  const Listing *listing = search->listing;
   for (size_t i = 0; i < listing->kind->column_count; i++) {
     const ListColumn *column = &listing->kind->columns[i];
-    if (!column->audience || (column->unit != LIST_TEXT && column->unit != LIST_NUMBER)) continue;
+    if (!(column->audience & FOR_PEOPLE)) continue;
     uint64_t cell = table_cell(&listing->cells, i, row);
-    if (!cell) continue;
-    if (column->unit == LIST_NUMBER) {
-      if (int_from_cell(cell) == search->number) return true;
-      continue;
-    }
-    uint8_t *verdict = &search->verdicts[string_from_cell(cell)];
-    if (*verdict == UNASKED) {
-      Text text = store_text(listing->store, string_from_cell(cell));
-      *verdict = pattern_matches(search->pattern, text) ? MATCHES : DIFFERS;
-    }
-    if (*verdict == MATCHES) return true;
+    if (column->unit == LIST_TEXT && text_matches(search, string_from_cell(cell))) return true;
+    if (column->unit != LIST_NUMBER || !cell) continue;
+    buffer_truncate(&search->digits, 0);
+    buffer_add_int(&search->digits, int_from_cell(cell));
+    if (pattern_matches(search->pattern, buffer_text(&search->digits))) return true;
+  }
+  return false;
+}
+
+// Unlike a search, a filter also sees what only scripts are given, and takes an id only whole.
+static bool row_matches(ListSearch *search, int64_t number, Id row) {
+  const Listing *listing = search->listing;
+  for (size_t i = 0; i < listing->kind->column_count; i++) {
+    const ListColumn *column = &listing->kind->columns[i];
+    bool is_id = column->unit == LIST_NUMBER && number != NO_INT;
+    if (!column->audience || (!is_id && column->unit != LIST_TEXT)) continue;
+    uint64_t cell = table_cell(&listing->cells, i, row);
+    if (is_id ? int_from_cell(cell) == number : text_matches(search, string_from_cell(cell)))
+      return true;
   }
   return false;
 }
@@ -116,11 +136,11 @@ static bool item_passes(const ListItem *item, const ListFilter *filter) {
 }
 
 IdVec listing_select(const Listing *listing, const ListFilter *filter, Progress *progress) {
-  Search search = {0};
+  ListSearch search = {0};
+  int64_t number = NO_INT;
   if (filter->search && *filter->search) {
-    search.pattern = pattern_for_search(filter->search);
-    search.verdicts = NEW_ARRAY(uint8_t, strings_count(&listing->store->strings));
-    if (!text_to_int(text_of(filter->search), &search.number)) search.number = NO_INT;
+    search = list_search_new(listing, pattern_for_search(filter->search));
+    text_to_int(text_of(filter->search), &number);
   }
   const Table *cells = &listing->cells;
   size_t key = filter->within ? list_column(listing->kind, filter->within->key) : 0;
@@ -129,10 +149,10 @@ IdVec listing_select(const Listing *listing, const ListFilter *filter, Progress 
     if (!item_passes(&listing->items.items[row], filter)) continue;
     if (filter->within && table_cell(cells, key, row) != table_cell(cells, key, filter->member))
       continue;
-    if (!search.pattern || row_matches(listing, &search, row)) vec_push(&rows, row);
+    if (!search.pattern || row_matches(&search, number, row)) vec_push(&rows, row);
   }
-  if (search.pattern) pattern_free(search.pattern);
-  free(search.verdicts);
+  pattern_free(search.pattern);
+  list_search_free(&search);
   return rows;
 }
 
@@ -164,7 +184,7 @@ static void rank_texts(const Store *store, SortItem *items, size_t count) {
 
 void listing_sort(const Listing *listing, IdVec *rows, size_t column, bool reversed) {
   ListUnit unit = listing->kind->columns[column].unit;
-  bool is_amount = unit == LIST_COUNT || unit == LIST_BYTES || unit == LIST_DURATION;
+  bool is_amount = list_unit_is_amount(unit);
   SortItem *items = NEW_ARRAY(SortItem, rows->count + 1);
   for (size_t i = 0; i < rows->count; i++) {
     Id row = rows->items[i];

@@ -4,9 +4,14 @@
 
 #include "model/scope.h"
 #include "sql/analysis/thread_states.h"
+#include "sql/base/pattern.h"
 #include "sql/base/units.h"
 
 typedef enum { LIST_NUMBER, LIST_COUNT, LIST_BYTES, LIST_DURATION, LIST_TIME, LIST_TEXT } ListUnit;
+
+static inline bool list_unit_is_amount(ListUnit unit) {
+  return unit == LIST_COUNT || unit == LIST_BYTES || unit == LIST_DURATION;
+}
 
 // Who a column is for: people, on the screen and in the table form, or scripts, in CSV and JSON.
 enum { FOR_PEOPLE = 1, FOR_SCRIPTS = 2, FOR_ALL = 3 };
@@ -75,6 +80,19 @@ Label listing_label(const Listing *listing, size_t column, Id row);
 int64_t listing_weight(const Listing *listing, size_t column, Id row);
 // The row's time by thread state, which adds up to its duration.
 StateTimes listing_states(const Listing *listing, Id row);
+
+// Matches a pattern, which it borrows, against rows. They share few texts, so each is tried once.
+typedef struct {
+  const Listing *listing;
+  Pattern *pattern;
+  uint8_t *verdicts;
+  Buffer digits;
+} ListSearch;
+
+ListSearch list_search_new(const Listing *listing, Pattern *pattern);
+// Whether a text or an id that people are shown in the row matches.
+bool list_search_shows(ListSearch *search, Id row);
+void list_search_free(ListSearch *search);
 
 typedef struct {
   Scope scope;

@@ -2,6 +2,8 @@
 
 #include <stdio.h>
 
+#include "sql/store/groups.h"
+
 ListTotals list_overview(const ListSource *source, Store *store, const Scope *scope) {
   const Listing *listing = source->get(store);
   ListFilter filter = EVERY_ROW;
@@ -38,16 +40,25 @@ Id list_result_member(const ListResult *result, Id row) {
   return result->groups ? result->groups->totals.items[row].heaviest : row;
 }
 
+void list_prepare_details(const ListSource *source, Store *store) {
+  if (source->kind->worker) thread_states(store);
+  slices_by_parent(store);
+  slices_by_track(store);
+  tracks_by_thread(store);
+  flows_by_slice_in(store);
+  flows_by_slice_out(store);
+}
+
 void list_result_free(ListResult *result) {
   list_groups_free(result->groups);
   vec_free(&result->rows);
   *result = (ListResult){0};
 }
 
-Label list_notable_label(const ListKind *kind) {
+Label list_notable_label(const ListKind *kind, char gap) {
   Label label;
   snprintf(label.text, sizeof label.text, "%s", kind->notable);
-  for (char *gap; (gap = strchr(label.text, '_'));) *gap = ' ';
+  for (char *at = label.text; (at = strchr(at, '_')); at++) *at = gap;
   return label;
 }
 
@@ -59,5 +70,5 @@ void list_describe_totals(const ListKind *kind, const ListTotals *totals, Buffer
   if (totals->count) buffer_format(out, " (%s)", format(totals->weight).text);
   if (!totals->notable_count) return;
   buffer_format(out, ", %s %s (%s)", format_count(totals->notable_count).text,
-                list_notable_label(kind).text, format(totals->notable_weight).text);
+                list_notable_label(kind, ' ').text, format(totals->notable_weight).text);
 }

@@ -47,5 +47,8 @@ void list_result_free(ListResult *result);
 
 // "38 buffers (296 MiB), 2 never freed (20.0 MiB)".
 void list_describe_totals(const ListKind *kind, const ListTotals *totals, Buffer *out);
-// The kind's word for its notable rows, with spaces for underscores.
-Label list_notable_label(const ListKind *kind);
+// The kind's name for its notable rows, with `gap` between the words.
+Label list_notable_label(const ListKind *kind, char gap);
+
+// Builds the indexes that describing a row and measuring its states use, so that both are quick.
+void list_prepare_details(const ListSource *source, Store *store);

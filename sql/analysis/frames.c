@@ -33,7 +33,7 @@ static int64_t token_of(const Store *store, Id row) {
   return token == NO_INT ? timeline_frame_display_frame_token(store, row) : token;
 }
 
-static bool is_jank(const Store *store, Id row) {
+bool frame_row_is_janky(const Store *store, Id row) {
   Text tag = store_text(store, timeline_frame_jank_tag(store, row));
   return text_equal(tag, TEXT("Self Jank")) || text_equal(tag, TEXT("Other Jank")) ||
          text_equal(tag, TEXT("Dropped Frame"));
@@ -78,7 +78,7 @@ static void add_timeline_frames(Store *store, const IdVec *stages, DrawnFrames *
     vec_push(frames, (DrawnFrame){slice_ts(store, slice), slice_dur(store, slice),
                                   budget < 0 ? NO_INT : budget, token_of(store, row), upid, slice,
                                   row, map_get_id(&recent.prepare, key),
-                                  map_get_id(&recent.draw, key), is_jank(store, row)});
+                                  map_get_id(&recent.draw, key), frame_row_is_janky(store, row)});
   }
   map_free(&recent.prepare);
   map_free(&recent.draw);

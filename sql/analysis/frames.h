@@ -23,3 +23,6 @@ typedef VEC(DrawnFrame) DrawnFrames;
 
 // In time order. An app's frame appears once for each layer that it drew.
 const DrawnFrames *drawn_frames(Store *store);
+
+// Whether users could see that this row of timeline_frame was late or dropped.
+bool frame_row_is_janky(const Store *store, Id row);

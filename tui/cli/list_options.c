@@ -18,6 +18,12 @@ const Option binder_options[] = {
     LIST_OPTIONS("call|process|thread|server")};
 const Option lock_options[] = {{"on-main", OPTION_FLAG, NULL, "only waits of a main thread"},
                                LIST_OPTIONS("lock|owner|process|thread")};
+const Option android_view_options[] = {
+    {"list", OPTION_CHOICE, "startups|frames|binder|locks", "the list to show first"},
+    {"cold", OPTION_FLAG, NULL, "only cold starts"},
+    {"janky", OPTION_FLAG, NULL, "only frames with jank"},
+    {"on-main", OPTION_FLAG, NULL, "only a main thread's binder calls or lock waits"},
+    LIST_OPTIONS("package|type|process|jank|layer|call|thread|server|lock|owner")};
 const Option dmabuf_options[] = {
     {"live", OPTION_FLAG, NULL, "only buffers that are live at the end"},
     {"at", OPTION_TIME, "TIME", "only buffers that are live at this time"},
@@ -67,14 +73,11 @@ bool check_list_options(const ListSource *source, const Request *request, Error 
 
 ListQuery request_list_query(const ListSource *source, const Request *request, const Store *store,
                              const Scope *scope) {
-  static const char *const notable_flags[] = {"cold", "janky", "on-main", "never-freed"};
   ListQuery query = {source, EVERY_ROW, request_grouping(source->kind, request),
                      request_text(request, "sort"), request_has(request, "reverse")};
   query.filter.scope = *scope;
   query.filter.search = request_text(request, "grep");
-  for (size_t i = 0; i < COUNT_OF(notable_flags); i++) {
-    query.filter.notable_only |= request_has(request, notable_flags[i]);
-  }
+  query.filter.notable_only = request_has(request, list_notable_label(source->kind, '-').text);
   int64_t end = request_has(request, "live") ? MIN(scope->to, store->end_ts) : NO_INT;
   query.filter.live_at = request_time(request, "at", store, end);
   return query;

@@ -7,6 +7,9 @@
 extern const Option startup_options[], frame_options[], binder_options[], lock_options[],
     dmabuf_options[];
 
+// Those of the four Android lists, and --list to choose one.
+extern const Option android_view_options[];
+
 // The list of buffers or, with --events, of their events.
 const ListSource *request_dmabuf_source(const Request *request);
 

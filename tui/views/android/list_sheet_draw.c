@@ -1,0 +1,236 @@
+#include <ctype.h>
+#include <stdio.h>
+
+#include "tui/term/printable.h"
+#include "tui/views/android/list_sheet.h"
+#include "tui/widgets/bars.h"
+#include "tui/widgets/panes.h"
+
+enum { DETAIL_LINES = 5, LEAST_TEXT = 12, LEAST_BAR = 10, MOST_BAR = 40 };
+
+typedef struct {
+  const ListView *view;
+  const BarColumn *bar;
+  size_t columns[SHEET_MOST_COLUMNS], count;
+} Drawing;
+
+// A cause of jank is shown also where users saw none, so janky frames need a mark of their own.
+static bool has_marks(const ListView *view) { return view->shown.source == &frame_list; }
+
+size_t list_view_columns(const ListView *view, const BarColumn *bar, size_t *columns) {
+  const ListKind *kind = view->result.listing->kind;
+  size_t count = 0;
+  if (has_marks(view)) columns[count++] = SHEET_MARK;
+  for (size_t i = 0; i < kind->column_count; i++) {
+    if (!(kind->columns[i].audience & FOR_PEOPLE)) continue;
+    columns[count++] = i;
+    if (bar && strcmp(kind->columns[i].name, bar->after) == 0) columns[count++] = SHEET_BAR;
+  }
+  return count;
+}
+
+size_t list_view_sort_key(const ListView *view, const BarColumn *bar, size_t column) {
+  bool is_bar_with_key = column == SHEET_BAR && bar && bar->sort;
+  return is_bar_with_key ? list_column(view->result.listing->kind, bar->sort) : column;
+}
+
+static Label column_title(const char *name) {
+  static const char *const renamed[][2] = {
+      {"ts", "time"},         {"dur", "duration"},          {"freed_ts", "freed"},
+      {"attribution", "via"}, {"never_freed", "not freed"}, {"never_freed_total", "their size"},
+  };
+  for (size_t i = 0; i < COUNT_OF(renamed); i++) {
+    if (strcmp(name, renamed[i][0]) == 0) name = renamed[i][1];
+  }
+  if (text_ends_with(text_of(name), TEXT("_process"))) name = "process";
+  Label title = {""};
+  for (size_t i = 0; name[i] && i + 1 < sizeof title.text; i++) {
+    title.text[i] = (char)(name[i] == '_' ? ' ' : toupper((unsigned char)name[i]));
+  }
+  return title;
+}
+
+static SheetColumn number_column(const ListView *view, size_t index, const char *title) {
+  const Listing *listing = view->result.listing;
+  const ListColumn *column = &listing->kind->columns[index];
+  int width = (int)strlen(title);
+  if (column->unit == LIST_TIME) {
+    width = MAX(width, (int)strlen(list_time_label(listing->store, listing->store->end_ts).text));
+  }
+  for (size_t i = 0; i < (size_t)view->list.height && view->list.top + i < view->list.count; i++) {
+    Id row = view->result.rows.items[view->list.top + i];
+    width = MAX(width, (int)strlen(listing_label(listing, index, row).text));
+  }
+  if (column->unit == LIST_BYTES || column->unit == LIST_DURATION) width = MAX(width, 8);
+  bool is_optional = strcmp(column->name, "freed_ts") == 0 || strcmp(column->name, "max") == 0;
+  return (SheetColumn){title, width + 1, .right = true, .optional = is_optional};
+}
+
+static SheetColumn sheet_column(const Drawing *drawing, size_t index, Label *title) {
+  const ListView *view = drawing->view;
+  if (index == SHEET_MARK) return (SheetColumn){"", .width = 1};
+  if (index == SHEET_BAR) {
+    *title = column_title(drawing->bar->title);
+    return (SheetColumn){title->text, MAX(LEAST_BAR, (int)strlen(title->text)), 1,
+                         .most = MOST_BAR};
+  }
+  const ListColumn *column = &view->result.listing->kind->columns[index];
+  *title = column_title(column->name);
+  if (column->unit != LIST_TEXT) return number_column(view, index, title->text);
+  int most = MAX(view->text_widths[index], (int)strlen(title->text)) + 1;
+  bool is_optional = strcmp(column->name, "longest_step") == 0;
+  return (SheetColumn){title->text, MIN(most, LEAST_TEXT), 3, most, .optional = is_optional};
+}
+
+static void draw_cell(const ListView *view, size_t index, Id row, Canvas cell) {
+  const Listing *listing = view->result.listing;
+  const ListColumn *column = &listing->kind->columns[index];
+  Value value = listing_value(listing, index, row);
+  if (column->unit != LIST_TEXT) {
+    bool is_faint = value.type == VALUE_NULL || (column->unit != LIST_TIME && !value.integer);
+    canvas_right(cell, 0, is_faint ? ROLE_MUTED : ROLE_TEXT,
+                 listing_label(listing, index, row).text);
+  } else if (value.type == VALUE_TEXT) {
+    bool is_jank = strcmp(column->name, "jank") == 0;
+    Style style = !is_jank                               ? ROLE_TEXT
+                  : listing->items.items[row].is_notable ? ROLE_BAD
+                                                         : ROLE_MUTED;
+    draw_name(cell, 0, style, value.text, view->view.search);
+  } else {
+    canvas_string(cell, 0, 0, ROLE_MUTED, "·");
+  }
+}
+
+static void draw_row(void *context, size_t position, const Canvas *cells) {
+  const Drawing *drawing = context;
+  const ListView *view = drawing->view;
+  Id row = view->result.rows.items[position];
+  for (size_t i = 0; i < drawing->count; i++) {
+    if (drawing->columns[i] == SHEET_BAR) {
+      drawing->bar->draw(view, row, cells[i]);
+    } else if (drawing->columns[i] != SHEET_MARK) {
+      draw_cell(view, drawing->columns[i], row, cells[i]);
+    } else if (view->result.listing->items.items[row].is_notable) {
+      canvas_string(cells[i], 0, 0, ROLE_BAD | STYLE_BOLD, "!");
+    }
+  }
+}
+
+int64_t list_view_weight(const ListView *view, Id row) {
+  const Listing *listing = view->result.listing;
+  return listing_weight(listing, list_column(listing->kind, listing->kind->weight), row);
+}
+
+static void draw_sheet(ListView *view, Canvas area, const BarColumn *bar) {
+  list_layout(&view->list, area.height - 1);
+  view->heaviest_shown = 1;
+  for (size_t i = 0; i < (size_t)view->list.height && view->list.top + i < view->list.count; i++) {
+    int64_t weight = list_view_weight(view, view->result.rows.items[view->list.top + i]);
+    view->heaviest_shown = MAX(view->heaviest_shown, weight);
+  }
+  Drawing drawing = {.view = view, .bar = bar};
+  drawing.count = list_view_columns(view, bar, drawing.columns);
+  SheetColumn columns[SHEET_MOST_COLUMNS];
+  Label titles[SHEET_MOST_COLUMNS];
+  size_t sort = view->result.sort_column;
+  bool descends = list_unit_is_amount(view->result.listing->kind->columns[sort].unit);
+  Sheet sheet = {columns, drawing.count, -1, descends == view->shown.reversed, draw_row, &drawing};
+  for (size_t i = 0; i < drawing.count; i++) {
+    columns[i] = sheet_column(&drawing, drawing.columns[i], &titles[i]);
+    if (list_view_sort_key(view, bar, drawing.columns[i]) == sort) sheet.sorted = (int)i;
+  }
+  sheet_draw(area, &sheet, &view->list);
+}
+
+static void draw_states(Canvas line, const char *whose, const StateTimes *times) {
+  int x = canvas_format(line, 0, 0, ROLE_MUTED, "%c%s:", toupper((unsigned char)*whose), whose + 1);
+  for (StateTimes left = *times; state_times_total(&left) > 0;) {
+    StateKind most = 0;
+    for (StateKind kind = 1; kind < STATE_COUNT; kind++)
+      most = left.ns[kind] > left.ns[most] ? kind : most;
+    x = canvas_string(line, x + 1, 0, state_style(most), state_glyph(most));
+    x = canvas_format(line, x, 0, ROLE_TEXT, " %s %s ", state_label(most),
+                      format_duration(left.ns[most]).text);
+    left.ns[most] = 0;
+  }
+}
+
+static void draw_details(const ListView *view, Canvas *area) {
+  const ListSource *source = view->shown.source;
+  Id row = list_view_row(view);
+  Buffer text = {0};
+  if (view->result.groups) {
+    list_describe_totals(source->kind, &view->result.groups->totals.items[row], &text);
+    buffer_format(&text, "\n%s: ", source->kind->worker ? "Longest" : "Largest");
+  }
+  source->describe(view->view.store, list_result_member(&view->result, row), &text);
+  Text lines = buffer_text(&text), headline = text_cut(&lines, '\n');
+  char *title = xformat("%.*s", TEXT_ARGS(headline));
+  Canvas pane = take_detail_pane(area, DETAIL_LINES - !source->kind->worker, title);
+  StateTimes times =
+      source->kind->worker ? list_result_states(&view->result, row) : (StateTimes){0};
+  if (state_times_total(&times) > 0)
+    draw_states(canvas_take_top(&pane, 1), source->kind->worker, &times);
+  draw_wrapped(pane, 0, ROLE_TEXT, lines);
+  free(title);
+  buffer_free(&text);
+}
+
+static void draw_no_rows(const ListView *view, Canvas area) {
+  const ListSource *source = view->shown.source;
+  bool has_none = !source->get(view->view.store)->items.count;
+  char *why = has_none ? xformat("This trace has no %s. %s", source->kind->plural, source->needs)
+                       : xformat("None of the trace's %s is within the limits in brackets above.",
+                                 source->kind->plural);
+  draw_nothing(area, why, has_none ? source->config : NULL);
+  free(why);
+}
+
+void list_view_draw(ListView *view, Canvas area, int y, const BarColumn *bar) {
+  view->first_row_y = y + 1;
+  if (!view->list.count) {
+    draw_no_rows(view, area);
+    return;
+  }
+  draw_details(view, &area);
+  draw_sheet(view, area, bar);
+}
+
+// The value that the rows of the open group share.
+static char *group_chip(const ListView *view) {
+  const ListSettings *shown = &view->shown;
+  const Listing *listing = shown->source->get(view->view.store);
+  GroupKind groups;
+  describe_groups(&groups, listing->kind, shown->within);
+  size_t column = groups.sources[groups.shown - 1];
+  Value value = listing_value(listing, column, shown->member);
+  if (value.type == VALUE_TEXT) return xformat("%.*s", TEXT_ARGS(printable_prefix(value.text, 30)));
+  return xformat("%s %s", shown->within->name, listing_label(listing, column, shown->member).text);
+}
+
+void list_view_draw_header(const ListView *view, Canvas line) {
+  const ListSettings *shown = &view->shown;
+  const Store *store = view->view.store;
+  char *chips[4];
+  size_t count = 0;
+  if (shown->live_at == store->end_ts) {
+    chips[count++] = xstrdup("live at the end");
+  } else if (shown->live_at != NO_INT) {
+    chips[count++] = xformat("live at %s", list_time_label(store, shown->live_at).text);
+  }
+  if (shown->notable_only)
+    chips[count++] = xstrdup(list_notable_label(shown->source->kind, ' ').text);
+  if (shown->within) chips[count++] = group_chip(view);
+  if (shown->grouping) chips[count++] = xformat("by %s", shown->grouping->name);
+  Canvas start = line;
+  for (size_t i = 0; i < count; i++)
+    canvas_take_right(&start, printable_width(text_of(chips[i])) + 3);
+  Buffer totals = {0};
+  list_describe_totals(shown->source->kind, &view->result.totals, &totals);
+  int x = draw_header(&view->view, start, "%s", buffer_string(&totals));
+  for (size_t i = 0; i < count; i++) {
+    x = draw_chip(line, x, chips[i]);
+    free(chips[i]);
+  }
+  buffer_free(&totals);
+}
