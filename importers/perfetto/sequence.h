@@ -16,7 +16,8 @@ typedef struct Sequence {
   int64_t running_ts;
   States states;
   struct SequenceState *current;
-  uint32_t packets, losses, needy_packets, skipped_packets;
+  bool started;
+  uint32_t losses, needy_packets, skipped_packets;
 } Sequence;
 
 // A sequence from one clear to the next.
@@ -68,3 +69,24 @@ static inline Text interned_bytes(const Interned *entry) {
 Interned *interned_find(const Generation *generation, uint32_t field, uint64_t iid);
 // The string in field 2 of the entry, interned once; NO_STRING if the iid is not defined.
 StringId interned_string(Store *store, const Generation *generation, uint32_t field, uint64_t iid);
+
+// Every sequence of a trace. A zeroed Sequences is empty.
+typedef struct {
+  Arena arena;
+  VEC(Sequence *) sequences;
+  VEC(Generation *) generations;
+  VEC(SequenceState *) states;
+  Map index_of_id;
+} Sequences;
+
+// NULL if it has had no packet.
+Sequence *sequences_find(const Sequences *sequences, Id machine, uint32_t id);
+Sequence *sequences_add(Sequences *sequences, Id machine, uint32_t id);
+void sequences_free(Sequences *sequences);
+
+void sequence_clear(Sequences *sequences, Sequence *sequence);
+void sequence_lose_packets(Sequence *sequence);
+// `defaults` is copied.
+void sequence_set_defaults(Sequences *sequences, Sequence *sequence, Text defaults);
+// Adds the entries of an InternedData, whose bytes must last. False if it is malformed.
+bool sequence_intern(Sequence *sequence, Text interned_data);

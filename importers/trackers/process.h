@@ -30,10 +30,18 @@ Id threads_bind(Trackers *trackers, int64_t tid, int64_t pid);
 Id threads_start(Trackers *trackers, int64_t ts, int64_t tid);
 // Ends the thread, if known, and its process if it is the main thread.
 void threads_end(Trackers *trackers, int64_t ts, int64_t tid);
+// False once the thread or its process has ended, or its pid has gone to another process.
+bool threads_alive(const Trackers *trackers, Id utid);
+// The thread's process, as in the store, but quicker.
+Id threads_process(const Trackers *trackers, Id utid);
+// Whether the thread is known to be of a process with this pid.
+bool threads_in_process(const Trackers *trackers, Id utid, int64_t pid);
 // Records that two threads are of one process, which may not be known yet.
 void threads_share_process(Trackers *trackers, Id utid, Id other_utid);
 // NO_STRING changes nothing.
 void threads_name(Trackers *trackers, Id utid, StringId name, ThreadNameSource source);
+// The kernel's word that the thread, and so a process whose main thread it is, has a new name.
+void threads_rename(Trackers *trackers, Id utid, StringId name);
 
 // The live process with this pid; NO_ID if there is none.
 Id processes_find(Trackers *trackers, int64_t pid);
@@ -47,6 +55,25 @@ void processes_forked_by(Trackers *trackers, Id upid, Id parent_utid);
 void processes_name(Trackers *trackers, Id upid, StringId name, ProcessNameSource source);
 // Also sets the Android app id and user.
 void processes_set_uid(Trackers *trackers, Id upid, uint32_t uid);
+
+// The current machine's idle thread and process, which are tid and pid 0.
+void processes_add_idle(Trackers *trackers);
+
+// From `ts` on, the tid stood for this thread.
+typedef struct {
+  int64_t ts;
+  uint64_t key;
+  Id utid;
+} TidChange;
+
+typedef VEC(TidChange) TidHistory;
+
+static inline uint64_t task_key(Id machine, int64_t id) {
+  return (uint64_t)id ^ (uint64_t)machine << 48;
+}
+
+// Hands over every change so far, in order, for the caller to free.
+TidHistory threads_take_history(Trackers *trackers);
 
 struct ProcessTracker *process_tracker_new(void);
 void process_tracker_free(struct ProcessTracker *tracker);

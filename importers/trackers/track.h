@@ -33,8 +33,8 @@ typedef enum {
 Id lanes_lookup(Trackers *trackers, const TrackSpec *spec, LaneNesting nesting);
 // Both give the lane that last held the cookie, else the first with nothing open, else a new one.
 // An instant takes a begin and then an end.
-Id lanes_begin(Trackers *trackers, Id group, uint64_t cookie);
-Id lanes_end(Trackers *trackers, Id group, uint64_t cookie);
+Id lanes_begin(Trackers *trackers, Id group_id, uint64_t cookie);
+Id lanes_end(Trackers *trackers, Id group_id, uint64_t cookie);
 
 struct TrackTracker *track_tracker_new(void);
 void track_tracker_free(struct TrackTracker *tracker);

@@ -31,6 +31,15 @@ typedef struct {
 
 typedef VEC(Arg) ArgVec;
 
+// `type` is one of those that hold an integer.
+static inline Arg arg_of(StringId key, ArgType type, int64_t integer) {
+  return (Arg){.key = key, .type = type, .integer = integer};
+}
+
+static inline Arg arg_of_string(StringId key, StringId string) {
+  return (Arg){.key = key, .type = ARG_STRING, .string = string};
+}
+
 // A zeroed ArgSets is empty.
 typedef struct {
   Id first_id;

@@ -1,0 +1,112 @@
+#include "importers/ftrace/apply.h"
+
+#include "importers/ftrace/described.h"
+#include "importers/trackers/process.h"
+
+FtraceApplier *ftrace_applier_new(Reader *reader) {
+  Store *store = reader->importer.store;
+  Trackers *trackers = reader->importer.trackers;
+  FtraceApplier *ftrace = NEW(FtraceApplier);
+  *ftrace = (FtraceApplier){reader, store, trackers, atrace_tracker(trackers),
+                            .binder = binder_tracker(trackers)};
+#define WORD(word) ftrace->words.word = store_intern(store, TEXT(#word))
+  WORD(irq);
+  WORD(workqueue);
+  WORD(cpu);
+  WORD(ret);
+  WORD(vec);
+  WORD(handled);
+  WORD(unhandled);
+  vec_push(&ftrace->names, NO_STRING);
+  for (size_t i = 0; i < reader->machines.count; i++) {
+    ftrace->thresholds[i] = ftrace_thresholds(&reader->machines.items[i]);
+    ftrace->latest_threshold = MAX(ftrace->latest_threshold, ftrace->thresholds[i].incomplete);
+  }
+  return ftrace;
+}
+
+void ftrace_applier_free(FtraceApplier *ftrace) {
+  vec_free(&ftrace->names);
+  map_free(&ftrace->mm_owners);
+  map_free(&ftrace->cpu_tracks);
+  map_free(&ftrace->derived_names);
+  free(ftrace);
+}
+
+StringId ftrace_format(FtraceApplier *ftrace, const char *format, ...) {
+  Buffer text = {0};
+  va_list arguments;
+  va_start(arguments, format);
+  buffer_vformat(&text, format, arguments);
+  va_end(arguments);
+  StringId id = store_intern(ftrace->store, buffer_text(&text));
+  buffer_free(&text);
+  return id;
+}
+
+static bool is_ascii(Text text) {
+  unsigned bits = 0;
+  for (size_t i = 0; i < text.length; i++) bits |= (uint8_t)text.data[i];
+  return bits < 0x80;
+}
+
+// The kernel cuts a long marker short, which may split a character.
+static StringId intern_valid_part(Store *store, Text text) {
+  Buffer valid = {0};
+  while (text.length) {
+    Text before = text;
+    uint32_t character = text_next_character(&text);
+    size_t length = before.length - text.length;
+    if (character != REPLACEMENT_CHARACTER || length > 1) buffer_append(&valid, before.data, length);
+  }
+  StringId id = store_intern(store, buffer_text(&valid));
+  buffer_free(&valid);
+  return id;
+}
+
+void ftrace_define_names(FtraceApplier *ftrace, const NewNames *names) {
+  VEC_EACH(name, names) {
+    vec_push(&ftrace->names, name->from_marker && !is_ascii(name->text)
+                                 ? intern_valid_part(ftrace->store, name->text)
+                                 : store_intern(ftrace->store, name->text));
+  }
+}
+
+static void apply_described(FtraceApplier *ftrace, const Event *event, Id utid) {
+  described_apply(&ftrace->reader->importer, event->ts, utid,
+                  (uint32_t)event->values[DESCRIBED_FIELD], event_text(event, DESCRIBED_PAYLOAD));
+}
+
+static void apply_full(FtraceApplier *ftrace, const Event *event, bool early) {
+  static void (*const appliers[EVENT_TYPE_COUNT])(FtraceApplier *, const Event *, Id) = {
+      [EVENT_DESCRIBED] = apply_described,
+#define APPLIER(name, count) [EVENT_##name] = apply_##name,
+      APPLIED_EVENTS(APPLIER)};
+  if (early && event->type == EVENT_sched_switch) return;
+  trackers_cover(ftrace->trackers, event->ts);
+  Id utid = threads_lookup(ftrace->trackers, event->tid);
+  if (appliers[event->type] && !early) appliers[event->type](ftrace, event, utid);
+}
+
+void ftrace_apply(FtraceApplier *ftrace, const Event *event) {
+  ftrace->trackers->machine = event->machine;
+  bool early = false;
+  if (event->ts < ftrace->latest_threshold) {
+    if (event->ts < ftrace->thresholds[event->machine].discard) {
+      stat_count(ftrace->store, STAT_ftrace_packet_before_tracing_start);
+      return;
+    }
+    early = event->ts < ftrace->thresholds[event->machine].incomplete;
+    stat_add(ftrace->store, STAT_ftrace_event_before_all_cpus_start, early);
+  }
+  if (event->type < EVENT_FIRST_UNKNOWN || event->type == EVENT_DESCRIBED) {
+    apply_full(ftrace, event, early);
+  } else if (event->type == EVENT_COMPACT_SWITCH) {
+    apply_compact_switch(ftrace, event, early);
+  } else if (event->type == EVENT_COMPACT_WAKING) {
+    apply_compact_waking(ftrace, event, early);
+  } else {
+    stat_count(ftrace->store,
+               event->type == EVENT_UNKNOWN ? STAT_ftrace_event_unknown : STAT_ftrace_event_malformed);
+  }
+}

@@ -1,0 +1,70 @@
+// Feeds decoded kernel events, in time order, to the trackers.
+#pragma once
+
+#include "importers/ftrace/bundles.h"
+#include "importers/ftrace/event.h"
+#include "importers/trackers/atrace.h"
+#include "importers/trackers/binder.h"
+
+typedef struct {
+  Reader *reader;
+  Store *store;
+  Trackers *trackers;
+  AtraceTracker *atrace;
+  BinderTracker *binder;
+  VEC(StringId) names;  // By token.
+  Thresholds thresholds[MAX_MACHINES];
+  int64_t latest_threshold;
+  Map mm_owners;      // The thread that each address space belongs to.
+  Map cpu_tracks;     // Of interrupts.
+  Map derived_names;  // Slice names that are made from a number or from another name.
+  struct {
+    StringId irq, workqueue, cpu, ret, vec, handled, unhandled;
+  } words;
+} FtraceApplier;
+
+FtraceApplier *ftrace_applier_new(Reader *reader);
+void ftrace_applier_free(FtraceApplier *ftrace);
+void ftrace_define_names(FtraceApplier *ftrace, const NewNames *names);
+void ftrace_apply(FtraceApplier *ftrace, const Event *event);
+
+// The rest is for the functions that apply each event. `utid` is the thread that emitted it.
+
+#define DECLARE_APPLY(name, count) void apply_##name(FtraceApplier *ftrace, const Event *event, Id utid);
+APPLIED_EVENTS(DECLARE_APPLY)
+
+// These two have no emitter, and are told if they come before every CPU's record begins.
+void apply_compact_switch(FtraceApplier *ftrace, const Event *event, bool early);
+void apply_compact_waking(FtraceApplier *ftrace, const Event *event, bool early);
+
+static inline uint64_t event_u64(const Event *event, uint32_t field) { return event->values[field - 1]; }
+
+static inline uint32_t event_u32(const Event *event, uint32_t field) {
+  return (uint32_t)event_u64(event, field);
+}
+
+static inline int64_t event_i64(const Event *event, uint32_t field) {
+  return (int64_t)event_u64(event, field);
+}
+
+static inline bool event_has(const Event *event, uint32_t field) {
+  return event->present >> (field - 1) & 1;
+}
+
+// A number where a string should be is no token, so the range is checked.
+static inline StringId name_of_token(const FtraceApplier *ftrace, uint64_t token) {
+  return token < ftrace->names.count ? ftrace->names.items[token] : NO_STRING;
+}
+
+static inline StringId event_name(const FtraceApplier *ftrace, const Event *event, uint32_t field) {
+  return name_of_token(ftrace, event_u64(event, field));
+}
+
+static inline StringId event_symbol(const FtraceApplier *ftrace, const Event *event, uint32_t field) {
+  const SequenceState *state = ftrace->reader->sequences.states.items[event->state];
+  return kernel_symbol(ftrace->store, state, event_u64(event, field));
+}
+
+// Interns what the format gives.
+__attribute__((format(printf, 2, 3))) StringId ftrace_format(FtraceApplier *ftrace, const char *format,
+                                                             ...);

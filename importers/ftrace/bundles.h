@@ -1,0 +1,22 @@
+// Reads FtraceEventBundles into the queues.
+#pragma once
+
+#include "importers/perfetto/reader.h"
+
+extern const PacketHandler bundles_handler;
+
+// Events before `discard` are from before the recording. Those before `incomplete` are from before
+// every CPU's record begins, so they go only into ftrace_event.
+typedef struct {
+  int64_t discard, incomplete;
+} Thresholds;
+
+static inline Thresholds ftrace_thresholds(const Machine *machine) {
+  int64_t discard = machine->keeps_early_events ? 0 : machine->tracing_started;
+  return (Thresholds){discard, MAX(discard, machine->all_cpus_recording)};
+}
+
+// NO_STRING if the sequence has no such symbol.
+static inline StringId kernel_symbol(Store *store, const SequenceState *state, uint64_t iid) {
+  return interned_string(store, state->generation, INTERNED_KERNEL_SYMBOLS, (uint32_t)iid);
+}

@@ -1,0 +1,90 @@
+// Steps through the events of one FtraceEventBundle where they lie: its full events, or the
+// parallel arrays of its compact switches or wakings.
+#pragma once
+
+#include "importers/perfetto/queues.h"
+
+enum { SWITCH_DELTA, SWITCH_STATE, SWITCH_PID, SWITCH_PRIO, SWITCH_COMM, SWITCH_COLUMNS };
+enum { WAKING_DELTA, WAKING_PID, WAKING_FLAGS, WAKING_CPU, WAKING_PRIO, WAKING_COMM, MAX_COLUMNS };
+
+// Where the arrays resume, for an entry that starts in mid-bundle. It is the entry's note.
+typedef struct {
+  uint32_t offsets[MAX_COLUMNS];
+} ColumnOffsets;
+
+typedef struct {
+  Text text;
+  uint32_t token;  // 0 at first; for the decoder.
+} Comm;
+
+typedef struct {
+  uint32_t left;  // Events after the present one.
+  uint32_t column_count;
+  uint64_t raw_ts, offset;
+  Wire rest;                     // Of the bundle, or the whole of its compact part.
+  Wire body;                     // The present full event's fields.
+  uint64_t values[MAX_COLUMNS];  // The present compact event's.
+  Wire columns[MAX_COLUMNS];
+  VEC(Comm) comms;
+} FtraceCursor;
+
+// Finds the event's timestamp, which may then be left out of `body`.
+WIRE_INLINE bool ftrace_event_time(Text event, uint64_t *ts, Wire *body) {
+  enum { TIMESTAMP = 1, TIMESTAMP_TAG = TIMESTAMP << 3 | WIRE_VARINT };
+  *body = wire_of(event);
+  if (event.length && *body->at == TIMESTAMP_TAG) {
+    body->at++;
+    return wire_varint(body, ts);
+  }
+  Field field;
+  if (!wire_find(event, TIMESTAMP, &field) || field.type != WIRE_VARINT) return false;
+  *ts = field.value;
+  return true;
+}
+
+// Moves to the bundle's next full event that has a timestamp.
+WIRE_INLINE bool ftrace_next_event(Wire *bundle, uint64_t *ts, Wire *body) {
+  enum { EVENT = 2 };
+  for (Field field; wire_next(bundle, &field);) {
+    if (field.number == EVENT && ftrace_event_time(field.bytes, ts, body)) return true;
+  }
+  return false;
+}
+
+typedef struct {
+  uint32_t tid;
+  bool has_tid;
+  uint32_t number;  // The field of FtraceEvent, which says what the event is; 0 if there is none.
+  Text payload;
+} FullEvent;
+
+WIRE_INLINE FullEvent ftrace_event_split(Wire body) {
+  enum { PID = 2 };
+  FullEvent event = {0};
+  for (Field field; wire_next(&body, &field);) {
+    if (field.type == WIRE_BYTES) {
+      event.number = field.number;
+      event.payload = field.bytes;
+    } else if (field.number == PID) {
+      event.tid = (uint32_t)field.value;
+      event.has_tid = true;
+    }
+  }
+  return event;
+}
+
+// Stands before the first event of a CompactSched.
+void ftrace_cursor_bind(FtraceCursor *cursor, QueueKind kind, Text compact, bool every_column);
+// Moves to the entry's first event. This and the next give false if an array ends too soon.
+bool ftrace_cursor_open(FtraceCursor *cursor, QueueKind kind, const Entry *entry, bool every_column);
+bool ftrace_cursor_next(FtraceCursor *cursor, QueueKind kind);
+
+static inline int64_t ftrace_cursor_time(const FtraceCursor *cursor) {
+  return (int64_t)(cursor->raw_ts + cursor->offset);
+}
+
+// NULL if the bundle's table has no such name.
+static inline Comm *ftrace_cursor_comm(const FtraceCursor *cursor, size_t column) {
+  uint64_t index = cursor->values[column];
+  return index < cursor->comms.count ? &cursor->comms.items[index] : NULL;
+}

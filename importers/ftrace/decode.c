@@ -1,0 +1,124 @@
+#include "importers/ftrace/decode.h"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include "importers/ftrace/marker.h"
+
+enum { RECENT_NAMES = 1 << 14 };
+
+// Two strings with one 64-bit hash are taken to be equal. One that is pushed out of this cache
+// simply gets another token when it comes again.
+typedef struct {
+  uint64_t hash;
+  uint32_t token;
+} RecentName;
+
+struct Decoder {
+  RecentName recent[RECENT_NAMES];
+  uint32_t token_count;
+  NewNames new_names;
+};
+
+Decoder *decoder_new(void) { return NEW(Decoder); }
+
+void decoder_free(Decoder *decoder) {
+  vec_free(&decoder->new_names);
+  free(decoder);
+}
+
+void decoder_take_names(Decoder *decoder, NewNames *names) {
+  NewNames spare = *names;
+  *names = decoder->new_names;
+  decoder->new_names = spare;
+  decoder->new_names.count = 0;
+}
+
+static uint32_t token_of(Decoder *decoder, Text text, bool from_marker) {
+  uint64_t hash = XXH3_64bits(text.data, text.length) ^ from_marker;
+  RecentName *recent = &decoder->recent[hash % RECENT_NAMES];
+  if (recent->hash == hash && recent->token) return recent->token;
+  if (decoder->token_count == UINT32_MAX) die("more than 2^32 names in kernel events");
+  vec_push(&decoder->new_names, (NewName){text, from_marker});
+  *recent = (RecentName){hash, ++decoder->token_count};
+  return recent->token;
+}
+
+static void decode_marker(Decoder *decoder, Text payload, Event *event) {
+  enum { BUF = 2 };
+  Text line = {0};
+  Field field;
+  for (Wire wire = wire_of(payload); wire_next(&wire, &field);) {
+    if (field.number == BUF) line = field.bytes;
+  }
+  MarkerText marker = marker_parse(line);
+  uint32_t name = marker.name.data ? token_of(decoder, marker.name, true) : 0;
+  uint32_t track = marker.track_name.data ? token_of(decoder, marker.track_name, true) : 0;
+  event->count = MARKER_VALUES;
+  event->values[MARKER_TGID_PHASE] = pair_key(marker.tgid, (uint8_t)marker.phase);
+  event->values[MARKER_TRACK_NAME] = pair_key(track, name);
+  event->values[MARKER_NUMBER] = marker.cookie;
+}
+
+static void decode_fields(Decoder *decoder, Text payload, uint32_t count, Event *event) {
+  memset(event->values, 0, MAX_VALUES * sizeof *event->values);
+  unsigned present = 0;
+  Wire wire = wire_of(payload);
+  for (Field field; wire_next(&wire, &field);) {
+    uint32_t index = field.number - 1;
+    if (index >= count) continue;
+    present |= 1u << index;
+    event->values[index] =
+        field.type == WIRE_BYTES ? token_of(decoder, field.bytes, false) : field.value;
+  }
+  event->count = (uint8_t)count;
+  event->present = (uint8_t)present;
+  if (!wire_done(wire)) event->type = EVENT_DAMAGED;
+}
+
+static void decode_full(Decoder *decoder, Wire body, Event *event) {
+  static const uint8_t value_counts[EVENT_FIRST_UNKNOWN] = {
+#define COUNT(name, count) [EVENT_##name] = (count),
+      APPLIED_EVENTS(COUNT)};
+  FullEvent full = ftrace_event_split(body);
+  event->tid = full.tid;
+  event->type = (uint16_t)full.number;
+  event->count = 0;
+  if (!full.has_tid || !full.number) {
+    event->type = EVENT_DAMAGED;
+  } else if (full.number == EVENT_print) {
+    decode_marker(decoder, full.payload, event);
+  } else if (full.number >= FIRST_DESCRIBED_FIELD) {
+    event->type = EVENT_DESCRIBED;
+    event->count = DESCRIBED_VALUES;
+    event->values[DESCRIBED_FIELD] = full.number;
+    event_set_text(event, DESCRIBED_PAYLOAD, full.payload);
+  } else if (full.number >= EVENT_FIRST_UNKNOWN) {
+    event->type = EVENT_UNKNOWN;
+  } else if (value_counts[full.number]) {
+    decode_fields(decoder, full.payload, value_counts[full.number], event);
+  }
+}
+
+static void decode_switch(Decoder *decoder, const FtraceCursor *cursor, Event *event) {
+  const uint64_t *values = cursor->values;
+  Comm *comm = ftrace_cursor_comm(cursor, SWITCH_COMM);
+  if (comm && !comm->token) comm->token = token_of(decoder, comm->text, false);
+  event->type = comm ? EVENT_COMPACT_SWITCH : EVENT_DAMAGED;
+  event->count = COMPACT_SWITCH_VALUES;
+  event->values[COMPACT_PID_PRIO] = pair_key((uint32_t)values[SWITCH_PID], (uint32_t)values[SWITCH_PRIO]);
+  event->values[COMPACT_COMM_STATE] = pair_key(comm ? comm->token : 0, (uint32_t)values[SWITCH_STATE]);
+}
+
+void decode_event(Decoder *decoder, QueueKind kind, const FtraceCursor *cursor, Event *event) {
+  if (kind == QUEUE_OF_EVENTS) {
+    decode_full(decoder, cursor->body, event);
+  } else if (kind == QUEUE_OF_SWITCHES) {
+    decode_switch(decoder, cursor, event);
+  } else {
+    event->type = EVENT_COMPACT_WAKING;
+    event->count = COMPACT_WAKING_VALUES;
+    event->values[COMPACT_PID_FLAGS] =
+        pair_key((uint32_t)cursor->values[WAKING_PID], (uint32_t)cursor->values[WAKING_FLAGS]);
+  }
+}

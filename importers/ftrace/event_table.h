@@ -1,0 +1,9 @@
+// `ftrace_event`, which is several times the size of the other tables and seldom wanted. Loading
+// keeps only the open file; the table is filled by reading its kernel events again.
+#pragma once
+
+#include "importers/input/file.h"
+#include "importers/trackers/process.h"
+
+// Takes over both.
+EventSource event_table_source(TraceFile file, TidHistory history);

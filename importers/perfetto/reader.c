@@ -1,0 +1,101 @@
+#include "importers/perfetto/reader.h"
+
+#define HANDLER(name) extern const PacketHandler name;
+#include <handler_list.inc>
+#undef HANDLER
+
+static const PacketHandler *const handlers[] = {
+#define HANDLER(name) &(name),
+#include <handler_list.inc>  // NOLINT(readability-duplicate-include): a list, expanded twice.
+#undef HANDLER
+};
+
+static void register_handler(Reader *reader, const PacketHandler *handler) {
+  for (size_t i = 0; i < COUNT_OF(handler->fields) && handler->fields[i]; i++) {
+    uint32_t field = handler->fields[i];
+    if (field >= PACKET_FIELD_LIMIT || reader->handlers[field]) die("a packet handler is misplaced");
+    reader->handlers[field] = handler;
+  }
+}
+
+Reader *reader_new(Store *store, Progress *progress, const PacketHandler *only) {
+  Reader *reader = NEW(Reader);
+  reader->importer = (Importer){store, trackers_new(store), progress, .reader = reader};
+  reader->clocks = clocks_new();
+  for (size_t i = 0; i < COUNT_OF(handlers); i++) {
+    if (!only || handlers[i] == only) register_handler(reader, handlers[i]);
+  }
+  for (size_t i = 0; i < ITEM_QUEUE_COUNT; i++) queues_add(&reader->queues, QUEUE_OF_ITEMS, 0, 0);
+  vec_push(&reader->machines, (Machine){0});
+  return reader;
+}
+
+void reader_finish(Reader *reader) {
+  Importer *importer = &reader->importer;
+  for (size_t i = 0; i < COUNT_OF(handlers); i++) {
+    importer->trackers->machine = 0;
+    if (handlers[i]->finish) handlers[i]->finish(importer);
+    arena_reset(&importer->scratch);
+  }
+  trackers_finish(importer->trackers);
+}
+
+void reader_free(Reader *reader) {
+  sequences_free(&reader->sequences);
+  states_free(&reader->importer.states);
+  trackers_free(reader->importer.trackers);
+  arena_free(&reader->importer.scratch);
+  clocks_free(reader->clocks);
+  queues_free(&reader->queues);
+  VEC_EACH(chunk, &reader->chunks) {
+    if (chunk->window.owned) window_release(chunk->window);
+  }
+  VEC_EACH(machine, &reader->machines) {
+    for (size_t i = 0; i < COUNT_OF(machine->cpu_queues); i++) vec_free(&machine->cpu_queues[i]);
+  }
+  vec_free(&reader->chunks);
+  vec_free(&reader->machines);
+  vec_free(&reader->deferred);
+  map_free(&reader->machine_of_id);
+  free(reader);
+}
+
+void reader_passed(Reader *reader, int64_t ts, uint64_t done) {
+  for (; reader->released_chunks < reader->chunks.count; reader->released_chunks++) {
+    Chunk *chunk = &reader->chunks.items[reader->released_chunks];
+    if (chunk->needed_until >= ts) break;
+    if (chunk->needed_until >= 0) window_release(chunk->window);
+    chunk->window.owned = false;
+  }
+  uint64_t total = reader->queues.event_count;
+  progress_report(reader->importer.progress, total * READ_PERMILLE + done * (1000 - READ_PERMILLE),
+                  total * 1000);
+}
+
+void reader_queue(Reader *reader, Id queue, const Entry *entry, int64_t last_ts) {
+  queues_push(&reader->queues, queue, entry, last_ts);
+  reader->latest_ts = MAX(reader->latest_ts, last_ts);
+  Chunk *chunk = &reader->chunks.items[reader->chunk];
+  if (entry->payload.length) chunk->needed_until = MAX(chunk->needed_until, last_ts);
+}
+
+void importer_queue(Importer *importer, const Packet *packet, ItemQueue queue, int64_t ts,
+                    Text payload, Text note) {
+  if (ts < 0) {
+    stat_count(importer->store, STAT_trace_sorter_negative_timestamp_dropped);
+    return;
+  }
+  Entry entry = {ts, payload, note, packet->state->index, packet->field};
+  reader_queue(importer->reader, queue, &entry, ts);
+}
+
+void *importer_unpack(Importer *importer, const ProtobufCMessageDescriptor *descriptor, Text bytes) {
+  void *message = unpack_message(&importer->scratch, descriptor, bytes);
+  if (!message) stat_count(importer->store, STAT_malformed_packet);
+  return message;
+}
+
+bool importer_trace_time(Importer *importer, BuiltinClock clock, int64_t reading, int64_t *ts) {
+  Clocks *clocks = importer->reader->clocks;
+  return clocks_convert(clocks, clocks_get(clocks, importer->trackers->machine, 0, clock), reading, ts);
+}

@@ -1,0 +1,268 @@
+#include "importers/trackers/process.h"
+
+enum { IDS_PER_ANDROID_USER = 100000, THREAD_NAME_FIXED = UINT8_MAX };
+
+typedef struct {
+  int64_t tid;
+  Id upid;
+  Id older;    // The thread that had the tid before.
+  Id sibling;  // The next thread of its process.
+  Id waiter;   // The first of what waits to learn its process.
+  StringId name;
+  uint8_t name_source;
+  bool dead;
+} Thread;
+
+typedef struct {
+  int64_t pid;
+  Id first_thread;
+  uint8_t name_source;
+} Process;
+
+// A thread that shares, or a process that was forked by, a process that is not known yet.
+typedef struct {
+  Id id, next;
+  bool is_child_process;
+} Waiter;
+
+typedef struct ProcessTracker {
+  VEC(Thread) threads;
+  VEC(Process) processes;
+  VEC(Waiter) waiters;
+  Map newest_thread, live_process;  // By task_key().
+  TidHistory history;
+  IdVec joining;
+} ProcessTracker;
+
+ProcessTracker *process_tracker_new(void) { return NEW(ProcessTracker); }
+
+void process_tracker_free(ProcessTracker *tracker) {
+  vec_free(&tracker->threads);
+  vec_free(&tracker->processes);
+  vec_free(&tracker->waiters);
+  map_free(&tracker->newest_thread);
+  map_free(&tracker->live_process);
+  vec_free(&tracker->history);
+  vec_free(&tracker->joining);
+  free(tracker);
+}
+
+static Thread *thread_of(const Trackers *trackers, Id utid) {
+  return &trackers->processes->threads.items[utid];
+}
+
+static Process *process_of(const Trackers *trackers, Id upid) {
+  return &trackers->processes->processes.items[upid];
+}
+
+static void give_tid(Trackers *trackers, int64_t tid, Id utid) {
+  uint64_t key = task_key(trackers->machine, tid);
+  map_put(&trackers->processes->newest_thread, key, utid);
+  if (utid != NO_ID) vec_push(&trackers->processes->history, (TidChange){trackers->now, key, utid});
+}
+
+TidHistory threads_take_history(Trackers *trackers) {
+  TidHistory history = trackers->processes->history;
+  trackers->processes->history = (TidHistory){0};
+  return history;
+}
+
+Id threads_find(Trackers *trackers, int64_t tid) {
+  Id utid = map_get_id(&trackers->processes->newest_thread, task_key(trackers->machine, tid));
+  if (utid == NO_ID || !thread_of(trackers, utid)->dead) return utid;
+  while (utid != NO_ID && thread_of(trackers, utid)->dead) utid = thread_of(trackers, utid)->older;
+  give_tid(trackers, tid, utid);
+  return utid;
+}
+
+Id threads_start(Trackers *trackers, int64_t ts, int64_t tid) {
+  Store *store = trackers->store;
+  Id utid = thread_add(store), older = threads_find(trackers, tid);
+  thread_set_tid(store, utid, tid);
+  thread_set_start_ts(store, utid, ts);
+  thread_set_is_idle(store, utid, 0);
+  thread_set_machine_id(store, utid, trackers->machine);
+  vec_push(&trackers->processes->threads,
+           (Thread){.tid = tid, .upid = NO_ID, .older = older, .sibling = NO_ID, .waiter = NO_ID});
+  give_tid(trackers, tid, utid);
+  return utid;
+}
+
+Id threads_lookup(Trackers *trackers, int64_t tid) {
+  Id utid = threads_find(trackers, tid);
+  return utid != NO_ID ? utid : threads_start(trackers, NO_INT, tid);
+}
+
+bool threads_alive(const Trackers *trackers, Id utid) { return !thread_of(trackers, utid)->dead; }
+
+Id threads_process(const Trackers *trackers, Id utid) { return thread_of(trackers, utid)->upid; }
+
+bool threads_in_process(const Trackers *trackers, Id utid, int64_t pid) {
+  Id upid = threads_process(trackers, utid);
+  return upid != NO_ID && process_of(trackers, upid)->pid == pid;
+}
+
+// Puts the thread in the process, and with it everything that waited to learn that process.
+static void join(Trackers *trackers, Id first_utid, Id upid) {
+  ProcessTracker *tracker = trackers->processes;
+  Process *process = process_of(trackers, upid);
+  vec_push(&tracker->joining, first_utid);
+  while (tracker->joining.count) {
+    Id utid = vec_pop(&tracker->joining);
+    Thread *thread = thread_of(trackers, utid);
+    if (thread->upid != NO_ID) continue;
+    thread->upid = upid;
+    thread->sibling = process->first_thread;
+    process->first_thread = utid;
+    thread_set_upid(trackers->store, utid, upid);
+    thread_set_is_main_thread(trackers->store, utid, thread->tid == process->pid);
+    for (Id at = thread->waiter; at != NO_ID; at = tracker->waiters.items[at].next) {
+      const Waiter *waiter = &tracker->waiters.items[at];
+      if (waiter->is_child_process) {
+        process_set_parent_upid(trackers->store, waiter->id, upid);
+      } else {
+        vec_push(&tracker->joining, waiter->id);
+      }
+    }
+  }
+}
+
+static bool may_belong_to(const Thread *thread, Id upid) {
+  return !thread->dead && (thread->upid == upid || thread->upid == NO_ID);
+}
+
+// The newest live thread with this tid that is, or can be, in the process. It takes the tid back.
+static Id claim_thread(Trackers *trackers, int64_t tid, Id upid) {
+  Id newest = threads_find(trackers, tid), utid = newest, newer = NO_ID;
+  while (utid != NO_ID && !may_belong_to(thread_of(trackers, utid), upid)) {
+    newer = utid;
+    utid = thread_of(trackers, utid)->older;
+  }
+  if (utid == NO_ID) {
+    utid = threads_start(trackers, NO_INT, tid);
+  } else if (newer != NO_ID) {
+    thread_of(trackers, newer)->older = thread_of(trackers, utid)->older;
+    thread_of(trackers, utid)->older = newest;
+    give_tid(trackers, tid, utid);
+  }
+  if (thread_of(trackers, utid)->upid == NO_ID) join(trackers, utid, upid);
+  return utid;
+}
+
+Id threads_bind(Trackers *trackers, int64_t tid, int64_t pid) {
+  return claim_thread(trackers, tid, processes_lookup(trackers, pid));
+}
+
+static void retire_process(Trackers *trackers, Id upid) {
+  const Process *process = process_of(trackers, upid);
+  for (Id utid = process->first_thread; utid != NO_ID; utid = thread_of(trackers, utid)->sibling) {
+    thread_of(trackers, utid)->dead = true;
+  }
+  if (processes_find(trackers, process->pid) != upid) return;
+  map_remove(&trackers->processes->live_process, task_key(trackers->machine, process->pid));
+}
+
+void threads_end(Trackers *trackers, int64_t ts, int64_t tid) {
+  Id utid = tid ? threads_find(trackers, tid) : NO_ID;
+  if (utid == NO_ID) return;
+  Thread *thread = thread_of(trackers, utid);
+  thread->dead = true;
+  thread_set_end_ts(trackers->store, utid, ts);
+  if (!threads_in_process(trackers, utid, tid)) return;
+  process_set_end_ts(trackers->store, thread->upid, ts);
+  retire_process(trackers, thread->upid);
+}
+
+static void wait_for_process_of(Trackers *trackers, Id utid, Id id, bool is_child_process) {
+  Thread *thread = thread_of(trackers, utid);
+  vec_push(&trackers->processes->waiters, (Waiter){id, thread->waiter, is_child_process});
+  thread->waiter = (Id)trackers->processes->waiters.count - 1;
+}
+
+void threads_share_process(Trackers *trackers, Id utid, Id other_utid) {
+  Id upid = threads_process(trackers, utid), other_upid = threads_process(trackers, other_utid);
+  if (upid == NO_ID && other_upid == NO_ID) {
+    wait_for_process_of(trackers, utid, other_utid, false);
+    wait_for_process_of(trackers, other_utid, utid, false);
+  } else if (other_upid == NO_ID) {
+    join(trackers, other_utid, upid);
+  } else if (upid == NO_ID) {
+    join(trackers, utid, other_upid);
+  } else if (upid != other_upid) {
+    stat_count(trackers->store, STAT_process_tracker_errors);
+  }
+}
+
+void threads_name(Trackers *trackers, Id utid, StringId name, ThreadNameSource source) {
+  Thread *thread = thread_of(trackers, utid);
+  if (!name || source < thread->name_source) return;
+  thread->name_source = (uint8_t)source;
+  if (thread->name == name) return;
+  thread->name = name;
+  thread_set_name(trackers->store, utid, name);
+}
+
+void threads_rename(Trackers *trackers, Id utid, StringId name) {
+  const Thread *thread = thread_of(trackers, utid);
+  threads_name(trackers, utid, name, THREAD_NAME_FTRACE);
+  if (!threads_in_process(trackers, utid, thread->tid)) return;
+  processes_name(trackers, thread->upid, name, PROCESS_NAME_SYSTEM);
+}
+
+Id processes_find(Trackers *trackers, int64_t pid) {
+  return map_get_id(&trackers->processes->live_process, task_key(trackers->machine, pid));
+}
+
+static Id add_process(Trackers *trackers, int64_t ts, int64_t pid) {
+  Store *store = trackers->store;
+  Id upid = process_add(store);
+  process_set_pid(store, upid, pid);
+  process_set_start_ts(store, upid, ts);
+  process_set_machine_id(store, upid, trackers->machine);
+  vec_push(&trackers->processes->processes, (Process){.pid = pid, .first_thread = NO_ID});
+  map_put(&trackers->processes->live_process, task_key(trackers->machine, pid), upid);
+  claim_thread(trackers, pid, upid);
+  return upid;
+}
+
+Id processes_lookup(Trackers *trackers, int64_t pid) {
+  Id upid = processes_find(trackers, pid);
+  return upid != NO_ID ? upid : add_process(trackers, NO_INT, pid);
+}
+
+Id processes_start(Trackers *trackers, int64_t ts, int64_t pid) {
+  Id older = processes_find(trackers, pid);
+  if (older != NO_ID) retire_process(trackers, older);
+  give_tid(trackers, pid, NO_ID);
+  threads_start(trackers, ts, pid);
+  return add_process(trackers, ts, pid);
+}
+
+void processes_add_idle(Trackers *trackers) {
+  Id utid = threads_bind(trackers, 0, 0);
+  thread_set_is_idle(trackers->store, utid, 1);
+  threads_name(trackers, utid, store_intern(trackers->store, TEXT("swapper")), THREAD_NAME_OTHER);
+  thread_of(trackers, utid)->name_source = THREAD_NAME_FIXED;
+}
+
+void processes_forked_by(Trackers *trackers, Id upid, Id parent_utid) {
+  Id parent = threads_process(trackers, parent_utid);
+  if (parent == NO_ID) {
+    wait_for_process_of(trackers, parent_utid, upid, true);
+  } else {
+    process_set_parent_upid(trackers->store, upid, parent);
+  }
+}
+
+void processes_name(Trackers *trackers, Id upid, StringId name, ProcessNameSource source) {
+  Process *process = process_of(trackers, upid);
+  if (!name || source < process->name_source) return;
+  process->name_source = (uint8_t)source;
+  process_set_name(trackers->store, upid, name);
+}
+
+void processes_set_uid(Trackers *trackers, Id upid, uint32_t uid) {
+  process_set_uid(trackers->store, upid, uid);
+  process_set_android_appid(trackers->store, upid, uid % IDS_PER_ANDROID_USER);
+  process_set_android_user_id(trackers->store, upid, uid / IDS_PER_ANDROID_USER);
+}
