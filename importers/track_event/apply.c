@@ -1,0 +1,288 @@
+// Turns a track event into a slice, a counter sample or a state.
+#include <inttypes.h>
+
+#include "importers/track_event/event.h"
+#include "importers/track_event/running.h"
+#include "importers/trackers/counter.h"
+#include "importers/trackers/process.h"
+#include "importers/trackers/slice.h"
+
+#define ARGUMENT_FIELDS                                                                            \
+  (FIELD_BIT(EVENT_ANNOTATIONS) | FIELD_BIT(EVENT_TASK_EXECUTION) | FIELD_BIT(EVENT_LOG_MESSAGE) | \
+   FIELD_BIT(EVENT_SOURCE_LOCATION) | FIELD_BIT(EVENT_SOURCE_LOCATION_IID))
+#define FLOW_FIELDS                                                            \
+  (FIELD_BIT(EVENT_FLOW_IDS) | FIELD_BIT(EVENT_TERMINATING_FLOW_IDS) |         \
+   FIELD_BIT(EVENT_OLD_FLOW_IDS) | FIELD_BIT(EVENT_OLD_TERMINATING_FLOW_IDS) | \
+   FIELD_BIT(EVENT_LEGACY))
+
+static void free_memory(void *state) {
+  EventMemory *memory = state;
+  arg_list_free(&memory->args);
+  vec_free(&memory->locations);
+  map_free(&memory->flows);
+  map_free(&memory->open_states);
+  legacy_free(memory->legacy);
+}
+
+static EventMemory *memory_of(Importer *importer) {
+  static const StateSpec SPEC = {sizeof(EventMemory), free_memory};
+  EventMemory *memory = states_get(&importer->states, &SPEC);
+  if (memory->debug) return memory;
+  memory->args.store = importer->store;
+  memory->debug = store_intern_string(importer->store, "debug");
+  memory->thread_time = store_intern_string(importer->store, "thread_time");
+  memory->instruction_count = store_intern_string(importer->store, "thread_instruction_count");
+  return memory;
+}
+
+static void add_category(Buffer *categories, Text category) {
+  if (categories->length && category.data) buffer_add_byte(categories, ',');
+  buffer_add(categories, category);
+}
+
+static StringId join_categories(Event *event) {
+  Buffer *joined = &event->memory->args.text;
+  buffer_truncate(joined, 0);
+  uint64_t iid = 0;
+  Repeated iids = fields_each(&event->fields, EVENT_CATEGORY_IIDS);
+  while (repeated_next(&iids, WIRE_VARINT, &iid) && joined->length < LONGEST_ARG_KEY) {
+    StringId name =
+        interned_string(event->store, event->generation, INTERNED_EVENT_CATEGORIES, iid);
+    add_category(joined, store_text(event->store, name));
+  }
+  Repeated names = fields_each(&event->fields, EVENT_CATEGORIES);
+  for (Text name; repeated_next_text(&names, &name);) add_category(joined, name);
+  if (!joined->length && iid) buffer_format(joined, "unknown(%" PRIu64 ")", iid);
+  return store_intern(event->store, buffer_text(joined));
+}
+
+static inline StringId find_category(Event *event) {
+  const Fields *fields = &event->fields;
+  uint64_t present =
+      fields->present & (FIELD_BIT(EVENT_CATEGORY_IIDS) | FIELD_BIT(EVENT_CATEGORIES));
+  if (!present) return NO_STRING;
+  const uint64_t *lone = fields_each(fields, EVENT_CATEGORY_IIDS).lone;
+  StringId category = NO_STRING;
+  if (lone && present == FIELD_BIT(EVENT_CATEGORY_IIDS)) {
+    category = interned_string(event->store, event->generation, INTERNED_EVENT_CATEGORIES, *lone);
+  }
+  return category ? category : join_categories(event);
+}
+
+static inline StringId find_name(const Event *event) {
+  uint64_t iid = fields_uint(&event->fields, EVENT_NAME_IID);
+  if (!iid) iid = fields_uint(&event->legacy, LEGACY_NAME_IID);
+  if (iid) return interned_string(event->store, event->generation, INTERNED_EVENT_NAMES, iid);
+  Text name = fields_text(&event->fields, EVENT_NAME);
+  return name.data ? store_intern(event->store, name) : NO_STRING;
+}
+
+// An event with no track goes on its sequence's thread, or on the one that it names instead.
+static bool find_sequence_thread(Event *event) {
+  const Generation *generation = event->generation;
+  const Fields *legacy = &event->legacy;
+  bool other_pid = fields_has(legacy, LEGACY_PID_OVERRIDE);
+  bool other_tid = fields_has(legacy, LEGACY_TID_OVERRIDE);
+  bool asks_for_default =
+      fields_has(&event->fields, EVENT_TRACK_UUID) && fields_has(&event->fields, EVENT_TYPE);
+  if (!other_pid && !(generation->has_thread && (other_tid || !asks_for_default))) return false;
+  int64_t pid = other_pid ? (uint32_t)fields_uint(legacy, LEGACY_PID_OVERRIDE) : generation->pid;
+  int64_t tid = other_pid ? qualified_tid(UINT32_MAX, pid) : generation->tid;
+  if (other_tid) {
+    tid = (uint32_t)fields_uint(legacy, LEGACY_TID_OVERRIDE);
+    if (generation->tid > UINT32_MAX) tid = qualified_tid(tid, pid);
+  }
+  if (!pid || !tid) return false;
+  event->utid = threads_bind(event->trackers, tid, pid);
+  event->upid = thread_upid(event->store, event->utid);
+  return true;
+}
+
+static inline bool find_owner(Event *event, SequenceState *state) {
+  uint64_t uuid = fields_has(&event->fields, EVENT_TRACK_UUID)
+                      ? fields_uint(&event->fields, EVENT_TRACK_UUID)
+                      : default_track_uuid(state);
+  event->descriptor = NULL;
+  if (!uuid && find_sequence_thread(event)) return true;
+  event->descriptor = descriptor_resolve(event->trackers, uuid);
+  if (!event->descriptor) return false;
+  event->utid = event->descriptor->utid;
+  event->upid = event->descriptor->upid;
+  return true;
+}
+
+Id event_track(Event *event, LaneUse use) {
+  if (!event->descriptor) return tracks_of_thread(event->trackers, event->utid);
+  return descriptor_track(event->trackers, event->descriptor, event->name, use);
+}
+
+// Takes one of the legacy thread counts off the note, and samples it on the event's thread.
+static int64_t take_thread_count(Event *event, Text *note, const char *type, StringId name) {
+  int64_t count;
+  memcpy(&count, note->data, sizeof count);
+  *note = text_skip(*note, sizeof count);
+  if (event->utid == NO_ID) return count;
+  TrackSpec spec = {type, name, TRACK_THREAD, event->utid, .is_counter = true};
+  counters_push(event->trackers, event->ts, tracks_lookup(event->trackers, &spec), (double)count);
+  return count;
+}
+
+static inline int64_t whole_number(double value) {
+  return value > -0x1p63 && value < 0x1p63 ? (int64_t)value : NO_INT;
+}
+
+// Gives the row of the counter sample, or NO_ID.
+static inline Id push_sample(Event *event, NotedSample sample) {
+  Trackers *trackers = event->trackers;
+  const Descriptors *descriptors = states_get(&trackers->states, &DESCRIPTORS);
+  Descriptor *counter = descriptors->all.items[sample.descriptor];
+  if (!counter->resolved && !descriptor_resolve(trackers, counter->uuid)) {
+    stat_count(event->store, STAT_track_event_invalid_track_hierarchy);
+    return NO_ID;
+  }
+  if (counter->name == event->memory->thread_time) {
+    event->thread_ts = whole_number(sample.value);
+  } else if (counter->name == event->memory->instruction_count) {
+    event->instructions = whole_number(sample.value);
+  }
+  Id track = descriptor_track(trackers, counter, NO_STRING, LANE_INSTANT);
+  return counters_push(trackers, event->ts, track, sample.value);
+}
+
+// Gives the last sample's row, or NO_ID.
+static inline Id push_counters(Event *event, Text note) {
+  const EventMemory *memory = event->memory;
+  event->thread_ts = event->instructions = NO_INT;
+  if (event->fields.present & THREAD_TIME_FIELDS) {
+    event->thread_ts = take_thread_count(event, &note, "thread_time", memory->thread_time);
+  }
+  if (event->fields.present & INSTRUCTION_FIELDS) {
+    event->instructions =
+        take_thread_count(event, &note, "thread_instructions", memory->instruction_count);
+  }
+  Id row = NO_ID;
+  for (NotedSample sample; note.length; note = text_skip(note, sizeof sample)) {
+    memcpy(&sample, note.data, sizeof sample);
+    row = push_sample(event, sample);
+  }
+  return row;
+}
+
+static inline SliceEvent slice_event(const Event *event, Id track) {
+  const ArgList *list = &event->memory->args;
+  return (SliceEvent){event->ts,        track,           event->category, event->name,
+                      list->args.items, list->args.count};
+}
+
+static inline void start_slice(Event *event, Id track, Id slice) {
+  if (slice == NO_ID) return;
+  if (event->utid != NO_ID) {
+    if (event->thread_ts != NO_INT) slice_set_thread_ts(event->store, slice, event->thread_ts);
+    if (event->instructions != NO_INT) {
+      slice_set_thread_instruction_count(event->store, slice, event->instructions);
+    }
+  }
+  if (event->memory->legacy) legacy_slice_begun(event, track, slice);
+  if (event->fields.present & FLOW_FIELDS) event_link_flows(event, slice);
+}
+
+void event_begin(Event *event, Id track) {
+  SliceEvent begin = slice_event(event, track);
+  start_slice(event, track, slices_begin(event->trackers, &begin));
+}
+
+void event_complete(Event *event, Id track, int64_t dur) {
+  SliceEvent whole = slice_event(event, track);
+  Id slice = slices_complete(event->trackers, &whole, dur);
+  start_slice(event, track, slice);
+  if (slice == NO_ID || event->utid == NO_ID) return;
+  if (event->thread_ts != NO_INT) {
+    slice_set_thread_dur(event->store, slice,
+                         microseconds_to_ns(fields_int(&event->legacy, LEGACY_THREAD_DURATION_US)));
+  }
+  if (event->instructions != NO_INT) {
+    slice_set_thread_instruction_delta(event->store, slice,
+                                       fields_int(&event->legacy, LEGACY_INSTRUCTION_DELTA));
+  }
+}
+
+void event_end(Event *event, Id track) {
+  Store *store = event->store;
+  SliceEvent end = slice_event(event, track);
+  Id slice = slices_end(event->trackers, &end);
+  if (slice == NO_ID) return;
+  int64_t start = event->thread_ts == NO_INT ? NO_INT : slice_thread_ts(store, slice);
+  if (start != NO_INT && start != event->thread_ts) {
+    slice_set_thread_dur(store, slice, subtract_clamped(event->thread_ts, start));
+  }
+  start = event->instructions == NO_INT ? NO_INT : slice_thread_instruction_count(store, slice);
+  if (start != NO_INT) {
+    slice_set_thread_instruction_delta(store, slice, subtract_clamped(event->instructions, start));
+  }
+  if (event->fields.present & FLOW_FIELDS) event_link_flows(event, slice);
+}
+
+static Id store_args_of(const Event *event) {
+  const ArgList *list = &event->memory->args;
+  return arg_sets_add(&event->store->args, list->args.items, list->args.count);
+}
+
+// The event's name is the new state. With none, the track has no state.
+static void change_state(Event *event) {
+  Store *store = event->store;
+  Id track = event_track(event, LANE_INSTANT);
+  uint64_t *open = map_slot(&event->memory->open_states, track, NO_ID);
+  Id row = (Id)*open;
+  if (row != NO_ID && track_state_value(store, row) == event->name) return;
+  if (row != NO_ID) track_state_set_dur(store, row, event->ts - track_state_ts(store, row));
+  *open = row = event->name ? track_state_add(store) : NO_ID;
+  if (row == NO_ID) return;
+  track_state_set_ts(store, row, event->ts);
+  track_state_set_dur(store, row, -1);
+  track_state_set_track_id(store, row, track);
+  track_state_set_category(store, row, event->category);
+  track_state_set_value(store, row, event->name);
+  track_state_set_arg_set_id(store, row, store_args_of(event));
+}
+
+static inline void dispatch(Event *event, Id counter_row) {
+  uint64_t type = fields_uint(&event->fields, EVENT_TYPE);
+  if (type == TYPE_COUNTER) {
+    if (counter_row != NO_ID)
+      counter_set_arg_set_id(event->store, counter_row, store_args_of(event));
+  } else if (type == TYPE_STATE) {
+    change_state(event);
+  } else if (fields_has(&event->legacy, LEGACY_PHASE)) {
+    legacy_apply(event);
+  } else if (type == TYPE_BEGIN) {
+    event_begin(event, event_track(event, LANE_BEGIN));
+  } else if (type == TYPE_END) {
+    event_end(event, event_track(event, LANE_END));
+  } else if (type == TYPE_INSTANT) {
+    event_complete(event, event_track(event, LANE_INSTANT), 0);
+  } else {
+    stat_count(event->store, STAT_track_event_parser_errors);
+  }
+}
+
+void track_event_apply(Importer *importer, const Item *item) {
+  Event event;  // Too large to zero for every event.
+  event.importer = importer;
+  event.trackers = importer->trackers;
+  event.store = importer->store;
+  event.memory = memory_of(importer);
+  event.generation = item->state->generation;
+  event.ts = item->ts;
+  fields_decode(&event.fields, item->payload);
+  fields_decode(&event.legacy, fields_text(&event.fields, EVENT_LEGACY));
+  if (!find_owner(&event, item->state)) {
+    stat_count(event.store, STAT_track_event_invalid_track_hierarchy);
+    return;
+  }
+  event.category = find_category(&event);
+  event.name = find_name(&event);
+  Id counter_row = push_counters(&event, item->note);
+  arg_list_clear(&event.memory->args);
+  if (event.fields.present & ARGUMENT_FIELDS) event_gather_args(&event);
+  dispatch(&event, counter_row);
+}

@@ -1,0 +1,133 @@
+// One track event on its way into the tables, and the parts that act on it.
+#pragma once
+
+#include "importers/perfetto/handler.h"
+#include "importers/track_event/arg_list.h"
+#include "importers/track_event/descriptors.h"
+#include "importers/track_event/fields.h"
+
+// The fields of TrackEvent. TrackEventDefaults shares the numbers of those it has.
+enum {
+  EVENT_TIMESTAMP_DELTA_US = 1,
+  EVENT_THREAD_TIME_DELTA_US = 2,
+  EVENT_CATEGORY_IIDS = 3,
+  EVENT_ANNOTATIONS = 4,
+  EVENT_TASK_EXECUTION = 5,
+  EVENT_LEGACY = 6,
+  EVENT_INSTRUCTIONS_DELTA = 8,
+  EVENT_TYPE = 9,
+  EVENT_NAME_IID = 10,
+  EVENT_TRACK_UUID = 11,
+  EVENT_EXTRA_VALUES = 12,
+  EVENT_TIMESTAMP_ABSOLUTE_US = 16,
+  EVENT_THREAD_TIME_ABSOLUTE_US = 17,
+  EVENT_INSTRUCTIONS_ABSOLUTE = 20,
+  EVENT_LOG_MESSAGE = 21,
+  EVENT_CATEGORIES = 22,
+  EVENT_NAME = 23,
+  EVENT_COUNTER_VALUE = 30,
+  EVENT_EXTRA_UUIDS = 31,
+  EVENT_SOURCE_LOCATION = 33,
+  EVENT_SOURCE_LOCATION_IID = 34,
+  EVENT_OLD_FLOW_IDS = 36,
+  EVENT_OLD_TERMINATING_FLOW_IDS = 42,
+  EVENT_DOUBLE_COUNTER_VALUE = 44,
+  EVENT_EXTRA_DOUBLE_UUIDS = 45,
+  EVENT_EXTRA_DOUBLE_VALUES = 46,
+  EVENT_FLOW_IDS = 47,
+  EVENT_TERMINATING_FLOW_IDS = 48,
+};
+
+// The fields of LegacyEvent.
+enum {
+  LEGACY_NAME_IID = 1,
+  LEGACY_PHASE = 2,
+  LEGACY_DURATION_US = 3,
+  LEGACY_THREAD_DURATION_US = 4,
+  LEGACY_UNSCOPED_ID = 6,
+  LEGACY_ID_SCOPE = 7,
+  LEGACY_BIND_ID = 8,
+  LEGACY_LOCAL_ID = 10,
+  LEGACY_GLOBAL_ID = 11,
+  LEGACY_BIND_TO_ENCLOSING = 12,
+  LEGACY_FLOW_DIRECTION = 13,
+  LEGACY_INSTANT_SCOPE = 14,
+  LEGACY_INSTRUCTION_DELTA = 15,
+  LEGACY_PID_OVERRIDE = 18,
+  LEGACY_TID_OVERRIDE = 19,
+};
+
+typedef enum { TYPE_BEGIN = 1, TYPE_END, TYPE_INSTANT, TYPE_COUNTER, TYPE_STATE } EventType;
+
+#define THREAD_TIME_FIELDS \
+  (FIELD_BIT(EVENT_THREAD_TIME_DELTA_US) | FIELD_BIT(EVENT_THREAD_TIME_ABSOLUTE_US))
+#define INSTRUCTION_FIELDS \
+  (FIELD_BIT(EVENT_INSTRUCTIONS_DELTA) | FIELD_BIT(EVENT_INSTRUCTIONS_ABSOLUTE))
+
+// A counter's sample, which reading has made absolute. An event's note holds its thread time and
+// its instruction count, if it has them, and then its samples, a COUNTER event's own last.
+typedef struct __attribute__((packed)) {
+  uint32_t descriptor;  // An index into Descriptors.all.
+  double value;
+} NotedSample;
+
+// The uuid of the sequence's default track, or 0.
+uint64_t default_track_uuid(SequenceState *state);
+
+typedef struct {
+  StringId file, function;
+  uint32_t line;
+} SourceLocation;
+
+typedef enum { LOCATION_OF_EVENT, LOCATION_OF_POST, LOCATION_OF_LOG, LOCATION_USES } LocationUse;
+
+// What is kept from one event to the next.
+typedef struct {
+  ArgList args;
+  StringId debug, thread_time, instruction_count;
+  StringId location_keys[LOCATION_USES][3];  // Of the file, the function and the line.
+  VEC(SourceLocation) locations;             // The interned ones that have been used.
+  Map flows;                                 // The latest slice of each live flow.
+  Map open_states;                           // By track, the row of track_state that has not ended.
+  struct Legacy *legacy;                     // NULL until a legacy event needs it.
+} EventMemory;
+
+typedef struct {
+  Importer *importer;
+  Trackers *trackers;
+  Store *store;
+  EventMemory *memory;
+  const Generation *generation;
+  int64_t ts;
+  StringId category, name;
+  Descriptor *descriptor;  // NULL if it goes on the track of `utid`, which its sequence names.
+  Id utid, upid;           // Whose it is, or NO_ID.
+  int64_t thread_ts, instructions;  // Or NO_INT.
+  Fields fields, legacy;
+} Event;
+
+// ---- apply.c
+
+void track_event_apply(Importer *importer, const Item *item);
+Id event_track(Event *event, LaneUse use);
+void event_begin(Event *event, Id track);
+void event_end(Event *event, Id track);
+void event_complete(Event *event, Id track, int64_t dur);
+
+// ---- arguments.c
+
+// Fills `event->memory->args`, and writes the event's log message, if it has one.
+void event_gather_args(Event *event);
+
+// ---- flows.c
+
+// Follows the flows that the event, which made or ended `slice`, takes part in.
+void event_link_flows(Event *event, Id slice);
+
+// ---- legacy.c
+
+// Applies an event that has a legacy phase.
+void legacy_apply(Event *event);
+// Ends the legacy flows that waited for the next slice on `track`.
+void legacy_slice_begun(Event *event, Id track, Id slice);
+void legacy_free(struct Legacy *legacy);
