@@ -29,7 +29,7 @@ static void read_utsname(Trackers *trackers, const Android__Utsname *utsname) {
   set_text(trackers, "system_release", release);
   set_text(trackers, "system_machine", BYTES_FIELD(utsname, machine));
   int major = leading_number(text_cut(&release, '.')), minor = leading_number(release);
-  if (text_equal(BYTES_FIELD(utsname, sysname), TEXT("Linux")) && major >= 0 && minor >= 0) {
+  if (text_equal(text_of_binary(utsname->sysname), TEXT("Linux")) && major >= 0 && minor >= 0) {
     sched_set_kernel_version(trackers, major, minor);
   }
 }

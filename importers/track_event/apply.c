@@ -36,7 +36,8 @@ static EventMemory *memory_of(Importer *importer) {
 }
 
 static void add_category(Buffer *categories, Text category) {
-  if (categories->length && category.data) buffer_add_byte(categories, ',');
+  if (!category.length) return;
+  if (categories->length) buffer_add_byte(categories, ',');
   buffer_add(categories, category);
 }
 

@@ -1,0 +1,18 @@
+// Damaged traces, and what must hold of whatever the importer makes of them.
+#pragma once
+
+#include "sql/base/buffer.h"
+#include "tests/support/testing.h"
+
+// Appends a small trace that has every kind of packet and event.
+void seed_trace(Buffer *out);
+
+// Appends `trace` with about `changes` of its fields altered, dropped, repeated or renumbered. The
+// result is still well-formed protobuf, so the damage reaches past the decoder.
+void mutate_fields(Random *random, Text trace, int changes, Buffer *out);
+// Overwrites about `changes` bytes, and sometimes cuts the trace short.
+void mutate_bytes(Random *random, Buffer *trace, int changes);
+
+// Imports `trace` and reads every row. NULL if it is refused with a message or gives sound tables;
+// otherwise what is wrong.
+const char *import_fault(Text trace);
