@@ -16,6 +16,7 @@ struct InternedStacks {
   Id upid;
   uint64_t serial;  // Given on first use; unlike an address, it is never used again.
   Map mappings, frames, callstacks;
+  Map copies;  // By a mapping's first row, how many ids have described it.
 };
 
 struct DumpStacks {
@@ -29,6 +30,7 @@ static void free_rows(InternedStacks *stacks) {
   map_free(&stacks->mappings);
   map_free(&stacks->frames);
   map_free(&stacks->callstacks);
+  map_free(&stacks->copies);
 }
 
 // Id 0 is an absent string. False, which is counted, if another is not defined.
@@ -69,7 +71,23 @@ static StringId mapping_path(Store *store, const InternedStacks *stacks,
   return name;
 }
 
-static Id add_mapping(Importer *importer, const InternedStacks *stacks, Text bytes) {
+static void free_map(void *map) { map_free(map); }
+
+// A process may define equal mappings under several ids, and each gets a row. An id that is defined
+// again after a clear gets the row it had, so that its callsites and their totals go on.
+static Id mapping_row(Importer *importer, InternedStacks *stacks, MappingSpec *spec, uint64_t id) {
+  static const StateSpec rows_spec = {sizeof(Map), free_map};
+  StackTracker *tracker = stack_tracker(importer->trackers);
+  Id first = stacks_mapping(tracker, spec);
+  if (spec->upid == NO_ID) return first;
+  spec->copy = (Id)(*map_slot(&stacks->copies, first, 0))++;
+  uint64_t *row =
+      map_slot(states_get(&importer->states, &rows_spec), pair_key(first, (Id)id), NO_ID);
+  if (*row == NO_ID) *row = stacks_mapping(tracker, spec);
+  return (Id)*row;
+}
+
+static Id add_mapping(Importer *importer, InternedStacks *stacks, uint64_t id, Text bytes) {
   Store *store = importer->store;
   const Profile__Mapping *mapping = importer_unpack(importer, &profile__mapping__descriptor, bytes);
   StringId build_id;
@@ -84,7 +102,7 @@ static Id add_mapping(Importer *importer, const InternedStacks *stacks, Text byt
                       .name = mapping_path(store, stacks, mapping),
                       .build_id = stacks_build_id(store, store_text(store, build_id)),
                       .upid = mapping->start == mapping->end ? NO_ID : stacks->upid};
-  return stacks_mapping(stack_tracker(importer->trackers), &spec);
+  return mapping_row(importer, stacks, &spec, id);
 }
 
 static Id resolve_mapping(Importer *importer, InternedStacks *stacks, uint64_t id) {
@@ -93,7 +111,7 @@ static Id resolve_mapping(Importer *importer, InternedStacks *stacks, uint64_t i
   Text bytes = find_message(stacks, INTERNED_MAPPINGS, id);
   Id row = NO_ID;
   if (bytes.data) {
-    row = add_mapping(importer, stacks, bytes);
+    row = add_mapping(importer, stacks, id, bytes);
   } else if (id) {
     stat_count(importer->store, STAT_stackprofile_invalid_mapping_id);
   } else {

@@ -62,9 +62,9 @@ static void add_row(Importer *importer, const Profile__ProcessHeapSamples *entry
   int64_t start = entry->has_start_timestamp ? entry->start_timestamp : entry->timestamp;
   importer_trace_time(importer, TRACE_CLOCK_MONOTONIC_COARSE, start, &start);
   Id row = heap_profile_add(store);
-  heap_profile_set_ts(store, row, CLAMP(start, 0, end));
+  heap_profile_set_ts(store, row, CLAMP(start, -INT64_MAX, end));
   heap_profile_set_ts_end(store, row, end);
-  heap_profile_set_dur(store, row, end - heap_profile_ts(store, row));
+  heap_profile_set_dur(store, row, subtract_clamped(end, heap_profile_ts(store, row)));
   heap_profile_set_upid(store, row, upid);
   heap_profile_set_heap_name(store, row, heap);
   heap_profile_set_at_max(store, row, false);
@@ -80,7 +80,7 @@ static Id find_row(Importer *importer, const Profile__ProcessHeapSamples *entry)
       entry->heap_name.len ? store_intern(store, text_of_binary(entry->heap_name)) : NO_STRING;
   int64_t end = entry->timestamp;
   bool converted = importer_trace_time(importer, TRACE_CLOCK_MONOTONIC_COARSE, end, &end);
-  end = MAX(end, 0);
+  end = MAX(end, -INT64_MAX);
 
   size_t index = *map_slot(&dumps->heaps, pair_key(upid, heap), dumps->rows.count);
   if (index == dumps->rows.count) vec_push(&dumps->rows, (Map){0});

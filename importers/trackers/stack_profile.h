@@ -7,7 +7,8 @@
 typedef struct {
   uint64_t exact_offset, start_offset, start, end, load_bias;
   StringId name, build_id;
-  uint64_t upid;  // Keeps apart the stacks of different processes; NO_ID shares them.
+  Id upid;  // Keeps apart the stacks of different processes; NO_ID shares them.
+  Id copy;  // Keeps apart mappings of one process that are otherwise equal.
 } MappingSpec;
 
 typedef struct {
