@@ -1,0 +1,122 @@
+#include "model/android/lists.h"
+#include "tests/support/android_traces.h"
+#include "tests/support/run.h"
+#include "tests/support/testing.h"
+#include "tests/support/traces.h"
+
+#define json_of(...) output_of(run_tracedig(__VA_ARGS__, "--format", "json"))
+
+static const char *output_of(Run run) {
+  assert_int_equal(run.status, 0);
+  assert_string_equal(run.err, "");
+  return run.out;
+}
+
+// The values of a key, in order and with spaces between.
+static void assert_values(const char *json, const char *key, const char *expected) {
+  Buffer found = {0};
+  char *mark = xformat("\"%s\":", key);
+  for (const char *at = json; (at = strstr(at, mark));) {
+    at += strlen(mark);
+    at += strspn(at, " ");
+    buffer_format(&found, "%s%.*s", found.length ? " " : "", (int)strcspn(at, ",}"), at);
+  }
+  assert_string_equal(buffer_string(&found), expected);
+  buffer_free(&found);
+  free(mark);
+}
+
+TEST(dmabuf_lists_each_life_of_an_inode) {
+  const char *path = built_file(dmabuf_story()), *json = json_of("dmabuf", path);
+  assert_values(json, "inode", "5 7 8 9 7");
+  assert_values(json, "pid", "null 200 200 400 100");
+  assert_values(json, "ts", "null 1100000000 1200000000 1300000000 1600000000");
+  assert_values(json, "freed_ts", "1500000000 1400000000 null null 1700000000");
+  assert_values(json, "attribution", "\"unknown\" \"gralloc\" \"gralloc\" \"direct\" \"gralloc\"");
+  const char *table = output_of(run_tracedig("dmabuf", path));
+  assert_contains(table, "Peak 52.0 MiB at 0.300 s; 36.0 MiB at the end, 12.0 MiB of it");
+  assert_contains(table, "before");
+}
+
+TEST(dmabuf_narrows_to_what_is_live) {
+  const char *path = built_file(dmabuf_story());
+  assert_values(json_of("dmabuf", path, "--live"), "inode", "8 9");
+  assert_values(json_of("dmabuf", path, "--live", "--at", "200ms"), "inode", "5 7 8");
+  assert_values(json_of("dmabuf", path, "--live", "--at", "400ms"), "inode", "5 8 9");
+  assert_values(json_of("dmabuf", path, "--process", "cam", "--from", "450ms"), "inode", "8");
+  assert_values(json_of("dmabuf", path, "--events", "--grep", "7"), "change",
+                "10485760 -10485760 1048576 -1048576");
+}
+
+TEST(dmabuf_groups_by_process_and_size) {
+  const char *path = built_file(dmabuf_story()), *json = json_of("dmabuf", path, "--by", "process");
+  assert_values(json, "pid", "200 null 400 100");
+  assert_values(json, "size", "20971520 6291456 2097152 1048576");
+  assert_values(json, "never_freed", "1 0 1 0");
+  json = json_of("dmabuf", path, "--by", "size", "--sort", "size", "--reverse");
+  assert_values(json, "size", "1048576 2097152 6291456 10485760");
+  assert_values(json, "count", "1 1 1 2");
+}
+
+TEST(each_android_list_puts_the_slowest_first) {
+  const char *path = built_file(android_story()), *json = json_of("startups", path);
+  assert_values(json, "dur", "500000000");
+  assert_values(json, "longest_step", "\"bindApplication\"");
+  assert_values(json_of("frames", path), "token", "12 13 11");
+  assert_values(json_of("frames", path, "--janky"), "jank", "\"App Deadline Missed\"");
+  json = json_of("binder", path);
+  assert_values(json, "server_pid", "100 400");
+  assert_contains(json, "\"IPackageManager::getInfo\"");
+  json = json_of("locks", path);
+  assert_values(json, "owner_tid", "202 100");
+  assert_values(json, "lock", "\"Cache.flush\" \"thread list lock\"");
+  assert_values(json, "running", "60000000 0");
+}
+
+TEST(a_binder_call_belongs_to_both_of_its_processes) {
+  const char *path = built_file(android_story());
+  assert_values(json_of("binder", path, "--process", "surfaceflinger"), "tid", "201");
+  assert_values(json_of("binder", path, "--process", "cam", "--by", "process"), "count", "2");
+  assert_values(json_of("binder", path, "--on-main"), "tid", "200");
+}
+
+TEST(every_rows_states_add_up_to_its_duration) {
+  const ListSource *sources[] = {&startup_list, &frame_list, &binder_list, &lock_list};
+  Store *store = built_store(android_story());
+  for (size_t i = 0; i < COUNT_OF(sources); i++) {
+    const ListKind *kind = sources[i]->kind;
+    for (size_t by = 0; by <= kind->grouping_count; by++) {
+      ListQuery query = {sources[i], EVERY_ROW, .grouping = by ? &kind->groupings[by - 1] : NULL};
+      ListResult result = list_run(store, &query, NULL);
+      assert_true(result.rows.count > 0);
+      VEC_EACH (row, &result.rows) {
+        StateTimes times = list_result_states(&result, *row);
+        assert_int_equal(
+            state_times_total(&times),
+            listing_weight(result.listing, list_column(result.listing->kind, "dur"), *row));
+      }
+      list_result_free(&result);
+    }
+  }
+  store_free(store);
+}
+
+TEST(wrong_flags_and_missing_data_are_named) {
+  const char *path = built_file(android_story());
+  Run run = run_tracedig("locks", path, "--sort", "colour");
+  assert_int_equal(run.status, 2);
+  assert_contains(run.err, "owner_tid");
+  assert_int_equal(run_tracedig("dmabuf", path, "--events", "--live").status, 2);
+  run = run_tracedig("dmabuf", path, "--format", "json");
+  assert_int_equal(run.status, 0);
+  assert_contains(run.err, "no buffers");
+  assert_lacks(run.out, "{");
+}
+
+RUN_TESTS(cmocka_unit_test(dmabuf_lists_each_life_of_an_inode),
+          cmocka_unit_test(dmabuf_narrows_to_what_is_live),
+          cmocka_unit_test(dmabuf_groups_by_process_and_size),
+          cmocka_unit_test(each_android_list_puts_the_slowest_first),
+          cmocka_unit_test(a_binder_call_belongs_to_both_of_its_processes),
+          cmocka_unit_test(every_rows_states_add_up_to_its_duration),
+          cmocka_unit_test(wrong_flags_and_missing_data_are_named))
