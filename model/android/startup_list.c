@@ -61,7 +61,7 @@ static ListItem fill(Filler *filler, Id index) {
   row_int(row, startup->dur);
   row_text(row, text_of(startup_type_name(startup->type)));
   row_string(row, startup->package);
-  row_int(row, startup->is_confirmed);
+  row_int(row, startup->is_confirmed && startup->dur >= 0);
   put_process(filler, upid);
   put_id(filler, startup->slice);
   row_string(row, step == NO_ID ? NO_STRING : slice_name(store, step));

@@ -1,5 +1,6 @@
 // What module android.binder publishes.
 #include "sql/analysis/binder.h"
+#include "sql/analysis/monotonic.h"
 #include "sql/analysis/packages.h"
 #include "sql/analysis/row_writer.h"
 #include "sql/engine/extension.h"
@@ -32,6 +33,8 @@ static const ColumnSpec columns[] = {
     INT_COLUMN(client_oom_score),
     INT_COLUMN(server_oom_score),
     INT_COLUMN(is_sync),
+    INT_COLUMN(client_monotonic_dur),
+    INT_COLUMN(server_monotonic_dur),
     INT_COLUMN(client_package_version_code),
     INT_COLUMN(server_package_version_code),
     INT_COLUMN(is_client_package_debuggable),
@@ -115,6 +118,7 @@ static bool is_whole(const End *client, const End *server) {
 static bool fill_transactions(const Call *call, Table *out) {
   Store *store = call->store;
   const BinderCalls *calls = binder_calls(store);
+  const MonotonicClock *clock = monotonic_clock(store);
   Map oom_tracks = find_oom_tracks(store);
   VEC_EACH (binder, calls) {
     if (binder->reply == NO_ID) continue;
@@ -127,6 +131,8 @@ static bool fill_transactions(const Call *call, Table *out) {
     row_int(&row, oom_score(store, &oom_tracks, &client));
     row_int(&row, oom_score(store, &oom_tracks, &server));
     row_int(&row, binder->is_sync);
+    row_int(&row, monotonic_duration(clock, client.ts, client.dur));
+    row_int(&row, monotonic_duration(clock, server.ts, server.dur));
     put_packages(&row, store, &client, &server);
   }
   map_free(&oom_tracks);

@@ -1,6 +1,7 @@
 // What module android.monitor_contention publishes.
 #include "sql/analysis/binder.h"
 #include "sql/analysis/contention.h"
+#include "sql/analysis/monotonic.h"
 #include "sql/analysis/row_writer.h"
 #include "sql/engine/extension.h"
 
@@ -22,6 +23,7 @@ static const ColumnSpec columns[] = {
     ID_COLUMN(id),
     INT_COLUMN(ts),
     INT_COLUMN(dur),
+    INT_COLUMN(monotonic_dur),
     ID_COLUMN(track_id),
     INT_COLUMN(is_blocked_thread_main),
     INT_COLUMN(blocked_thread_tid),
@@ -74,6 +76,8 @@ static void add_wait(Table *out, Store *store, Id slice, const Contention *conte
   row_id(&row, slice);
   row_int(&row, slice_ts(store, slice));
   row_int(&row, slice_dur(store, slice));
+  row_int(&row, monotonic_duration(monotonic_clock(store), slice_ts(store, slice),
+                                   slice_dur(store, slice)));
   row_id(&row, slice_track_id(store, slice));
   row_int(&row, waiter.is_main);
   row_int(&row, waiter.tid);

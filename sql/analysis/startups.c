@@ -198,7 +198,7 @@ static void add_unnumbered(const Markers *markers, bool has_intents, Startups *o
   VEC_EACH (slice, &markers->launching) {
     Startup startup = startup_of_slice(markers->store, *slice);
     startup.package = launched_package(markers->store, *slice);
-    startup.is_confirmed = has_intents ? start_at_intent(markers, &startup) : startup.dur >= 0;
+    startup.is_confirmed = !has_intents || start_at_intent(markers, &startup);
     vec_push(out, startup);
   }
   if (!has_intents) add_hot_starts(markers, out);

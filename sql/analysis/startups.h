@@ -23,7 +23,7 @@ typedef struct {
   StringId package;
   StartupType type;
   Id slice;  // The one that marks the launch.
-  // False for a launch that was abandoned, or that the trace does not show to have completed.
+  // From Android 10, false for a launch that was abandoned or that the trace cuts off.
   bool is_confirmed;
   // The app's main thread: that of its last process or, with none, of one that began to start.
   Id main_thread;

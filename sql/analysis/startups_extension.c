@@ -20,7 +20,7 @@ static bool fill_startups(const Call *call, Table *out) {
     RowWriter row = row_begin(out);
     row_int(&row, startup->id);
     row_int(&row, startup->ts);
-    row_int(&row, add_clamped(startup->ts, startup->dur));
+    row_int(&row, startup->dur < 0 ? NO_INT : add_clamped(startup->ts, startup->dur));
     row_int(&row, startup->dur);
     row_int(&row, startup->dur_without_trampoline);
     row_string(&row, startup->package);

@@ -58,6 +58,10 @@ CREATE PERFETTO TABLE android_binder_txns (
   server_oom_score LONG,
   -- 1 for a two-way call, 0 for a one-way call.
   is_sync BOOL,
+  -- How long the caller waited, less any time that the device was suspended.
+  client_monotonic_dur DURATION,
+  -- How long the server took, less any time that the device was suspended.
+  server_monotonic_dur DURATION,
   -- The version of the client's package.
   client_package_version_code LONG,
   -- The version of the server's package.

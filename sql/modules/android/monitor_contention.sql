@@ -37,6 +37,8 @@ CREATE PERFETTO TABLE android_monitor_contention (
   ts TIMESTAMP,
   -- How long it lasted.
   dur DURATION,
+  -- The same, less any time that the device was suspended.
+  monotonic_dur DURATION,
   -- The waiting thread's track.
   track_id JOINID(track.id),
   -- Whether the main thread waited.
@@ -115,6 +117,8 @@ CREATE PERFETTO TABLE android_monitor_contention_chain (
   ts TIMESTAMP,
   -- How long it lasted.
   dur DURATION,
+  -- The same, less any time that the device was suspended.
+  monotonic_dur DURATION,
   -- The waiting thread's track.
   track_id JOINID(track.id),
   -- Whether the main thread waited.

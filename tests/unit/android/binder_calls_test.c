@@ -72,6 +72,18 @@ TEST(each_end_has_its_oom_score_and_package) {
   store_free(store);
 }
 
-RUN_TESTS(cmocka_unit_test(a_call_and_its_reply_lead_to_each_other),
+TEST(monotonic_durations_leave_out_time_suspended) {
+  Builder *b = android_builder(0);
+  builder_binder_call(b, 100, 1000, APP, 110, 30, SYSTEM_BINDER);
+  builder_clock_snapshot(b, 1000, 200, 1000);
+  Store *store = built_store(b);
+  assert_sql(store,
+             MODULE "SELECT client_monotonic_dur, server_monotonic_dur FROM android_binder_txns",
+             "200|30");
+  store_free(store);
+}
+
+RUN_TESTS(cmocka_unit_test(monotonic_durations_leave_out_time_suspended),
+          cmocka_unit_test(a_call_and_its_reply_lead_to_each_other),
           cmocka_unit_test(methods_come_from_the_servers_aidl_and_hidl_slices),
           cmocka_unit_test(each_end_has_its_oom_score_and_package))

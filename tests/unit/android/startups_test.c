@@ -6,10 +6,10 @@
 #include "tests/support/traces.h"
 
 #define MODULE "INCLUDE PERFETTO MODULE android.startup.startups; "
-#define STARTUPS                                                                        \
-  MODULE                                                                                \
-      "SELECT startup_id, ts, dur, dur_without_trampoline, package, startup_type FROM " \
-      "android_startups"
+#define STARTUPS                                                                    \
+  MODULE                                                                            \
+  "SELECT startup_id, ts, dur, dur_without_trampoline, package, startup_type FROM " \
+  "android_startups"
 
 static void add_async(Builder *b, int64_t ts, int64_t dur, const char *name) {
   builder_async_begin(b, ts, SYSTEM_SERVER, name, 0);

@@ -1,14 +1,14 @@
 -- Launches of Android activities. Needs the atrace categories am and wm.
 
--- Each launch that completed, in time order.
+-- Each launch that completed, in time order. Before Android 10, also one that the trace cuts off.
 CREATE PERFETTO TABLE android_startups (
   -- Android's number for it from version 13; before that, a count from 0.
   startup_id ID,
   -- When it began.
   ts TIMESTAMP,
-  -- When the first frame was drawn.
+  -- When the first frame was drawn; NULL if it never was.
   ts_end TIMESTAMP,
-  -- How long it took.
+  -- How long it took; -1 if it never ended.
   dur DURATION,
   -- The same, less any activity that only passed the launch on.
   dur_without_trampoline DURATION,
@@ -86,12 +86,12 @@ CREATE PERFETTO VIEW android_thread_slices_for_all_startups (
   -- How long it lasted.
   slice_dur DURATION
 ) AS
-SELECT t.ts AS startup_ts, t.ts + t.dur AS startup_ts_end, t.startup_id, t.utid, t.tid,
+SELECT t.ts AS startup_ts, t.ts + nullif(t.dur, -1) AS startup_ts_end, t.startup_id, t.utid, t.tid,
   t.thread_name, t.is_main_thread, s.arg_set_id, s.id AS slice_id, s.name AS slice_name,
   s.ts AS slice_ts, s.dur AS slice_dur
 FROM android_startup_threads t
 JOIN thread_track tt ON tt.utid = t.utid
-JOIN slice s ON s.track_id = tt.id AND s.ts >= t.ts AND s.ts <= t.ts + t.dur;
+JOIN slice s ON s.track_id = tt.id AND s.ts >= t.ts AND s.ts <= iif(t.dur < 0, trace_end(), t.ts + t.dur);
 
 -- The slices of one start-up whose names match.
 CREATE PERFETTO FUNCTION android_slices_for_startup_and_slice_name(
