@@ -24,19 +24,22 @@ static int64_t parse_tid(Text text) {
   return text_to_int(text, &tid) && tid > 0 ? tid : NO_INT;
 }
 
-// Takes "NAME (TID)" off `text`. The name may hold brackets of its own.
-static void parse_owner(Text *text, Contention *contention) {
+// Reads "NAME (TID)" and any site after it. The name may hold brackets of its own.
+static void parse_owner(Text text, Contention *contention) {
   Text owner, site;
-  bool has_site = text_split(*text, TEXT(") at "), &owner, &site);
-  if (!has_site && owner.length && owner.data[owner.length - 1] == ')') owner.length--;
+  bool is_whole = text_split(text, TEXT(") at "), &owner, &site);
+  if (!is_whole && text_ends_with(owner, TEXT(")"))) {
+    owner.length--;
+    is_whole = true;
+  }
   const char *bracket = memrchr(owner.data, '(', owner.length);
-  if (bracket && bracket > owner.data) {
+  if (is_whole && bracket && bracket > owner.data) {
     size_t length = (size_t)(bracket - owner.data);
     contention->owner_tid = parse_tid(text_skip(owner, length + 1));
     owner.length = length - 1;
   }
   contention->owner_name = owner;
-  *text = site;
+  contention->owner = parse_site(site);
 }
 
 static void parse_monitor(Text text, Contention *contention) {
@@ -45,8 +48,7 @@ static void parse_monitor(Text text, Contention *contention) {
   text_split(text, TEXT(" blocking from "), &owner, &waiter);
   text_split(owner, TEXT(" waiters="), &owner, &count);
   if (!text_to_int(count, &contention->waiters)) contention->waiters = NO_INT;
-  parse_owner(&owner, contention);
-  contention->owner = parse_site(owner);
+  parse_owner(owner, contention);
   contention->waiter = parse_site(waiter);
 }
 
