@@ -1,0 +1,29 @@
+-- Folding values along a graph, such as sizes up a tree.
+
+CREATE PERFETTO MACRO _graph_named(position ColumnName, name ColumnName)
+RETURNS _ProjectionFragment AS $position AS $name;
+
+CREATE PERFETTO MACRO _graph_value(name ColumnName) RETURNS Expr AS $name;
+
+-- Sends each starting row along its node's edges, and folds what arrives at a node into the rows
+-- that it sends on. Gives the starting rows and every folded row: id, then the columns.
+CREATE PERFETTO MACRO _graph_aggregating_scan(
+  -- Rows with source_node_id and dest_node_id. There must be no cycle.
+  edges TableOrSubquery,
+  -- The starting rows: id and the columns.
+  init TableOrSubquery,
+  -- The names of up to seven columns, in brackets.
+  columns ColumnNameList,
+  -- A select, in brackets, that gives id and the columns. It reads $table: a row for each arrival,
+  -- with the receiver's id and the sender's columns. All of a node's arrivals come together.
+  step TableOrSubquery
+)
+RETURNS TableOrSubquery AS (
+  SELECT id, _each!(_graph_named, (c1, c2, c3, c4, c5, c6, c7), $columns)
+  FROM _graph_fold(
+    (SELECT _rows(source_node_id, dest_node_id) FROM $edges),
+    (SELECT _rows(id, _each!(_graph_value, $columns)) FROM $init),
+    _stringify!($step),
+    _stringify!($columns)
+  )
+);
