@@ -24,7 +24,7 @@ void logs_add(Store *store, const LogLine *line) {
 
 static void add_argument(Buffer *message, const Android__LogArg *arg) {
   if (!arg->has_name) return;
-  if (message->length) buffer_add_byte(message, ' ');
+  buffer_add_byte(message, ' ');
   buffer_add(message, text_of_binary(arg->name));
   buffer_add_byte(message, '=');
   if (arg->has_string_value) {

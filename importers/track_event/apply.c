@@ -169,10 +169,15 @@ static inline Id push_counters(Event *event, Text note) {
   return row;
 }
 
-static inline SliceEvent slice_event(const Event *event, Id track) {
-  const ArgList *list = &event->memory->args;
-  return (SliceEvent){event->ts,        track,           event->category, event->name,
-                      list->args.items, list->args.count};
+const ArgVec *event_args(Event *event, Id continued) {
+  arg_list_clear(&event->memory->args, continued);
+  if (event->fields.present & ARGUMENT_FIELDS) event_gather_args(event);
+  return &event->memory->args.args;
+}
+
+static inline SliceEvent slice_event(Event *event, Id track, Id continued) {
+  const ArgVec *args = event_args(event, continued);
+  return (SliceEvent){event->ts, track, event->category, event->name, args->items, args->count};
 }
 
 static inline void start_slice(Event *event, Id track, Id slice) {
@@ -188,12 +193,15 @@ static inline void start_slice(Event *event, Id track, Id slice) {
 }
 
 void event_begin(Event *event, Id track) {
-  SliceEvent begin = slice_event(event, track);
-  start_slice(event, track, slices_begin(event->trackers, &begin));
+  SliceEvent begin = slice_event(event, track, NO_ID);
+  Id slice = slices_begin(event->trackers, &begin);
+  ArgList *list = &event->memory->args;
+  if (slice != NO_ID && list->array_ends.count) arg_list_keep_arrays(list, slice);
+  start_slice(event, track, slice);
 }
 
 void event_complete(Event *event, Id track, int64_t dur) {
-  SliceEvent whole = slice_event(event, track);
+  SliceEvent whole = slice_event(event, track, NO_ID);
   Id slice = slices_complete(event->trackers, &whole, dur);
   start_slice(event, track, slice);
   if (slice == NO_ID || event->utid == NO_ID) return;
@@ -207,9 +215,16 @@ void event_complete(Event *event, Id track, int64_t dur) {
   }
 }
 
+// The slice that an end will close, if its arrays might continue those of the begin; else NO_ID.
+static inline Id slice_continued(Event *event, Id track) {
+  if (!fields_has(&event->fields, EVENT_ANNOTATIONS)) return NO_ID;
+  return slices_annotate(event->trackers,
+                         &(SliceEvent){event->ts, track, event->category, .name = event->name});
+}
+
 void event_end(Event *event, Id track) {
   Store *store = event->store;
-  SliceEvent end = slice_event(event, track);
+  SliceEvent end = slice_event(event, track, slice_continued(event, track));
   Id slice = slices_end(event->trackers, &end);
   if (slice == NO_ID) return;
   int64_t start = event->thread_ts == NO_INT ? NO_INT : slice_thread_ts(store, slice);
@@ -223,9 +238,9 @@ void event_end(Event *event, Id track) {
   if (event->fields.present & FLOW_FIELDS) event_link_flows(event, slice);
 }
 
-static Id store_args_of(const Event *event) {
-  const ArgList *list = &event->memory->args;
-  return arg_sets_add(&event->store->args, list->args.items, list->args.count);
+static Id store_args_of(Event *event) {
+  const ArgVec *args = event_args(event, NO_ID);
+  return arg_sets_add(&event->store->args, args->items, args->count);
 }
 
 // The event's name is the new state. With none, the track has no state.
@@ -283,7 +298,5 @@ void track_event_apply(Importer *importer, const Item *item) {
   event.category = find_category(&event);
   event.name = find_name(&event);
   Id counter_row = push_counters(&event, item->note);
-  arg_list_clear(&event.memory->args);
-  if (event.fields.present & ARGUMENT_FIELDS) event_gather_args(&event);
   dispatch(&event, counter_row);
 }

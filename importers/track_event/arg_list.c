@@ -2,10 +2,16 @@
 
 void arg_list_free(ArgList *list) {
   vec_free(&list->args);
-  vec_free(&list->positions);
+  map_free(&list->slice_array_ends);
   map_free(&list->paths);
   map_free(&list->array_ends);
   buffer_free(&list->text);
+}
+
+void arg_list_keep_arrays(ArgList *list, Id slice) {
+  MAP_EACH (end, &list->array_ends) {
+    map_put(&list->slice_array_ends, pair_key(slice, (StringId)end->key), end->value);
+  }
 }
 
 typedef enum { PART_NAME, PART_ESCAPED_NAME, PART_INDEX } PartKind;
@@ -46,7 +52,8 @@ ArgPath arg_path_member(ArgList *list, ArgPath parent, StringId name, bool escap
 }
 
 ArgPath arg_path_element(ArgList *list, ArgPath parent) {
-  uint32_t index = (uint32_t)(*map_slot(&list->array_ends, parent.key, 0))++;
+  uint64_t first = map_get(&list->slice_array_ends, pair_key(list->continued, parent.key), 0);
+  uint32_t index = (uint32_t)(*map_slot(&list->array_ends, parent.key, first))++;
   return (ArgPath){child_key(list, parent.key, PART_INDEX, index), parent.flat_key};
 }
 
@@ -57,12 +64,5 @@ void arg_list_put(ArgList *list, ArgPath path, Arg arg) {
   }
   arg.key = path.key;
   arg.flat_key = path.flat_key;
-  if (arg.key >= list->positions.count) vec_resize(&list->positions, (size_t)arg.key + 1);
-  Id *position = &list->positions.items[arg.key];
-  if (*position < list->args.count && list->args.items[*position].key == arg.key) {
-    list->args.items[*position] = arg;
-    return;
-  }
-  *position = (Id)list->args.count;
   vec_push(&list->args, arg);
 }

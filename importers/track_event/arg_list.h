@@ -14,17 +14,22 @@ enum { DEEPEST_ARG = 64, LONGEST_ARG_KEY = 1024 };
 typedef struct {
   Store *store;
   ArgVec args;
-  IdVec positions;  // By key, where in `args` it was last put.
-  Map paths;        // Paths that have been built, by their parent and last part.
-  Map array_ends;   // For the keys of this event that hold arrays, the next index.
+  Map paths;             // Paths that have been built, by their parent and last part.
+  Map array_ends;        // For the keys of this event that hold arrays, the next index.
+  Map slice_array_ends;  // The same for the begins of slices, by pair_key(slice, key).
+  Id continued;          // The slice whose arrays this event adds to, or NO_ID.
   Buffer text;
 } ArgList;
 
-static inline void arg_list_clear(ArgList *list) {
+// Starts on another event.
+static inline void arg_list_clear(ArgList *list, Id continued) {
+  list->continued = continued;
   list->args.count = 0;
   if (list->array_ends.count) map_free(&list->array_ends);
 }
 
+// Lets a later event continue the arrays of this one, which began `slice`.
+void arg_list_keep_arrays(ArgList *list, Id slice);
 void arg_list_free(ArgList *list);
 
 static inline ArgPath arg_path(StringId key) { return (ArgPath){key, key}; }
@@ -33,7 +38,7 @@ ArgPath arg_path_member(ArgList *list, ArgPath parent, StringId name, bool escap
 // The next element of the array at `parent`.
 ArgPath arg_path_element(ArgList *list, ArgPath parent);
 
-// Sets the keys of `arg` and adds it, in place of any earlier one at that path.
+// Sets the keys of `arg` and adds it.
 void arg_list_put(ArgList *list, ArgPath path, Arg arg);
 
 // Flattens a JSON value. False if it is malformed or too deep; what came before is kept.

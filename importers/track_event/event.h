@@ -110,6 +110,8 @@ typedef struct {
 
 void track_event_apply(Importer *importer, const Item *item);
 Id event_track(Event *event, LaneUse use);
+// Gathers its arguments; call it once. `continued` is the slice that they add to, or NO_ID.
+const ArgVec *event_args(Event *event, Id continued);
 void event_begin(Event *event, Id track);
 void event_end(Event *event, Id track);
 void event_complete(Event *event, Id track, int64_t dur);

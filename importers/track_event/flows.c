@@ -18,8 +18,11 @@ static void follow_bind_id(Event *event, Id slice) {
       if (*map_slot(flows, id, slice) != slice) stat_count(event->store, STAT_flow_duplicate_id);
       break;
     case FLOW_INOUT:
-      if (!link_to_latest(event, id, slice)) stat_count(event->store, STAT_flow_step_without_start);
-      map_put(flows, id, slice);
+      if (link_to_latest(event, id, slice)) {
+        map_put(flows, id, slice);
+      } else {
+        stat_count(event->store, STAT_flow_step_without_start);
+      }
       break;
     case FLOW_IN:
       if (!link_to_latest(event, id, slice)) stat_count(event->store, STAT_flow_end_without_start);

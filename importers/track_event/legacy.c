@@ -173,7 +173,9 @@ static void apply_flow(Event *event, char phase) {
 // Each numeric argument is a series of the event's process, named by the event and the argument.
 static void apply_counter(Event *event) {
   Store *store = event->store;
-  VEC_EACH (arg, &event->memory->args.args) {
+  const ArgVec *args = event_args(event, NO_ID);
+  for (size_t i = 0; i < args->count; i++) {
+    const Arg *arg = &args->items[i];
     Text series = store_text(store, arg->key);
     Value value = arg_value(&store->strings, arg);
     if (value.type == VALUE_TEXT || !text_equal(text_cut(&series, '.'), TEXT("debug"))) continue;
@@ -189,16 +191,14 @@ static void apply_counter(Event *event) {
 }
 
 static void apply_metadata(Event *event) {
-  const ArgList *list = &event->memory->args;
+  const ArgVec *args = event_args(event, NO_ID);
   Text kind = store_text(event->store, event->name);
-  bool names = list->args.count && list->args.items[0].type == ARG_STRING &&
-               store_text(event->store, list->args.items[0].string).length;
+  bool names = args->count && args->items[0].type == ARG_STRING &&
+               store_text(event->store, args->items[0].string).length;
   if (names && event->utid != NO_ID && text_equal(kind, TEXT("thread_name"))) {
-    threads_name(event->trackers, event->utid, list->args.items[0].string,
-                 THREAD_NAME_LEGACY_EVENT);
+    threads_name(event->trackers, event->utid, args->items[0].string, THREAD_NAME_LEGACY_EVENT);
   } else if (names && event->upid != NO_ID && text_equal(kind, TEXT("process_name"))) {
-    processes_name(event->trackers, event->upid, list->args.items[0].string,
-                   PROCESS_NAME_DESCRIPTOR);
+    processes_name(event->trackers, event->upid, args->items[0].string, PROCESS_NAME_DESCRIPTOR);
   } else {
     stat_count(event->store, STAT_track_event_legacy_phase_skipped);
   }

@@ -174,7 +174,6 @@ static bool read_fields(Reading *reading, const Packet *packet, int64_t *ts) {
   if (!fields_decode(&reading->fields, packet->payload)) {
     return drop(reading, STAT_malformed_packet);
   }
-  if (!packet->state->sequence->id) return drop(reading, STAT_track_event_missing_sequence_id);
   if (!read_time(reading, packet, ts)) return false;
   if (fields->present & (THREAD_TIME_FIELDS | INSTRUCTION_FIELDS) && !read_thread_counts(reading)) {
     return false;

@@ -7,9 +7,9 @@
 size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t max_size);
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-  const char *fault = import_fault((Text){(const char *)data, size});
-  if (!fault) return 0;
-  fprintf(stderr, "%s\n", fault);
+  Error fault;
+  if (imports_soundly((Text){(const char *)data, size}, &fault)) return 0;
+  fprintf(stderr, "%s\n", fault.message);
   abort();
 }
 

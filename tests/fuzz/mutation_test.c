@@ -23,17 +23,22 @@ static void run_rounds(bool bytes_too) {
   require(!asked || text_to_int(text_of(asked), &rounds));
   Buffer original = {0};
   load_original(&original);
+  int faults = 0;
   for (int64_t round = 0; round < rounds; round++) {
     Random random = {(uint64_t)round * 2 + bytes_too};
     int changes = 1 << random_between(&random, 0, 8);
     Buffer damaged = {0};
     mutate_fields(&random, buffer_text(&original), changes, &damaged);
     if (bytes_too) mutate_bytes(&random, &damaged, 1 + changes / 8);
-    const char *fault = import_fault(buffer_text(&damaged));
-    if (fault) fail_msg("round %" PRId64 ": %s", round, fault);
+    Error fault;
+    if (!imports_soundly(buffer_text(&damaged), &fault)) {
+      print_error("round %" PRId64 ": %s\n", round, fault.message);
+      faults++;
+    }
     buffer_free(&damaged);
   }
   buffer_free(&original);
+  assert_int_equal(faults, 0);
 }
 
 TEST(the_seed_fills_the_tables) {

@@ -171,27 +171,28 @@ static const char *slice_fault(const Store *store, Id slice) {
   return nested ? NULL : "a slice is not under its parent";
 }
 
-static const char *store_fault(const Store *store) {
-  const char *fault = store->start_ts > store->end_ts ? "the trace ends before it starts" : NULL;
+static bool is_store_sound(const Store *store, Error *error) {
   for (TableId id = 0; id < TABLE_COUNT; id++) {
-    for (size_t column = 0; !fault && column < store->tables[id].spec->column_count; column++) {
-      fault = column_fault(store, id, column);
+    const TableSpec *spec = store->tables[id].spec;
+    for (size_t column = 0; column < spec->column_count; column++) {
+      const char *fault = column_fault(store, id, column);
+      if (fault) return FAIL(error, "%s.%s: %s", spec->name, spec->columns[column].name, fault);
     }
   }
-  for (Id slice = 0; !fault && slice < slice_rows(store); slice++)
-    fault = slice_fault(store, slice);
-  return fault;
+  for (Id slice = 0; slice < slice_rows(store); slice++) {
+    const char *fault = slice_fault(store, slice);
+    if (fault) return FAIL(error, "%s", fault);
+  }
+  return store->start_ts <= store->end_ts || FAIL(error, "the trace ends before it starts");
 }
 
-const char *import_fault(Text trace) {
+bool imports_soundly(Text trace, Error *fault) {
   Store *store = store_new();
-  Error error = {""};
-  const char *fault = NULL;
-  if (import_bytes(store, trace, NULL, &error) && store_require_events(store, NULL, &error)) {
-    fault = store_fault(store);
-  } else if (!error.message[0]) {
-    fault = "it was refused with no message";
-  }
+  Error refusal = {""};
+  bool loaded =
+      import_bytes(store, trace, NULL, &refusal) && store_require_events(store, NULL, &refusal);
+  bool sound = loaded ? is_store_sound(store, fault)
+                      : refusal.message[0] || FAIL(fault, "it was refused with no message");
   store_free(store);
-  return fault;
+  return sound;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sql/base/buffer.h"
+#include "sql/base/error.h"
 #include "tests/support/testing.h"
 
 // Appends a small trace that has every kind of packet and event.
@@ -13,6 +14,5 @@ void mutate_fields(Random *random, Text trace, int changes, Buffer *out);
 // Overwrites about `changes` bytes, and sometimes cuts the trace short.
 void mutate_bytes(Random *random, Buffer *trace, int changes);
 
-// Imports `trace` and reads every row. NULL if it is refused with a message or gives sound tables;
-// otherwise what is wrong.
-const char *import_fault(Text trace);
+// Imports `trace` and reads every row. True if it is refused with a message or gives sound tables.
+bool imports_soundly(Text trace, Error *fault);

@@ -20,7 +20,7 @@ TEST(log_lines_are_placed_by_the_wall_clock) {
   assert_sql(
       store,
       "SELECT ts, tid, prio, tag, msg FROM android_logs JOIN thread USING (utid) ORDER BY ts",
-      "300|11|2|Camera|first\n400|11|6|Camera|second\n500|0|4|NULL|app=\"mail\" load=0.500000");
+      "300|11|2|Camera|first\n400|11|6|Camera|second\n500|0|4|NULL| app=\"mail\" load=0.500000");
   store_free(store);
 }
 
@@ -88,7 +88,8 @@ TEST(polled_counters_are_in_bytes_and_share_the_cpu_tracks) {
   writer_int(stats, 11, 900);
   Store *store = built_store(b);
   assert_sql(store,
-             "SELECT name, cpu, group_concat(value) FROM counter JOIN track t ON t.id = track_id "
+             "SELECT t.name, cpu, group_concat(value) FROM counter JOIN track t ON t.id = track_id "
+             "LEFT JOIN cpu_counter_track c ON c.id = t.id "
              "GROUP BY t.id ORDER BY 2",
              "MemAvailable|NULL|2048.0\ncpufreq|0|300.0\ncpufreq|1|500.0,900.0");
   assert_int_equal(stat_get(store, STAT_meminfo_unknown_keys), 1);

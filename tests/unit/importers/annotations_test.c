@@ -58,6 +58,15 @@ TEST(containers_flatten_in_both_forms) {
   store_free(store);
 }
 
+TEST(an_end_continues_the_arrays_of_its_begin) {
+  Builder *b = builder_new();
+  writer_string(open_annotation(builder_track_begin(b, 1, 1, "e"), 4, "a"), 9, "[1, 2]");
+  writer_string(open_annotation(builder_track_end(b, 2, 1), 4, "a"), 9, "[3]");
+  Store *store = built_store(b);
+  assert_sql(store, VALUES, "debug.a[0]|1\ndebug.a[1]|2\ndebug.a[2]|3");
+  store_free(store);
+}
+
 TEST(json_flattens_and_elements_keep_their_places) {
   Store *store = store_with_json(
       " {\"a\": [1, null, -2.5e1], \"b\": {\"c\": \"\\u00e9\\ud83d\\ude00\\\"\", \"d\": []}, "
@@ -118,6 +127,7 @@ TEST(a_log_message_is_a_log_line_tagged_with_its_place) {
 
 RUN_TESTS(cmocka_unit_test(scalars_keep_their_types_and_an_end_adds_its_own),
           cmocka_unit_test(containers_flatten_in_both_forms),
+          cmocka_unit_test(an_end_continues_the_arrays_of_its_begin),
           cmocka_unit_test(json_flattens_and_elements_keep_their_places),
           cmocka_unit_test(malformed_json_is_kept_as_text), cmocka_unit_test(nesting_has_a_limit),
           cmocka_unit_test(a_log_message_is_a_log_line_tagged_with_its_place))

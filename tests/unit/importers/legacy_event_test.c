@@ -46,8 +46,9 @@ TEST(scopes_and_overrides_choose_the_track) {
   writer_int(open_legacy_event(b, 4, 'n', "local"), 10, 1);
   Store *store = built_store(b);
   assert_sql(store,
-             "SELECT s.name, tid, pid FROM slice s JOIN track t ON t.id = track_id "
-             "LEFT JOIN thread USING (utid) LEFT JOIN process p ON p.upid = t.upid ORDER BY ts",
+             "SELECT s.name, tid, pid FROM slice s LEFT JOIN thread_track t ON t.id = track_id "
+             "LEFT JOIN process_track pt ON pt.id = track_id LEFT JOIN thread USING (utid) "
+             "LEFT JOIN process p ON p.upid = pt.upid ORDER BY ts",
              "global|NULL|NULL\nprocess|NULL|10\nother thread|12|NULL\nlocal|NULL|10");
   store_free(store);
 }

@@ -30,10 +30,11 @@ TEST(a_descriptor_may_follow_its_events) {
   builder_track(b, 2, 1, "outer");
   builder_process_track(b, 1, 10, "app");
   Store *store = built_store(b);
-  assert_sql(store,
-             "SELECT t.name, t.type, pid, parent.name FROM track t JOIN process USING (upid) "
-             "LEFT JOIN track parent ON parent.id = t.parent_id ORDER BY 1",
-             "inner|process_merged_track_event|10|outer\nouter|process_merged_track_event|10|NULL");
+  assert_sql(
+      store,
+      "SELECT t.name, t.type, pid, parent.name FROM process_track t JOIN process USING (upid) "
+      "LEFT JOIN track parent ON parent.id = t.parent_id ORDER BY 1",
+      "inner|process_merged_track_event|10|outer\nouter|process_merged_track_event|10|NULL");
   store_free(store);
 }
 
@@ -158,7 +159,7 @@ TEST(incremental_counters_add_up_in_file_order_and_restart_at_a_clear) {
   add_count(b, 40, 2, 1);
   Store *store = built_store(b);
   assert_sql(store, COUNTERS, "10|bytes read|3072.0\n20|bytes read|1024.0\n30|bytes read|-4096.0");
-  assert_sql(store, "SELECT unit, type FROM track", "bytes|global_counter_track_event");
+  assert_sql(store, "SELECT unit, type FROM counter_track", "bytes|global_counter_track_event");
   assert_int_equal(stat_get(store, STAT_track_event_counter_dropped), 1);
   store_free(store);
 }
