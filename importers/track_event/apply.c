@@ -249,6 +249,7 @@ static void change_state(Event *event) {
   Id track = event_track(event, LANE_INSTANT);
   uint64_t *open = map_slot(&event->memory->open_states, track, NO_ID);
   Id row = (Id)*open;
+  trackers_cover(event->trackers, event->ts);
   if (row != NO_ID && track_state_value(store, row) == event->name) return;
   if (row != NO_ID) track_state_set_dur(store, row, event->ts - track_state_ts(store, row));
   *open = row = event->name ? track_state_add(store) : NO_ID;

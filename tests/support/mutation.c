@@ -138,6 +138,12 @@ static bool are_args_sound(const Store *store, Id arg_set_id) {
   return true;
 }
 
+// These are not sorted by the times that they hold, which another clock may put before zero.
+static bool converts_own_times(TableId id) {
+  return id == TABLE_clock_snapshot || id == TABLE_heap_profile ||
+         id == TABLE_heap_profile_allocation;
+}
+
 static const char *column_fault(const Store *store, TableId id, size_t column) {
   const Table *table = &store->tables[id];
   const ColumnSpec *spec = &table->spec->columns[column];
@@ -151,7 +157,7 @@ static const char *column_fault(const Store *store, TableId id, size_t column) {
     if (target != TABLE_COUNT && value.integer >= store->tables[target].rows) {
       return "a row refers to one that does not exist";
     }
-    if (is_ts && value.integer < 0) return "a time is negative";
+    if (is_ts && value.integer < 0 && !converts_own_times(id)) return "a time is negative";
     if (is_dur && value.integer < -1) return "a duration is below -1";
     if (holds_args && !are_args_sound(store, (Id)value.integer)) return "arguments are corrupt";
   }
