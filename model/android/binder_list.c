@@ -16,10 +16,11 @@ static const ListColumn columns[] = {
     {"server_tid", LIST_NUMBER, FOR_SCRIPTS},
     PROCESS_COLUMNS("server_", "server", FOR_PEOPLE),
     {"call", LIST_TEXT, FOR_ALL},
+    {"call_of_server", LIST_NUMBER, 0},
 };
 
 static const ListGrouping groupings[] = {
-    {"call", "call", {"call"}},
+    {"call", "call_of_server", {"server_pid", "server_process", "server", "call"}},
     {"process", "upid", {"pid", "process", "client_process"}},
     {"thread", "utid", {"tid", "thread", "pid", "client"}},
     {"server", "server_upid", {"server_pid", "server_process", "server"}},
@@ -34,18 +35,21 @@ static bool find_arg(Store *store, Id slice, const char *key, Arg *arg) {
 }
 
 // The slice that says most about what was called: the server's name for the method, the client's,
-// or the first thing that the server did. NO_ID if there is none.
+// or the longest thing that the server did. NO_ID if there is none.
 static Id naming_slice(Store *store, const BinderCall *call) {
   if (call->endpoint != NO_ID) return call->endpoint;
   Id parent = slice_parent_id(store, call->call);
   if (parent != NO_ID && binder_names_method(slice_name_text(store, parent))) return parent;
   Rows work = groups_get(slices_by_parent(store), call->reply);
+  Id longest = NO_ID;
   for (size_t i = 0; i < work.count; i++) {
-    Text name = slice_name_text(store, work.rows[i]);
-    if (!text_starts_with(name, TEXT("binder ")) && !text_contains(name, TEXT(" contention ")))
-      return work.rows[i];
+    Id slice = work.rows[i];
+    Text name = slice_name_text(store, slice);
+    if (text_starts_with(name, TEXT("binder ")) || text_contains(name, TEXT(" contention ")))
+      continue;
+    if (longest == NO_ID || slice_dur(store, slice) > slice_dur(store, longest)) longest = slice;
   }
-  return NO_ID;
+  return longest;
 }
 
 // `source` is a slice's name, or the argument that gives the method's number.
@@ -107,7 +111,9 @@ static ListItem fill(Filler *filler, Id index) {
                    : slice_dur(store, served));
   row_int(row, server == NO_ID ? NO_INT : thread_tid(store, server));
   put_process(filler, item.peer_upid);
-  row_string(row, call_name(filler, call));
+  StringId name = call_name(filler, call);
+  row_string(row, name);
+  row_int(row, (int64_t)pair_key(item.peer_upid + 1, name));
   return item;
 }
 

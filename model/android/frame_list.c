@@ -45,13 +45,21 @@ static Text cause_of(const Store *store, const DrawnFrame *frame) {
   return frame->is_janky ? TEXT("Dropped Frame") : (Text){0};
 }
 
+// SurfaceFlinger reports a frame once it is over, so one with no end has lost it, and did not last
+// to the end of the trace. Its own slices say how long it took at least.
+static int64_t end_of_frame(const Store *store, const DrawnFrame *frame) {
+  if (frame->dur >= 0) return add_clamped(frame->ts, frame->dur);
+  Id last = frame->draw == NO_ID ? frame->prepare : frame->draw;
+  return last == NO_ID ? frame->ts : MAX(frame->ts, end_of_slice(store, last));
+}
+
 static ListItem item_of_frame(const Store *store, const DrawnFrame *frame) {
   Id stages[] = {frame->prepare, frame->draw}, work = NO_ID;
   bool has_prepare = frame->prepare != NO_ID, has_draw = frame->draw != NO_ID;
   longest_slices(store, (Rows){stages + !has_prepare, (size_t)has_prepare + has_draw}, &work, 1);
   int64_t handover = !has_draw ? INT64_MAX : has_prepare ? slice_ts(store, frame->draw) : INT64_MIN;
   return (ListItem){frame->ts,
-                    store_span_end(store, frame->ts, frame->dur),
+                    end_of_frame(store, frame),
                     frame->slice,
                     work,
                     frame->upid,
@@ -104,7 +112,8 @@ static void describe(Store *store, Id row, Buffer *out) {
   buffer_add_string(out, "frame ");
   if (frame->token != NO_INT) buffer_format(out, "%" PRId64 " ", frame->token);
   buffer_format(out, "of %s took ", process_label(store, frame->upid).text);
-  add_duration(out, store, frame->ts, frame->dur);
+  if (frame->dur < 0) buffer_add_string(out, "at least ");
+  add_duration(out, store, frame->ts, subtract_clamped(end_of_frame(store, frame), frame->ts));
   if (frame->budget != NO_INT)
     buffer_format(out, " of %s allowed", format_duration(frame->budget).text);
   buffer_add_byte(out, '\n');

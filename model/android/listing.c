@@ -37,7 +37,7 @@ int64_t listing_weight(const Listing *listing, size_t column, Id row) {
   int64_t value = int_from_cell(table_cell(&listing->cells, column, row));
   if (value != -1 || listing->kind->columns[column].unit != LIST_DURATION) return value;
   const ListItem *item = &listing->items.items[row];
-  return subtract_clamped(MAX(item->end, listing->store->end_ts), item->start);
+  return subtract_clamped(item->end, item->start);
 }
 
 Label list_time_label(const Store *store, int64_t ts) {

@@ -76,7 +76,7 @@ static inline Value listing_value(const Listing *listing, size_t column, Id row)
 Label list_time_label(const Store *store, int64_t ts);
 // A cell that is not a text, for people: "1.204 s", "before", "12.3 ms+" if it never ended.
 Label listing_label(const Listing *listing, size_t column, Id row);
-// A row's size or duration. One that never ended is measured to the trace's end.
+// A row's size or duration. One that never ended is measured to its item's end.
 int64_t listing_weight(const Listing *listing, size_t column, Id row);
 // The row's time by thread state, which adds up to its duration.
 StateTimes listing_states(const Listing *listing, Id row);

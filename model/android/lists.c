@@ -55,12 +55,30 @@ void list_result_free(ListResult *result) {
   *result = (ListResult){0};
 }
 
-Label list_notable_label(const ListKind *kind, char gap) {
+static Label with_gaps(const char *name, char gap) {
   Label label;
-  snprintf(label.text, sizeof label.text, "%s", kind->notable);
+  snprintf(label.text, sizeof label.text, "%s", name);
   for (char *at = label.text; (at = strchr(at, '_')); at++) *at = gap;
   return label;
 }
+
+Label list_column_title(const char *name) {
+  static const char *const renamed[][2] = {
+      {"ts", "time"},
+      {"dur", "duration"},
+      {"freed_ts", "freed"},
+      {"slice_id", "slice"},
+      {"attribution", "via"},
+      {"never_freed", "not freed"},
+      {"never_freed_total", "their size"},
+  };
+  for (size_t i = 0; i < COUNT_OF(renamed); i++) {
+    if (strcmp(name, renamed[i][0]) == 0) name = renamed[i][1];
+  }
+  return with_gaps(text_ends_with(text_of(name), TEXT("_process")) ? "process" : name, ' ');
+}
+
+Label list_notable_label(const ListKind *kind, char gap) { return with_gaps(kind->notable, gap); }
 
 void list_describe_totals(const ListKind *kind, const ListTotals *totals, Buffer *out) {
   bool is_size = kind->columns[list_column(kind, kind->weight)].unit == LIST_BYTES;

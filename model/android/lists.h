@@ -47,6 +47,8 @@ void list_result_free(ListResult *result);
 
 // "38 buffers (296 MiB), 2 never freed (20.0 MiB)".
 void list_describe_totals(const ListKind *kind, const ListTotals *totals, Buffer *out);
+// What people call a column: "duration" for `dur`.
+Label list_column_title(const char *name);
 // The kind's name for its notable rows, with `gap` between the words.
 Label list_notable_label(const ListKind *kind, char gap);
 

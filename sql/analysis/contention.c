@@ -5,6 +5,7 @@
 
 #define MONITOR_PREFIX TEXT("monitor contention with owner ")
 #define LOCK_PREFIX TEXT("Lock contention on ")
+enum { KERNEL_NAME_LENGTH = 15 };
 
 // The kernel cuts long markers short, so any part may be the last. A source may hold brackets.
 static JavaSite parse_site(Text text) {
@@ -71,19 +72,6 @@ static bool is_inside_monitor_wait(const Store *store, Id slice) {
          text_starts_with(slice_name_text(store, slice), LOCK_PREFIX);
 }
 
-bool contention_of_slice(const Store *store, Id slice, Contention *contention) {
-  if (!contention_parse(slice_name_text(store, slice), contention)) return false;
-  // The runtime's own locks can be contended during the wait for a monitor.
-  if (!is_inside_monitor_wait(store, slice) ||
-      !text_equal(contention->lock, TEXT("a monitor lock"))) {
-    return true;
-  }
-  int64_t inner_owner = contention->owner_tid;
-  contention_parse(slice_name_text(store, slice_parent_id(store, slice)), contention);
-  if (contention->owner_tid == NO_INT) contention->owner_tid = inner_owner;
-  return true;
-}
-
 // Threads in the order of their tids, and of their lives within one tid.
 static void *sort_threads_by_tid(Store *store) {
   SortItem *threads = NEW_ARRAY(SortItem, thread_rows(store) + 1);
@@ -92,6 +80,14 @@ static void *sort_threads_by_tid(Store *store) {
   }
   sort_items(threads, thread_rows(store));
   return threads;
+}
+
+// The kernel keeps 15 bytes of a name: its start or, of one with dots, its end.
+static bool has_java_name(const Store *store, Id utid, Text java_name) {
+  if (thread_is_main_thread(store, utid) == 1) return text_equal(java_name, TEXT("main"));
+  Text name = store_text(store, thread_name(store, utid));
+  if (name.length < KERNEL_NAME_LENGTH) return name.length && text_equal(name, java_name);
+  return text_starts_with(java_name, name) || text_ends_with(java_name, name);
 }
 
 Id contention_owner(Store *store, Id slice, const Contention *contention) {
@@ -112,11 +108,52 @@ Id contention_owner(Store *store, Id slice, const Contention *contention) {
   for (; low < count && threads[low].key == key; low++) {
     Id utid = threads[low].id, its_upid = thread_upid(store, utid);
     if (thread_start_ts(store, utid) > slice_ts(store, slice)) break;
-    if (its_upid != upid && its_upid != NO_ID && upid != NO_ID) continue;
+    bool may_be_in_process =
+        its_upid == NO_ID &&
+        (!contention->is_monitor || has_java_name(store, utid, contention->owner_name));
+    if (its_upid != upid && !may_be_in_process) continue;
     owner = utid;
     if (thread_end_ts(store, utid) >= slice_ts(store, slice)) break;
   }
   return owner;
+}
+
+// The owner's tid, from the wait for the monitor's mutex inside `slice`; or NO_INT.
+static int64_t inner_owner(Store *store, Id slice) {
+  Rows children = groups_get(slices_by_parent(store), slice);
+  for (size_t i = 0; i < children.count; i++) {
+    Contention inner;
+    contention_parse(slice_name_text(store, children.rows[i]), &inner);
+    if (text_equal(inner.lock, MONITOR_MUTEX) && inner.owner_tid != NO_INT) return inner.owner_tid;
+  }
+  return NO_INT;
+}
+
+// The tid of the only thread of the waiter's process that has this name, or NO_INT.
+static int64_t named_owner(Store *store, Id slice, Text name) {
+  Id waiter = thread_of_slice(store, slice);
+  Rows threads = groups_get(threads_by_process(store), process_of_thread(store, waiter));
+  int64_t tid = NO_INT;
+  for (size_t i = 0; i < threads.count; i++) {
+    if (threads.rows[i] == waiter || !has_java_name(store, threads.rows[i], name)) continue;
+    if (tid != NO_INT) return NO_INT;
+    tid = thread_tid(store, threads.rows[i]);
+  }
+  return tid;
+}
+
+bool contention_of_slice(Store *store, Id slice, Contention *contention) {
+  if (!contention_parse(slice_name_text(store, slice), contention)) return false;
+  // The runtime's own locks can be contended during the wait for a monitor.
+  if (text_equal(contention->lock, MONITOR_MUTEX) && is_inside_monitor_wait(store, slice)) {
+    slice = slice_parent_id(store, slice);
+    contention_parse(slice_name_text(store, slice), contention);
+  }
+  if (!contention->is_monitor || contention_owner(store, slice, contention) != NO_ID) return true;
+  contention->owner_tid = inner_owner(store, slice);
+  if (contention->owner_tid == NO_INT)
+    contention->owner_tid = named_owner(store, slice, contention->owner_name);
+  return true;
 }
 
 Text contention_monitor_name(Store *store, Id slice) {

@@ -6,6 +6,9 @@
 
 #include "sql/store/store.h"
 
+// The LOCK of a wait for a Java monitor.
+#define MONITOR_MUTEX TEXT("a monitor lock")
+
 // A place in Java code. Each text has NULL data if the slice does not give it.
 typedef struct {
   Text method;        // "void com.a.B.run(int)"
@@ -27,8 +30,9 @@ typedef struct {
 bool contention_parse(Text name, Contention *contention);
 
 // Whether `slice` is a wait for a lock. If so, it is described by the monitor slice around it, if
-// there is one, which says more than the `Lock contention` inside.
-bool contention_of_slice(const Store *store, Id slice, Contention *contention);
+// there is one, which says more than the `Lock contention` inside. Unlike the name
+// alone, this gives a true tid or none: before Android 14 a monitor's TID may be ART's own number.
+bool contention_of_slice(Store *store, Id slice, Contention *contention);
 
 // The thread that held the lock when `slice` began to wait for it, or NO_ID.
 Id contention_owner(Store *store, Id slice, const Contention *contention);

@@ -213,7 +213,7 @@ static void add_event(Ledger *ledger, Id sample) {
   Dmabuf *buffer = change > 0 ? allocate(ledger, heap, ts, utid, inode, change)
                               : release(ledger, heap, ts, utid, inode, -change);
   if (inode == NO_INT) {
-    buffer->start = buffer->end = ts;
+    buffer->ts = buffer->start = buffer->end = ts;
     ledger->out->has_unpaired = true;
   }
   count_change(ledger, heap, change);

@@ -110,8 +110,8 @@ static void add_draw(const Store *store, DrawnFrame *frame, Id draw) {
     frame->draw = draw;
   }
   int64_t length = subtract_clamped(end_of_slice(store, draw), frame->ts);
-  frame->dur = slice_dur(store, draw) < 0 || frame->dur < 0 ? -1 : MAX(frame->dur, length);
-  frame->is_janky = length > frame->budget;
+  frame->dur = MAX(frame->dur, length);
+  frame->is_janky = frame->dur > frame->budget;
 }
 
 static void add_choreographer_frames(Store *store, const IdVec *stages, DrawnFrames *frames) {
@@ -128,7 +128,7 @@ static void add_choreographer_frames(Store *store, const IdVec *stages, DrawnFra
       if (token > 0) map_put(&by_token, frame_key(upid, token), frames->count);
       vec_push(frames, (DrawnFrame){slice_ts(store, *slice), 0, period, token, upid, *slice, NO_ID,
                                     *slice, NO_ID, false});
-    } else if (text_starts_with(name, TEXT("DrawFrame"))) {
+    } else if (text_starts_with(name, TEXT("DrawFrame")) && slice_dur(store, *slice) >= 0) {
       Id frame =
           token > 0 ? map_get_id(&by_token, frame_key(upid, token)) : map_get_id(&by_process, upid);
       if (frame < frames->count) add_draw(store, &frames->items[frame], *slice);

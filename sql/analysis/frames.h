@@ -1,8 +1,8 @@
 // The frames that apps and SurfaceFlinger drew, with the slices that drew them.
 //
 // They come from the frame timeline. A trace without one has a frame for each
-// `Choreographer#doFrame` that led to a `DrawFrame`, and jank is then estimated from the display's
-// period.
+// `Choreographer#doFrame` that led to a finished `DrawFrame`, and jank is then estimated from the
+// display's period.
 #pragma once
 
 #include "sql/store/store.h"

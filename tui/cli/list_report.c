@@ -10,6 +10,7 @@ static const StateKind states[] = {STATE_RUNNING, STATE_RUNNABLE, STATE_SLEEPING
 typedef struct {
   bool for_people;
   Field fields[MOST_FIELDS];
+  Label titles[MOST_FIELDS];
   size_t columns[MOST_FIELDS];
   size_t column_count, field_count;
 } Layout;
@@ -20,10 +21,13 @@ static void lay_out(Layout *layout, const ListKind *kind) {
     bool is_slice = strcmp(column->name, "slice_id") == 0;  // People need it for `why --slice`.
     if (!is_slice && !(column->audience & (layout->for_people ? FOR_PEOPLE : FOR_SCRIPTS)))
       continue;
+    Label *title = &layout->titles[layout->column_count];
+    *title = list_column_title(column->name);
     layout->columns[layout->column_count++] = i;
     bool is_text = column->unit == LIST_TEXT;
     layout->fields[layout->field_count++] =
-        (Field){column->name, is_text ? UNIT_NONE : UNIT_COUNT, is_text ? FIELD_ELASTIC : 0};
+        (Field){layout->for_people ? title->text : column->name, is_text ? UNIT_NONE : UNIT_COUNT,
+                is_text ? FIELD_ELASTIC : 0};
   }
   for (size_t i = 0; kind->worker && !layout->for_people && i < COUNT_OF(states); i++) {
     layout->fields[layout->field_count++] = (Field){state_name(states[i]), UNIT_DURATION, 0};

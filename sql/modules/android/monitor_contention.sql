@@ -25,7 +25,7 @@ CREATE PERFETTO TABLE android_monitor_contention (
   blocking_utid JOINID(thread.id),
   -- Its Java name.
   blocking_thread_name STRING,
-  -- Its id, as the slice gives it.
+  -- Its id, as the slice gives it. Before Android 14 that may be the runtime's own number.
   blocking_tid LONG,
   -- The process.
   upid JOINID(process.id),
@@ -105,7 +105,7 @@ CREATE PERFETTO TABLE android_monitor_contention_chain (
   blocking_utid JOINID(thread.id),
   -- Its Java name.
   blocking_thread_name STRING,
-  -- Its id, as the slice gives it.
+  -- Its id, as the slice gives it. Before Android 14 that may be the runtime's own number.
   blocking_tid LONG,
   -- The process.
   upid JOINID(process.id),

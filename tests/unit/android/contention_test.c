@@ -110,7 +110,30 @@ TEST(a_chain_links_a_wait_to_its_owners_wait) {
   store_free(store);
 }
 
-RUN_TESTS(cmocka_unit_test(brackets_in_names_and_sources_stay_whole),
+static int64_t owner_tid_of(Store *store, Id slice) {
+  Contention wait;
+  assert_true(contention_of_slice(store, slice, &wait));
+  Id owner = contention_owner(store, slice, &wait);
+  return owner == NO_ID ? wait.owner_tid : thread_tid(store, owner);
+}
+
+TEST(arts_own_thread_number_is_not_taken_for_a_tid) {
+  Builder *b = android_builder(0);
+  builder_run(b, 1, 1, 0, 22, "S");
+  builder_slice(b, 10, 9, APP, "monitor contention with owner renamed (22) waiters=0");
+  builder_slice(b, 11, 7, APP, "Lock contention on a monitor lock (owner tid: 201)");
+  builder_slice(b, 20, 9, APP, "monitor contention with owner cache-writer (22) waiters=0");
+  builder_slice(b, 30, 9, APP, "monitor contention with owner stranger (22) waiters=0");
+  Store *store = built_store(b);
+  assert_int_equal(owner_tid_of(store, 0), APP_RENDER);
+  assert_int_equal(owner_tid_of(store, 1), APP_RENDER);
+  assert_int_equal(owner_tid_of(store, 2), APP_WORKER);
+  assert_int_equal(owner_tid_of(store, 3), NO_INT);
+  store_free(store);
+}
+
+RUN_TESTS(cmocka_unit_test(arts_own_thread_number_is_not_taken_for_a_tid),
+          cmocka_unit_test(brackets_in_names_and_sources_stay_whole),
           cmocka_unit_test(an_owner_may_have_no_method_or_be_unknown),
           cmocka_unit_test(a_name_cut_short_gives_the_right_tid_or_none),
           cmocka_unit_test(the_owner_is_the_thread_that_had_the_tid_then),

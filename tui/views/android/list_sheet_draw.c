@@ -35,18 +35,8 @@ size_t list_view_sort_key(const ListView *view, const BarColumn *bar, size_t col
 }
 
 static Label column_title(const char *name) {
-  static const char *const renamed[][2] = {
-      {"ts", "time"},         {"dur", "duration"},          {"freed_ts", "freed"},
-      {"attribution", "via"}, {"never_freed", "not freed"}, {"never_freed_total", "their size"},
-  };
-  for (size_t i = 0; i < COUNT_OF(renamed); i++) {
-    if (strcmp(name, renamed[i][0]) == 0) name = renamed[i][1];
-  }
-  if (text_ends_with(text_of(name), TEXT("_process"))) name = "process";
-  Label title = {""};
-  for (size_t i = 0; name[i] && i + 1 < sizeof title.text; i++) {
-    title.text[i] = (char)(name[i] == '_' ? ' ' : toupper((unsigned char)name[i]));
-  }
+  Label title = list_column_title(name);
+  for (char *at = title.text; *at; at++) *at = (char)toupper((unsigned char)*at);
   return title;
 }
 
@@ -78,7 +68,8 @@ static SheetColumn sheet_column(const Drawing *drawing, size_t index, Label *tit
   *title = column_title(column->name);
   if (column->unit != LIST_TEXT) return number_column(view, index, title->text);
   int most = MAX(view->text_widths[index], (int)strlen(title->text)) + 1;
-  bool is_optional = strcmp(column->name, "longest_step") == 0;
+  bool is_optional = !view->shown.grouping && (strcmp(column->name, "longest_step") == 0 ||
+                                               strcmp(column->name, "waiter_process") == 0);
   return (SheetColumn){title->text, MIN(most, LEAST_TEXT), 3, most, .optional = is_optional};
 }
 
