@@ -1,9 +1,10 @@
 #include "model/android/cells.h"
 
 #include "model/names.h"
+#include "sql/analysis/contention.h"
 #include "sql/analysis/slice_times.h"
 
-enum { SHOWN_CHILDREN = 3, SHOWN_ANCESTORS = 3 };
+enum { SHOWN_CHILDREN = 3, SHOWN_ANCESTORS = 3, LONGEST_NAME = 36 };
 
 Listing *fill_listing(Store *store, const ListKind *kind, size_t count,
                       ListItem (*fill)(Filler *filler, Id index)) {
@@ -61,10 +62,18 @@ void add_duration(Buffer *out, const Store *store, int64_t ts, int64_t dur) {
   buffer_format(out, "%s%s", format_duration(length).text, dur < 0 ? " (unfinished)" : "");
 }
 
-// A newline in a name would start a line of its own.
+// Several share a line, so each is kept short.
 static void add_slice_name(Buffer *out, const Store *store, Id slice) {
-  Text name = slice_name_text(store, slice);
-  buffer_add(out, text_cut(&name, '\n'));
+  Text name = slice_name_text(store, slice), rest = name;
+  Contention wait;
+  if (contention_parse(name, &wait)) {
+    buffer_add_string(out, "wait for a lock");
+    return;
+  }
+  for (size_t i = 0; i < LONGEST_NAME && rest.length && rest.data[0] != '\n'; i++)
+    text_next_character(&rest);
+  buffer_append(out, name.data, name.length - rest.length);
+  if (rest.length) buffer_add_string(out, "...");
 }
 
 void add_slice(Buffer *out, const Store *store, Id slice) {

@@ -59,7 +59,7 @@ void dmabuf_describe_total(Store *store, int64_t ts, Buffer *out) {
                 list_time_label(store, peak.ts).text, format_size(dmabuf_total_at(store, ts)).text,
                 ts == store->end_ts ? "the end" : list_time_label(store, ts).text);
   if (all->has_unpaired) return;
-  buffer_format(out, ", %s of it allocated in the trace",
+  buffer_format(out, " (%s allocated in the trace)",
                 format_size(count ? all->events.items[count - 1].owned : 0).text);
 }
 

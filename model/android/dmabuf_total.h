@@ -6,7 +6,7 @@
 // The total just after `ts`.
 int64_t dmabuf_total_at(Store *store, int64_t ts);
 
-// "Peak 412 MiB at 5.200 s; 296 MiB at 8.100 s, 40.0 MiB of it allocated in the trace".
+// "Peak 412 MiB at 5.200 s; 296 MiB at 8.100 s (40.0 MiB allocated in the trace)".
 void dmabuf_describe_total(Store *store, int64_t ts, Buffer *out);
 // Whether some events have no buffer id, so that what is live cannot be listed.
 bool dmabuf_has_unpaired(Store *store);

@@ -11,7 +11,7 @@ static const ListColumn columns[] = {
     {"expected_dur", LIST_DURATION, FOR_SCRIPTS},
     {"token", LIST_NUMBER, FOR_SCRIPTS},
     PROCESS_COLUMNS("", "drawn_by", FOR_PEOPLE),
-    {"janky", LIST_NUMBER, FOR_SCRIPTS},
+    {"janky", LIST_COUNT, FOR_SCRIPTS},
     {"jank", LIST_TEXT, FOR_ALL},
     {"jank_tag", LIST_TEXT, FOR_SCRIPTS},
     {"present", LIST_TEXT, FOR_SCRIPTS},
@@ -33,9 +33,9 @@ static const ListKind kind = {"frame",
                               groupings,
                               COUNT_OF(groupings),
                               .weight = "dur",
-                              .order = "dur",
+                              .order = "janky",
                               .notable = "janky",
-                              .worker = "threads"};
+                              .worker = "drawing threads"};
 
 // Why it was late, even where users cannot see that; NULL data if it was not.
 static Text cause_of(const Store *store, const DrawnFrame *frame) {

@@ -28,6 +28,9 @@ ListResult list_run(Store *store, const ListQuery *query, Progress *progress) {
   const ListKind *kind = result.listing->kind;
   result.sort_column = list_column(kind, query->sort ? query->sort : kind->order);
   if (result.sort_column == kind->column_count) result.sort_column = list_column(kind, kind->order);
+  if (result.sort_column == list_column(kind, kind->notable)) {  // Most rows tie in that.
+    listing_sort(result.listing, &result.rows, list_column(kind, kind->weight), query->reversed);
+  }
   listing_sort(result.listing, &result.rows, result.sort_column, query->reversed);
   return result;
 }

@@ -54,7 +54,7 @@ TEST(janky_frames_are_marked_and_can_be_shown_alone) {
 
 TEST(lists_sort_search_and_filter) {
   Screen *screen = open_story();
-  screen_press(screen, "] <");
+  screen_press(screen, "] >");
   assert_contains(screen_selection(screen), "0.520 s");
   screen_press(screen, "Down r");
   assert_contains(screen_selection(screen), "0.600 s");

@@ -54,7 +54,7 @@ TEST(buffers_group_sort_and_turn_into_events) {
   assert_shows(screen, "1 buffer (10.0 MiB)");
   screen_press(screen, "A");
   assert_shows(screen, "7 events");
-  assert_shows(screen, "-6.00 MiB");
+  assert_shows(screen, "-6.0 MiB");
   screen_close(screen);
 }
 

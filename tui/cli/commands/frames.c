@@ -1,4 +1,4 @@
 #include "tui/cli/list_options.h"
 
 LIST_COMMAND(frames, frame_list, frame_options,
-             "frames, slowest first, with the cause of any jank");
+             "frames, janky and slow ones first, with the cause of any jank");

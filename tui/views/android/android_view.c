@@ -51,8 +51,7 @@ static void draw_states(const ListView *view, Id row, Canvas cell) {
 }
 
 static BarColumn bar_column(const ListView *view) {
-  return (BarColumn){view->shown.source->kind->worker, view->shown.grouping ? "total" : "dur", NULL,
-                     draw_states};
+  return (BarColumn){"states", view->shown.grouping ? "total" : "dur", NULL, draw_states};
 }
 
 static void open_view(View *base, const Opening *opening) {

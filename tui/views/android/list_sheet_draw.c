@@ -6,7 +6,7 @@
 #include "tui/widgets/bars.h"
 #include "tui/widgets/panes.h"
 
-enum { DETAIL_LINES = 5, LEAST_TEXT = 12, LEAST_BAR = 10, MOST_BAR = 40 };
+enum { LEAST_DETAIL = 4, MOST_DETAIL = 9, LEAST_TEXT = 20, LEAST_BAR = 13, MOST_BAR = 40 };
 
 typedef struct {
   const ListView *view;
@@ -15,7 +15,9 @@ typedef struct {
 } Drawing;
 
 // A cause of jank is shown also where users saw none, so janky frames need a mark of their own.
-static bool has_marks(const ListView *view) { return view->shown.source == &frame_list; }
+static bool has_marks(const ListView *view) {
+  return view->shown.source == &frame_list && !view->shown.grouping;
+}
 
 size_t list_view_columns(const ListView *view, const BarColumn *bar, size_t *columns) {
   const ListKind *kind = view->result.listing->kind;
@@ -30,8 +32,9 @@ size_t list_view_columns(const ListView *view, const BarColumn *bar, size_t *col
 }
 
 size_t list_view_sort_key(const ListView *view, const BarColumn *bar, size_t column) {
-  bool is_bar_with_key = column == SHEET_BAR && bar && bar->sort;
-  return is_bar_with_key ? list_column(view->result.listing->kind, bar->sort) : column;
+  const ListKind *kind = view->result.listing->kind;
+  if (column == SHEET_MARK) return list_column(kind, kind->notable);
+  return column == SHEET_BAR && bar && bar->sort ? list_column(kind, bar->sort) : column;
 }
 
 static Label column_title(const char *name) {
@@ -157,7 +160,10 @@ static void draw_details(const ListView *view, Canvas *area) {
   source->describe(view->view.store, list_result_member(&view->result, row), &text);
   Text lines = buffer_text(&text), headline = text_cut(&lines, '\n');
   char *title = xformat("%.*s", TEXT_ARGS(headline));
-  Canvas pane = take_detail_pane(area, DETAIL_LINES - !source->kind->worker, title);
+  // The pane takes the lines that a short list leaves over.
+  int unused = area->height - 3 - (int)MIN(view->list.count, (size_t)area->height);
+  int least = LEAST_DETAIL + (source->kind->worker != NULL) + area->height / 40 * 2;
+  Canvas pane = take_detail_pane(area, CLAMP(unused, least, MOST_DETAIL), title);
   StateTimes times =
       source->kind->worker ? list_result_states(&view->result, row) : (StateTimes){0};
   if (state_times_total(&times) > 0)
