@@ -14,6 +14,7 @@ struct InternedStacks {
   Generation *generation;  // NULL in a dump's own stacks.
   DumpStacks *dump;
   Id upid;
+  bool has_memos;  // A generation's first process keeps its callsites in the entries, not in a map.
   uint64_t serial;  // Given on first use; unlike an address, it is never used again.
   Map mappings, frames, callstacks;
   Map copies;  // By a mapping's first row, how many ids have described it.
@@ -271,23 +272,27 @@ InternedStacks *interned_stacks(Generation *generation, Id upid) {
   size_t index = *map_slot(&processes->indexes, upid, processes->stacks.count);
   if (index == processes->stacks.count) {
     InternedStacks *stacks = NEW(InternedStacks);
-    *stacks = (InternedStacks){.generation = generation, .upid = upid};
+    *stacks = (InternedStacks){.generation = generation, .upid = upid, .has_memos = !index};
     vec_push(&processes->stacks, stacks);
   }
   return processes->stacks.items[index];
 }
 
 Id interned_callsite(Importer *importer, InternedStacks *stacks, uint64_t iid) {
-  const uint64_t *known = map_find(&stacks->callstacks, iid);
-  if (known) return (Id)*known;
-  const Interned *entry = interned_find(stacks->generation, INTERNED_CALLSTACKS, iid);
+  Interned *entry = interned_find(stacks->generation, INTERNED_CALLSTACKS, iid);
   if (!entry) {
     stat_count(importer->store, STAT_stackprofile_invalid_callstack_id);
     return NO_ID;
   }
-  Id callsite = add_callstack(importer, stacks, interned_bytes(entry));
-  map_put(&stacks->callstacks, iid, callsite);
-  return callsite;
+  enum { MEMO_BIAS = 2 };  // So that NO_ID too gives a memo that is not 0.
+  if (stacks->has_memos) {
+    if (!entry->memo)
+      entry->memo = add_callstack(importer, stacks, interned_bytes(entry)) + MEMO_BIAS;
+    return entry->memo - MEMO_BIAS;
+  }
+  uint64_t *callsite = map_slot(&stacks->callstacks, iid, UINT64_MAX);
+  if (*callsite == UINT64_MAX) *callsite = add_callstack(importer, stacks, interned_bytes(entry));
+  return (Id)*callsite;
 }
 
 DumpStacks *dump_stacks_new(void) {

@@ -15,7 +15,9 @@ struct HeapTotals {
   Map heaps;        // By pair_key(upid, heap name).
   StringPool keys;  // A key's id indexes `totals`.
   VEC(Total) totals;
-  Map newest;  // pair_key(heap, callsite) to the id of its newest key.
+  const Generation *first_generation;
+  Map newest;      // pair_key(heap, callsite) to the id of its newest key. Few traces need it.
+  StringId noted;  // The keys up to this one are in `newest`.
 };
 
 HeapTotals *heap_totals_new(void) {
@@ -58,17 +60,29 @@ static bool is_all_freed(const Total *total) {
   return is_zero(difference(total->allocated, total->freed));
 }
 
+// The newest key of the same heap and callsite before `id`; NO_STRING if there is none.
+static StringId previous_key(HeapTotals *totals, StringId id) {
+  StringId previous = NO_STRING;
+  while (totals->noted < id) {
+    Key key;
+    memcpy(&key, strings_get(&totals->keys, ++totals->noted), sizeof key);
+    uint64_t *newest = map_slot(&totals->newest, pair_key(key.heap, key.callsite), NO_STRING);
+    previous = (StringId)*newest;
+    *newest = totals->noted;
+  }
+  return previous;
+}
+
 // A new id for a known stack adds to it, unless a clear renumbered the stack. It did if the old id
 // has not been reported since, though it cannot have been forgotten.
-static void inherit(HeapTotals *totals, Key key, StringId id, const HeapSample *sample) {
-  uint64_t *newest = map_slot(&totals->newest, pair_key(key.heap, key.callsite), id);
-  Total *old = &totals->totals.items[*newest];
-  if (*newest != id && old->generation != sample->generation && !is_all_freed(old) &&
-      !has_fallen(old, sample)) {
+static void inherit(HeapTotals *totals, StringId id, const HeapSample *sample) {
+  if (!totals->first_generation) totals->first_generation = sample->generation;
+  if (sample->generation == totals->first_generation) return;
+  Total *old = &totals->totals.items[previous_key(totals, id)];
+  if (old->generation != sample->generation && !is_all_freed(old) && !has_fallen(old, sample)) {
     totals->totals.items[id] = *old;
     *old = (Total){0};
   }
-  *newest = id;
 }
 
 static void write_row(Store *store, const HeapSample *sample, Amount amount) {
@@ -130,7 +144,7 @@ void heap_totals_apply(HeapTotals *totals, Store *store, const HeapSample *sampl
     if (!ids[i]) continue;
     const HeapSample *sample = &samples[i];
     Total *total = &totals->totals.items[ids[i]];
-    if (!total->generation) inherit(totals, key_of(totals, store, sample), ids[i], sample);
+    if (!total->generation) inherit(totals, ids[i], sample);
     if (has_fallen(total, sample) && is_all_freed(total)) *total = (Total){0};
     if (has_fallen(total, sample)) {
       count_malformed(store, sample);
