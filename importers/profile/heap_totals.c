@@ -1,45 +1,66 @@
 #include "importers/profile/heap_totals.h"
 
 typedef struct {
-  uint64_t callstack_id;
-  Id heap;  // Stands for a process and a heap's name.
-  Id callsite;
-} Key;
-
-typedef struct {
   Amount allocated, freed;
   const Generation *generation;  // The last to report it; NULL until one has.
 } Total;
 
+// One callstack id of a stack: a callsite in one heap of one process.
+typedef struct {
+  Total total;
+  uint64_t callstack_id;
+  Id previous;  // The stack's entry before this one, or NO_ID.
+} Entry;
+
+// A stack nearly always has one id, so only those that a newer id displaced need the longer key.
 struct HeapTotals {
-  Map heaps;        // By pair_key(upid, heap name).
-  StringPool keys;  // A key's id indexes `totals`.
-  VEC(Total) totals;
-  const Generation *first_generation;
-  Map newest;      // pair_key(heap, callsite) to the id of its newest key. Few traces need it.
-  StringId noted;  // The keys up to this one are in `newest`.
+  VEC(Entry) entries;
+  Map heaps;              // pair_key(upid, heap name) to a small number.
+  Map newest;             // By stack, which is pair_key(heap, callsite), its newest entry.
+  StringPool older_keys;  // Of a stack and a callstack id.
+  Map older;              // Such a key's id to the entry.
 };
 
 HeapTotals *heap_totals_new(void) {
   HeapTotals *totals = NEW(HeapTotals);
-  strings_init(&totals->keys);
+  strings_init(&totals->older_keys);
   return totals;
 }
 
 void heap_totals_free(HeapTotals *totals) {
   if (!totals) return;
+  vec_free(&totals->entries);
   map_free(&totals->heaps);
-  strings_free(&totals->keys);
-  vec_free(&totals->totals);
   map_free(&totals->newest);
+  strings_free(&totals->older_keys);
+  map_free(&totals->older);
   free(totals);
 }
 
-static Key key_of(HeapTotals *totals, const Store *store, const HeapSample *sample) {
+static uint64_t stack_of(HeapTotals *totals, const Store *store, const HeapSample *sample) {
   uint64_t heap =
       pair_key(heap_profile_upid(store, sample->dump), heap_profile_heap_name(store, sample->dump));
-  return (Key){sample->callstack_id, (Id)*map_slot(&totals->heaps, heap, totals->heaps.count),
-               sample->callsite};
+  return pair_key((Id)*map_slot(&totals->heaps, heap, totals->heaps.count), sample->callsite);
+}
+
+static StringId older_key(HeapTotals *totals, uint64_t stack, uint64_t callstack_id) {
+  uint64_t key[] = {stack, callstack_id};
+  return strings_intern(&totals->older_keys, (Text){(const char *)key, sizeof key});
+}
+
+static Id find_entry(HeapTotals *totals, uint64_t stack, uint64_t callstack_id) {
+  uint64_t *newest = map_slot(&totals->newest, stack, NO_ID);
+  Id previous = (Id)*newest;
+  if (previous != NO_ID) {
+    uint64_t previous_id = totals->entries.items[previous].callstack_id;
+    if (previous_id == callstack_id) return previous;
+    Id older = map_get_id(&totals->older, older_key(totals, stack, callstack_id));
+    if (older != NO_ID) return older;
+    map_put(&totals->older, older_key(totals, stack, previous_id), previous);
+  }
+  *newest = totals->entries.count;
+  vec_push(&totals->entries, (Entry){.callstack_id = callstack_id, .previous = previous});
+  return (Id)*newest;
 }
 
 static Amount difference(Amount a, Amount b) {
@@ -60,29 +81,12 @@ static bool is_all_freed(const Total *total) {
   return is_zero(difference(total->allocated, total->freed));
 }
 
-// The newest key of the same heap and callsite before `id`; NO_STRING if there is none.
-static StringId previous_key(HeapTotals *totals, StringId id) {
-  StringId previous = NO_STRING;
-  while (totals->noted < id) {
-    Key key;
-    memcpy(&key, strings_get(&totals->keys, ++totals->noted), sizeof key);
-    uint64_t *newest = map_slot(&totals->newest, pair_key(key.heap, key.callsite), NO_STRING);
-    previous = (StringId)*newest;
-    *newest = totals->noted;
-  }
-  return previous;
-}
-
 // A new id for a known stack adds to it, unless a clear renumbered the stack. It did if the old id
 // has not been reported since, though it cannot have been forgotten.
-static void inherit(HeapTotals *totals, StringId id, const HeapSample *sample) {
-  if (!totals->first_generation) totals->first_generation = sample->generation;
-  if (sample->generation == totals->first_generation) return;
-  Total *old = &totals->totals.items[previous_key(totals, id)];
-  if (old->generation != sample->generation && !is_all_freed(old) && !has_fallen(old, sample)) {
-    totals->totals.items[id] = *old;
-    *old = (Total){0};
-  }
+static void inherit(Total *total, Total *old, const HeapSample *sample) {
+  if (old->generation == sample->generation || is_all_freed(old) || has_fallen(old, sample)) return;
+  *total = *old;
+  *old = (Total){0};
 }
 
 static void write_row(Store *store, const HeapSample *sample, Amount amount) {
@@ -119,38 +123,49 @@ static void count_malformed(Store *store, const HeapSample *sample) {
   stat_add_at(store, STAT_heapprofd_malformed_packet, heap_profile_upid(store, sample->dump), 1);
 }
 
-// The id of the sample's key; NO_STRING drops it. A known total is marked as reported.
-static StringId find_total(HeapTotals *totals, Store *store, const HeapSample *sample) {
-  if (sample->callsite == NO_ID) return NO_STRING;
+// The sample's entry, marked as reported if it is known. NO_ID drops the sample.
+static Id report(HeapTotals *totals, Store *store, const HeapSample *sample, uint64_t stack) {
+  if (sample->callsite == NO_ID) return NO_ID;
   if (is_negative(sample->allocated) || is_negative(sample->freed)) {
     count_malformed(store, sample);
-    return NO_STRING;
+    return NO_ID;
   }
-  Key key = key_of(totals, store, sample);
-  StringId id = strings_intern(&totals->keys, (Text){(const char *)&key, sizeof key});
-  if (id >= totals->totals.count) vec_resize(&totals->totals, (size_t)id + 1);
-  Total *total = &totals->totals.items[id];
-  if (!total->generation || total->generation == sample->generation) return id;
+  Id entry = find_entry(totals, stack, sample->callstack_id);
+  Total *total = &totals->entries.items[entry].total;
+  if (!total->generation || total->generation == sample->generation) return entry;
   // Totals go on across a clear. If they fall there, profiling began again.
   if (has_fallen(total, sample)) *total = (Total){0};
   total->generation = sample->generation;
-  return id;
+  return entry;
+}
+
+static void apply(HeapTotals *totals, Store *store, const HeapSample *sample, Entry *entry) {
+  Total *total = &entry->total;
+  if (!total->generation && entry->previous != NO_ID) {
+    inherit(total, &totals->entries.items[entry->previous].total, sample);
+  }
+  if (has_fallen(total, sample) && is_all_freed(total)) *total = (Total){0};
+  if (has_fallen(total, sample)) {
+    count_malformed(store, sample);
+  } else {
+    write_changes(store, total, sample);
+  }
 }
 
 void heap_totals_apply(HeapTotals *totals, Store *store, const HeapSample *samples, size_t count) {
-  StringId *ids = NEW_ARRAY(StringId, count);
-  for (size_t i = 0; i < count; i++) ids[i] = find_total(totals, store, &samples[i]);
+  enum { LOOK_AHEAD = 16 };  // The map is too large for the cache.
+  uint64_t *stacks = NEW_ARRAY(uint64_t, count + LOOK_AHEAD);
+  Id *entries = NEW_ARRAY(Id, count);
+  Map *newest = &totals->newest;
+  map_reserve(newest, count);
+  for (size_t i = 0; i < count; i++) stacks[i] = stack_of(totals, store, &samples[i]);
   for (size_t i = 0; i < count; i++) {
-    if (!ids[i]) continue;
-    const HeapSample *sample = &samples[i];
-    Total *total = &totals->totals.items[ids[i]];
-    if (!total->generation) inherit(totals, ids[i], sample);
-    if (has_fallen(total, sample) && is_all_freed(total)) *total = (Total){0};
-    if (has_fallen(total, sample)) {
-      count_malformed(store, sample);
-    } else {
-      write_changes(store, total, sample);
-    }
+    __builtin_prefetch(&newest->entries[map_home(newest, stacks[i + LOOK_AHEAD])]);
+    entries[i] = report(totals, store, &samples[i], stacks[i]);
   }
-  free(ids);
+  for (size_t i = 0; i < count; i++) {
+    if (entries[i] != NO_ID) apply(totals, store, &samples[i], &totals->entries.items[entries[i]]);
+  }
+  free(stacks);
+  free(entries);
 }

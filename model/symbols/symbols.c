@@ -32,13 +32,30 @@ static void count_missing(Loader *loader, const Location *location) {
   symbols->missing.items[index].frames++;
 }
 
+// Symbolizers write this for a name or a file that they do not know.
+static bool is_unknown(const Store *store, StringId string) {
+  Text text = store_text(store, string);
+  return !text.length || text_equal(text, TEXT("??"));
+}
+
+static void fill_gaps(Loader *loader, Location *location) {
+  Store *store = loader->store;
+  if (is_unknown(store, location->file)) location->file = NO_STRING;
+  if (!location->nameless && !is_unknown(store, location->name)) return;
+  StringId recorded = stack_profile_frame_name(store, location->frame);
+  location->nameless = location->inlined || is_unknown(store, recorded);
+  if (location->nameless) {
+    location->name = address_name(store, location);
+    count_missing(loader, location);
+  } else {
+    location->name = intern_demangled(store, store_text(store, recorded));
+  }
+}
+
 static void copy_chain(Loader *loader, const FrameChains *recorded, Id frame) {
   for (Id i = 0; i < chain_length(recorded, frame); i++) {
     Location location = recorded->locations.items[chain_start(recorded, frame) + i];
-    if (location.nameless) {
-      location.name = address_name(loader->store, &location);
-      count_missing(loader, &location);
-    }
+    fill_gaps(loader, &location);
     vec_push(&loader->symbols->chains.locations, location);
   }
 }

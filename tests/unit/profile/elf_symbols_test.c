@@ -95,6 +95,23 @@ TEST(nameless_frames_show_their_library_and_offset) {
   store_free(store);
 }
 
+TEST(what_a_symbolizer_did_not_know_is_not_shown) {
+  Builder *b = builder_new();
+  builder_heap_dump(b, 100, 10, {.stack = "#0x10;_Z1fv;#0x30", .allocated = 8});
+  builder_symbols(b, "#0x10", (BuilderLine[]){{"_start", "??", 0}}, 1);
+  builder_symbols(b, "_Z1fv", (BuilderLine[]){{"??", "f.cc", 3}}, 1);
+  builder_symbols(b, "#0x30", (BuilderLine[]){{"??", "??", 0}}, 1);
+  Store *store = built_store(b);
+  Error error;
+  Symbols *symbols = symbols_load(store, NULL, NULL, &error);
+  require(symbols);
+  char *stack = stack_with(store, symbols);
+  assert_string_equal(stack, "_start;f()(f.cc:3);libapp.so+0x30");
+  free(stack);
+  symbols_free(symbols);
+  store_free(store);
+}
+
 #ifdef TRACEDIG_LIBDW
 // A copy of this program under another name, beside things that must not trouble the search.
 static const char *symbol_folder(void) {
@@ -164,6 +181,7 @@ TEST(source_lines_are_found_by_the_tail_of_their_path) {
 }
 
 RUN_TESTS(cmocka_unit_test(nameless_frames_show_their_library_and_offset),
+          cmocka_unit_test(what_a_symbolizer_did_not_know_is_not_shown),
 #ifdef TRACEDIG_LIBDW
           cmocka_unit_test(a_file_with_the_build_id_gives_functions_inlines_and_lines),
 #endif

@@ -126,6 +126,32 @@ TEST(a_clear_may_renumber_a_stack) {
   assert_import(b, "100 a;b 10 100\n200 a;b 3 30\n", "");
 }
 
+TEST(each_id_of_one_mapping_keeps_its_row_across_a_clear) {
+  Builder *b = builder_new();
+  for (uint64_t i = 0; i < 2; i++) {
+    // Mapping 2 is equal to mapping 1, and frame 27 ('{') to frame 1 but for lying in it.
+    Writer *out = raw_definitions(b, 100 + (int64_t)i);
+    writer_uint(writer_begin(out, 19), 1, 2);
+    writer_uint(out, 4, 0x1000);
+    writer_uint(out, 5, 0x2000);
+    writer_uint(out, 7, 1);
+    writer_end(out);
+    writer_uint(writer_begin(out, 6), 1, 27);
+    writer_uint(out, 2, 1);
+    writer_uint(out, 3, 2);
+    writer_uint(out, 4, 16);
+    writer_end(out);
+    raw_callstack(out, CALLSTACKS, 1, "a");
+    raw_callstack(out, CALLSTACKS, 2, "{");
+    out = dump(b, 100 + (int64_t)i, i, false);
+    i ? sample(out, 2, 30, 0) : sample(sample(out, 1, 100, 0), 2, 20, 0);
+  }
+  Store *store = built_store(b);
+  assert_allocations(store, "100 a 10 100\n100 a 2 20\n101 a 1 10\n");
+  assert_int_equal(stack_profile_mapping_rows(store), 2);
+  store_free(store);
+}
+
 TEST(totals_that_fall_at_a_clear_began_again) {
   Builder *b = with_stacks();
   sample(dump(b, 100, 0, false), 1, 100, 0);
@@ -320,6 +346,7 @@ RUN_TESTS(cmocka_unit_test(totals_become_differences_in_both_forms),
           cmocka_unit_test(other_totals_that_fall_are_dropped_and_counted),
           cmocka_unit_test(totals_go_on_across_a_clear),
           cmocka_unit_test(a_clear_may_renumber_a_stack),
+          cmocka_unit_test(each_id_of_one_mapping_keeps_its_row_across_a_clear),
           cmocka_unit_test(totals_that_fall_at_a_clear_began_again),
           cmocka_unit_test(a_value_at_the_maximum_may_fall),
           cmocka_unit_test(old_producers_give_no_count_at_the_maximum),
