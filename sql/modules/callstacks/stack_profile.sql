@@ -1,6 +1,8 @@
 -- Callstacks as trees of functions. A callsite gives one node for each function inlined at its
 -- frame; the innermost is its leaf. Node ids are the same in every such tree of a trace.
 
+INCLUDE PERFETTO MODULE graphs.scan;
+
 -- The nodes in the callstacks of some samples, once each: id, parent_id, callsite_id, name,
 -- mapping_name, source_file, line_number, inlined and is_leaf_function_in_callsite_frame.
 CREATE PERFETTO MACRO _callstacks_for_stack_profile_samples(
