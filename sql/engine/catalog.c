@@ -80,8 +80,12 @@ static void add_definition(Lister *lister, const Statement *statement, const Mod
   entry.parameters = take_members(lister, &entry.parameter_count);
 
   bool is_table = entry.kind == ENTRY_TABLE || entry.kind == ENTRY_VIEW;
-  const Object *same = object && object->relation ? object : NULL;
-  if (is_table && !same) same = aliased_object(lister->engine, statement);
+  const Object *original = is_table ? aliased_object(lister->engine, statement) : NULL;
+  const Object *same = object && object->relation ? object : original;
+  // Any other table may have changed since this one was made from it.
+  if (original && !original->definition && original->name[0] != '_') {
+    entry.alias_of = copy(lister, original->name);
+  }
   if (statement->columns.count) {
     add_declarations(lister, statement->columns);
   } else if (same && same->relation) {
@@ -100,6 +104,7 @@ static void add_native(Lister *lister, const Object *object) {
                           relation ? relation->description
                           : scalar ? scalar->description
                                    : args_spec.description);
+  if (object->alias_of) entry.alias_of = copy(lister, object->alias_of);
   if (scalar) {
     entry.returns = copy(lister, scalar->returns);
     add_parameters(lister, scalar->parameters, scalar->parameter_count);

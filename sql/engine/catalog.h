@@ -22,6 +22,7 @@ typedef struct {
   const char *name, *description;  // A module's description is the comment that opens its file.
   const char *module;              // The module to include; NULL if it needs none.
   const char *returns;             // Of a scalar function or a macro; otherwise NULL.
+  const char *alias_of;  // A public table that has the same rows and all its columns, or NULL.
   const Member *columns, *parameters;
   size_t column_count, parameter_count;
   bool available;  // SQL can use it now; for a module, it has been included.

@@ -38,6 +38,7 @@ typedef struct Object {
   Relation *relation;
   struct SqlFunction *function;
   const ScalarFunction *scalar;
+  const char *alias_of;  // For one written in C: see Entry.
   Engine *engine;
 } Object;
 
@@ -75,7 +76,7 @@ Object *object_define(Engine *engine, Space space, const char *name, int arity, 
 Object *object_define_from(Engine *engine, const Statement *statement, const Module *module);
 EntryKind entry_kind_of(const Statement *statement);
 // Offers a relation, which the engine then owns, under its own name.
-void object_add_relation(Engine *engine, Relation *relation);
+Object *object_add_relation(Engine *engine, Relation *relation);
 // Whether SQLite's schema has a table or view of this name.
 bool schema_has(Engine *engine, const char *name, bool *is_view);
 // False unless the statement may take a name that is in use, by `object` if that is not NULL.

@@ -82,10 +82,12 @@ EntryKind entry_kind_of(const Statement *statement) {
   }
 }
 
-void object_add_relation(Engine *engine, Relation *relation) {
+Object *object_add_relation(Engine *engine, Relation *relation) {
   EntryKind kind = relation->function ? ENTRY_TABLE_FUNCTION : ENTRY_TABLE;
-  object_define(engine, SPACE_TABLES, relation->name, ANY_ARITY, kind)->relation = relation;
+  Object *object = object_define(engine, SPACE_TABLES, relation->name, ANY_ARITY, kind);
+  object->relation = relation;
   sqlite3_create_module_v2(engine->db, relation->name, &relation_module, relation, relation_free);
+  return object;
 }
 
 bool schema_has(Engine *engine, const char *name, bool *is_view) {

@@ -55,7 +55,7 @@ void install_trace_tables(Engine *engine) {
   object_add_relation(engine, whole_table(engine, TABLE_track, "track", COLUMN_track_is_counter));
   Relation *runs = whole_table(engine, TABLE_sched, "sched_slice", COLUMN_sched_ucpu + 1);
   runs->description = "The same as sched, without ts_end.";
-  object_add_relation(engine, runs);
+  object_add_relation(engine, runs)->alias_of = "sched";
   install_args_table(engine, engine->db);
   object_define(engine, SPACE_TABLES, args_spec.name, ANY_ARITY, ENTRY_TABLE);
 }

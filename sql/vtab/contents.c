@@ -1,5 +1,7 @@
 #include "sql/vtab/contents.h"
 
+#include <math.h>
+
 #include "sql/vtab/order.h"
 
 // Building an index costs about as much as this many scans of a column.
@@ -91,10 +93,18 @@ Id contents_sample(const Contents *contents, Id *rows) {
   return (Id)count;
 }
 
-// Divides the rows by the Haas-Stokes estimate of the number of distinct values.
+// Two estimates of the number of distinct values: Haas and Stokes's suits even data, and Charikar's
+// skewed. Each errs low on the other kind.
+static double estimate_distinct(double rows, double sampled, double distinct, double singles) {
+  double even = sampled * distinct / (sampled - singles + singles * sampled / rows);
+  double skewed = sqrt(rows / sampled) * singles + distinct - singles;
+  return MAX(even, skewed);
+}
+
 static double estimate_matches(const Contents *contents, int column) {
   Id rows[SAMPLE_ROWS], count = contents_sample(contents, rows);
   Map seen = {0};
+  uint64_t least = UINT64_MAX, greatest = 0;
   double present = 0, singles = 0;
   for (Id i = 0; i < count; i++) {
     uint64_t key = key_at(contents->table, column, rows[i]);
@@ -102,12 +112,17 @@ static double estimate_matches(const Contents *contents, int column) {
     uint64_t times = ++*map_slot(&seen, key, 0);
     singles += (times == 1) - (times == 2);
     present++;
+    least = MIN(least, key);
+    greatest = MAX(greatest, key);
   }
-  double values = (double)seen.count;
+  double distinct = (double)seen.count;
   map_free(&seen);
-  if (!values) return 1;
-  double total = contents->table->rows * present / count;
-  return total * (present - singles + singles * present / total) / (present * values);
+  if (!distinct) return 1;
+  double total = contents->table->rows * present / count, range = (double)(greatest - least) + 1;
+  double values = estimate_distinct(total, present, distinct, singles);
+  // Small integers are usually ids of another table, and a join will look up each of those.
+  bool like_ids = key_type(contents->table, column) != COLUMN_STRING && range <= total;
+  return total / (like_ids ? MAX(values, range) : values);
 }
 
 double contents_matches(Contents *contents, int column) {

@@ -1,6 +1,8 @@
 // The methods through which SQLite reads a Relation.
 #include "sql/vtab/relation.h"
 
+enum { ROWS_AHEAD = 12 };
+
 typedef struct {
   sqlite3_vtab base;
   Relation *relation;
@@ -13,6 +15,8 @@ typedef struct Cursor {
   size_t column_count;
   Contents *contents;
   Scan scan;
+  bool skips_repeats;
+  Map seen;  // The values of the plan's distinct column so far.
 } Cursor;
 
 static int connect_relation(sqlite3 *db, void *data, int count, const char *const *words,
@@ -74,6 +78,7 @@ static int close_cursor(sqlite3_vtab_cursor *base) {
   Vtab *vtab = (Vtab *)base->pVtab;
   contents_release(cursor->contents);
   cursor->contents = NULL;
+  if (cursor->seen.entries) map_free(&cursor->seen);
   if (vtab->spare || cursor->scan.gathered.capacity > BLOCK_ROWS) {
     free_cursor(cursor);
   } else {
@@ -113,18 +118,36 @@ static int filter(sqlite3_vtab_cursor *base, int number, const char *unused, int
     contents_release(cursor->contents);
     cursor->contents = contents_share(relation->contents);
   }
+  cursor->skips_repeats = false;
   if (find_by_row_number(cursor, plan, operands)) return SQLITE_OK;
+  cursor->skips_repeats = plan->distinct;
+  if (plan->distinct) map_free(&cursor->seen);
   if (progress_cancelled(engine_call(relation->engine, &error).progress)) return SQLITE_INTERRUPT;
   scan_start(&cursor->scan, cursor->contents, plan, operands, !relation->changes);
   return SQLITE_OK;
 }
 
-static int next(sqlite3_vtab_cursor *cursor) {
-  scan_next(&((Cursor *)cursor)->scan);
+static uint64_t distinct_key(const Cursor *cursor) {
+  return key_at(cursor->contents->table, cursor->scan.plan->distinct_column,
+                scan_row(&cursor->scan));
+}
+
+static int next(sqlite3_vtab_cursor *base) {
+  Cursor *cursor = (Cursor *)base;
+  if (cursor->skips_repeats) map_put(&cursor->seen, distinct_key(cursor), true);
+  do scan_next(&cursor->scan);
+  while (cursor->skips_repeats && !scan_done(&cursor->scan) &&
+         map_find(&cursor->seen, distinct_key(cursor)));
   return SQLITE_OK;
 }
 
 static int eof(sqlite3_vtab_cursor *cursor) { return scan_done(&((Cursor *)cursor)->scan); }
+
+static const void *cell_address(const Column *column, Id row) {
+  if (row >> BLOCK_BITS >= column->packed.count) return NULL;
+  const Block *block = &column->packed.items[row >> BLOCK_BITS];
+  return block->width ? (char *)block->cells + (size_t)(row % BLOCK_ROWS) * block->width : NULL;
+}
 
 static int read_column(sqlite3_vtab_cursor *base, sqlite3_context *context, int number) {
   const Cursor *cursor = (Cursor *)base;
@@ -136,8 +159,17 @@ static int read_column(sqlite3_vtab_cursor *base, sqlite3_context *context, int 
     result_copy(context, column->compute(table, row));
     return SQLITE_OK;
   }
-  uint64_t cell = column->source == ROW_NUMBER ? id_to_cell(row)
-                                               : table_cell(table, (size_t)column->source, row);
+  if (column->source == ROW_NUMBER) {
+    sqlite3_result_int64(context, row);
+    return SQLITE_OK;
+  }
+  const Column *cells = &table->columns[column->source];
+  Span ready = cursor->scan.ready;
+  // Rows from an index or a sort are scattered, and waiting for each would take most of the time.
+  if (ready.rows && span_size(ready) > ROWS_AHEAD) {
+    __builtin_prefetch(cell_address(cells, ready.rows[ready.first + ROWS_AHEAD]));
+  }
+  uint64_t cell = column_get(cells, row);
   ColumnType type = key_type(table, column->source);
   if (cell && type == COLUMN_INT) {
     sqlite3_result_int64(context, int_from_cell(cell));
@@ -150,6 +182,7 @@ static int read_column(sqlite3_vtab_cursor *base, sqlite3_context *context, int 
 }
 
 static int read_rowid(sqlite3_vtab_cursor *cursor, sqlite3_int64 *rowid) {
+  ((Cursor *)cursor)->skips_repeats = false;  // The plan could not know that this is read.
   *rowid = scan_row(&((Cursor *)cursor)->scan);
   return SQLITE_OK;
 }

@@ -135,6 +135,32 @@ static void take_order(Planner *planner) {
   info->orderByConsumed = true;
 }
 
+// Whether the scan gives only rows with one value of the column.
+static bool is_constant(sqlite3_index_info *info, int column) {
+  for (int i = 0; i < info->nConstraint; i++) {
+    sqlite3_value *literal;
+    if (info->aConstraint[i].iColumn == column && is_equality(info->aConstraint[i].op) &&
+        info->aConstraintUsage[i].omit && sqlite3_vtab_rhs_value(info, i, &literal) == SQLITE_OK) {
+      return true;
+    }
+  }
+  return false;
+}
+
+// SELECT DISTINCT of one column needs only the first row with each value, if it reads no other.
+static void take_distinct(Planner *planner) {
+  sqlite3_index_info *info = planner->info;
+  RelationColumn column;
+  if (!planner->contents || info->nOrderBy != 1 || sqlite3_vtab_distinct(info) < 2) return;
+  int wanted = info->aOrderBy[0].iColumn;
+  if (!find_column(planner, wanted, &column) || info->colUsed >> 63) return;
+  for (int i = 0; i < 63; i++) {
+    if (info->colUsed >> i & 1 && i != wanted && !is_constant(info, i)) return;
+  }
+  planner->plan.distinct = column.source != ROW_NUMBER;
+  planner->plan.distinct_column = column.source;
+}
+
 // The share of the rows that pass the tests whose operands are known, judged by a sample.
 static double literal_share(const Planner *planner) {
   const Plan *plan = &planner->plan;
@@ -212,6 +238,7 @@ void relation_plan(Relation *relation, sqlite3_index_info *info) {
   // Reading a long list again for each row of a join would take quadratic time.
   if (!joins_on_equality(&planner.plan)) take_constraints(&planner, true);
   take_order(&planner);
+  take_distinct(&planner);
   estimate(&planner);
   info->idxNum = remember(relation, &planner.plan);
 }

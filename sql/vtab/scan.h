@@ -15,6 +15,9 @@ typedef struct {
   unsigned term_count, order_count;
   bool repeated;  // Some operand varies, so it is likely to run many times.
   bool grouping;  // The order is for GROUP BY or DISTINCT, so all of the rows are wanted.
+                  // Rows that repeat a value of this column may be left out, if `distinct` is set.
+  bool distinct;
+  int distinct_column;
 } Plan;
 
 // A zeroed scan may be started.

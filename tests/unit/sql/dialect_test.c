@@ -18,6 +18,10 @@ TEST(tables_keep_their_order_and_number_their_rows) {
       "CREATE PERFETTO TABLE least AS SELECT -9223372036854775807 - 1 AS x UNION ALL SELECT NULL;"
       "SELECT x FROM least WHERE x < 0",
       "-9223372036854775808");
+  gives(
+      "CREATE PERFETTO TABLE same AS SELECT 1 AS x UNION ALL SELECT 1;"
+      "SELECT DISTINCT x FROM same WHERE rowid % 2",
+      "1");
   fails("INSERT INTO t VALUES (1, 'y')", "may not be modified");
 }
 

@@ -82,6 +82,7 @@ TEST(the_catalog_describes_what_is_not_included_yet) {
   assert_string_equal(find_entry(catalog, "made")->columns[0].type, "STRING");
   assert_true(find_entry(catalog, "plain")->by_user);
   assert_null(find_entry(catalog, "thread_track")->module);
+  assert_string_equal(find_entry(catalog, "raw")->alias_of, "ftrace_event");
   assert_string_equal(find_entry(catalog, "args")->columns[1].name, "arg_set_id");
   catalog_free(catalog);
 }

@@ -230,6 +230,16 @@ static void grouped(Buffer *sql, Random *random, const Subject *subject) {
                 random_chance(random, 30) ? " DESC" : "", second);
 }
 
+static void distinct(Buffer *sql, Random *random, const Subject *subject) {
+  const char *column = some_column(random, subject);
+  bool counted = random_chance(random, 40);
+  buffer_format(sql, counted ? "SELECT count(DISTINCT t.%s)" : "SELECT DISTINCT t.%s", column);
+  buffer_add_string(sql, random_chance(random, 30) ? " FROM @ t, probes o WHERE o.id = 1 AND "
+                                                   : " FROM @ t WHERE ");
+  random_chance(random, 40) ? buffer_add_byte(sql, '1') : add_test(sql, random, subject, NULL);
+  if (!counted) buffer_format(sql, " ORDER BY #t.%s", column);
+}
+
 static void joined(Buffer *sql, Random *random, const Subject *subject) {
   static const char *const joins[] = {"JOIN", "CROSS JOIN", "LEFT JOIN"};
   bool with_self = subject->column_count < 8 && random_chance(random, 30);
@@ -288,6 +298,7 @@ static void compare(Shape *shape, uint64_t seed, int rounds) {
 
 TEST(filters_and_orders_agree) { compare(filtered_and_ordered, 1, 1200); }
 TEST(groups_agree) { compare(grouped, 2, 400); }
+TEST(distinct_values_agree) { compare(distinct, 5, 300); }
 TEST(joins_agree) { compare(joined, 13, 400); }
 TEST(correlated_lookups_agree) { compare(correlated, 4, 400); }
 
@@ -309,5 +320,5 @@ TEST(long_orders_agree) {
 }
 
 RUN_TESTS(cmocka_unit_test(filters_and_orders_agree), cmocka_unit_test(groups_agree),
-          cmocka_unit_test(joins_agree), cmocka_unit_test(correlated_lookups_agree),
-          cmocka_unit_test(long_orders_agree))
+          cmocka_unit_test(distinct_values_agree), cmocka_unit_test(joins_agree),
+          cmocka_unit_test(correlated_lookups_agree), cmocka_unit_test(long_orders_agree))
