@@ -23,6 +23,7 @@ static void on_signal(int number) {
 }
 
 Progress *interrupt_watch(void) {
+  signal(SIGXFSZ, SIG_IGN);  // A write past the limit on file size then fails, as on a full disk.
   static const int signals[] = {SIGINT, SIGTERM, SIGHUP};
   for (size_t i = 0; i < COUNT_OF(signals); i++) {
     struct sigaction before;
