@@ -34,11 +34,11 @@ Label format_duration(int64_t ns) {
 
 Label format_time(int64_t ns, int64_t resolution) {
   int decimals = 3;
-  uint64_t step = 1000000;
-  for (; decimals < 9 && (int64_t)step > resolution; decimals++) step /= 10;
+  for (int64_t step = 1000000; decimals < 9 && step > resolution; decimals++) step /= 10;
   Label label;
-  snprintf(label.text, sizeof label.text, "%s%" PRIu64 ".%0*" PRIu64 " s", ns < 0 ? "-" : "",
-           magnitude(ns) / 1000000000, decimals, magnitude(ns) % 1000000000 / step);
+  char fraction[16];
+  snprintf(fraction, sizeof fraction, "%09u", (unsigned)(magnitude(ns) % 1000000000));
+  snprintf(label.text, sizeof label.text, "%s%" PRIu64 ".%.*s s", ns < 0 ? "-" : "", magnitude(ns) / 1000000000, decimals, fraction);
   return label;
 }
 

@@ -1,7 +1,9 @@
 #include "sql/export/database.h"
 
+#include <sqlite3.h>
+
 #include "sql/engine/catalog.h"
-#include "sql/vtab/values.h"
+#include "sql/engine/extension.h"
 
 // Rows go in this many to a statement, which takes a third of the time of one each.
 enum { BATCH_ROWS = 32 };

@@ -54,7 +54,7 @@ static void open_view(App *app, const ViewClass *class, Scope scope, Opening ope
                  app->base,
                  app->trace->store,
                  scope,
-                 .hints = class->hints,
+                 .hints = class->hints, .command_line = app->request,
                  .worker = worker_new(app->wake[1])};
   vec_push(&app->views, view);
   vec_push(&app->trail, view);
@@ -134,6 +134,7 @@ static void close_view(View *view) {
   if (view->class->close) view->class->close(view);
   scope_free(&view->scope);
   pattern_free(view->search);
+  free(view->search_text);
   free(view->filter);
   free(view);
 }

@@ -67,9 +67,7 @@ static void draw_choice(Canvas line, const Choice *choice, bool selected) {
     canvas_take_right(&label, 1);
   }
   canvas_string(label, 0, 0, ROLE_TEXT, choice->label);
-  if (!selected) return;
-  canvas_string(line, 0, 0, STYLE_BOLD, ">");
-  canvas_add_flags(line, STYLE_SELECTED);
+  if (selected) mark_selection(line);
 }
 
 static void picker_draw(Overlay *overlay, View *view, Canvas body, Canvas bottom_line) {

@@ -68,6 +68,8 @@ void search_again(View *view, int direction) {
 
 static void accept_search(View *view, const char *text) {
   pattern_free(view->search);
+  free(view->search_text);
+  view->search_text = *text ? xstrdup(text) : NULL;
   view->search = *text ? pattern_for_search(text) : NULL;
   if (view->search) search_again(view, 0);
 }

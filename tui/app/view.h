@@ -76,12 +76,14 @@ struct View {
   Trace *trace;
   Trace *base;  // The trace of --base, or NULL.
   Store *store;
-  // A job must work on its own copies of these three: they change while it runs.
+  // A job must work on its own copies of these four: they change while it runs.
   Scope scope;              // --process or the process picked here, and the range marked anywhere.
   char *filter;             // NULL if there is none. pattern_for_search() compiles it.
   Pattern *search;          // NULL if there is none.
+  char *search_text;  // What `search` was compiled from.
   const Hint *hints;        // Starts as the class's. A view with modes may change it.
   const char *typing_hint;  // Replaces the hint line while `key_press` takes the letters.
+  const Request *command_line;  // For flags that hold in every view, such as --symbols.
   struct Worker *worker;
 };
 

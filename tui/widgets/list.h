@@ -6,6 +6,7 @@
 typedef struct {
   size_t count, selected, top;
   int height;  // As last laid out.
+bool unfocused;  // The keys are elsewhere, so a sheet does not mark the selection.
 } List;
 
 // Sets the number of rows and selects one, or the last if `selected` is past it.

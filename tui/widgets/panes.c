@@ -51,7 +51,7 @@ int draw_header(const View *view, Canvas line, const char *format, ...) {
   return x;
 }
 
-static void draw_rule(Canvas line, const char *title) {
+void draw_rule(Canvas line, const char *title) {
   canvas_repeat(line, 0, 0, ROLE_MUTED, "─", line.width);
   if (!title || !*title) return;
   canvas_take_right(&line, 1);

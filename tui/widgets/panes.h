@@ -10,6 +10,8 @@ __attribute__((format(printf, 3, 4))) int draw_header(const View *view, Canvas l
 // "[text]", filled. Gives the x after it and a space.
 int draw_chip(Canvas line, int x, const char *text);
 
+// A line across, with a title in it unless that is NULL.
+void draw_rule(Canvas line, const char *title);
 // Cuts a detail pane off the bottom of `*canvas`: a rule that holds `title`, then up to `lines`
 // lines, fewer if the list above would be squeezed. Gives those lines, with a margin.
 Canvas take_detail_pane(Canvas *canvas, int lines, const char *title);

@@ -67,6 +67,11 @@ static void draw_heading(Canvas line, const Sheet *sheet) {
   }
 }
 
+void mark_selection(Canvas line) {
+  canvas_string(line, 0, 0, STYLE_BOLD, ">");
+  canvas_add_flags(line, STYLE_SELECTED);
+}
+
 void draw_scroll_bar(Canvas canvas, const List *list) {
   size_t height = (size_t)canvas.height;
   if (list->count <= height || !height) return;
@@ -82,9 +87,7 @@ void sheet_draw(Canvas canvas, const Sheet *sheet, List *list) {
     Canvas line = canvas_row(canvas, y), cells[SHEET_MOST_COLUMNS];
     sheet_split(line, sheet, cells);
     sheet->draw_row(sheet->context, list->top + (size_t)y, cells);
-    if (list->top + (size_t)y != list->selected) continue;
-    canvas_string(line, 0, 0, STYLE_BOLD, ">");
-    canvas_add_flags(line, STYLE_SELECTED);
+    if (list->top + (size_t)y == list->selected && !list->unfocused) mark_selection(line);
   }
   draw_scroll_bar(canvas_take_right(&canvas, 1), list);
 }

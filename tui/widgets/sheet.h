@@ -25,6 +25,7 @@ typedef struct {
   bool ascending;
   DrawRow *draw_row;
   void *context;
+  
 } Sheet;
 
 // The heading is line 0 of `canvas`, so a click on line y is list_click(list, y - 1).
@@ -32,6 +33,8 @@ void sheet_draw(Canvas canvas, const Sheet *sheet, List *list);
 // Splits a line as sheet_draw does, to draw something else above a column or to find a click.
 void sheet_split(Canvas line, const Sheet *sheet, Canvas *cells);
 
+// Shows a line that has been drawn as the selected one.
+void mark_selection(Canvas line);
 // Draws a scroll bar down a canvas one cell wide, unless every row is shown.
 void draw_scroll_bar(Canvas canvas, const List *list);
 

@@ -127,9 +127,10 @@ static void draw_detail(const BrowserRow *row, Canvas *canvas) {
 void browser_draw(Browser *browser, Canvas canvas, bool focused, Pattern *search) {
   static const SheetColumn columns[] = {{"NAME", 28, .stretch = 1, .most = 48}, {"TYPE", 9, .stretch = 1, .most = 14, .optional = 2},
                                         {"MEANING", 24, .stretch = 4, .optional = 1}};
-  if (focused && selection(browser)) draw_detail(selection(browser), &canvas);
+  browser->list.unfocused = !focused;
+ if (focused && selection(browser)) draw_detail(selection(browser), &canvas);
   browser->search = search;
-  sheet_draw(canvas, &(Sheet){columns, COUNT_OF(columns), -1, .draw_row = draw_row, .context = browser, .unfocused = !focused}, &browser->list);
+  sheet_draw(canvas, &(Sheet){columns, COUNT_OF(columns), -1, .draw_row = draw_row, .context = browser}, &browser->list);
 }
 
 void browser_add_sql(const Browser *browser, bool whole, Buffer *out) {

@@ -18,8 +18,8 @@ typedef struct {
   int lower_top;  // The line at which the result or the schema was last drawn.
 } Console;
 
-// Each starts a job.
-void console_prepare(Console *console, const Request *request);
+// Each starts a job. The first reads the schema, then runs `script` unless that is NULL.
+void console_prepare(Console *console, const char *script);
 void console_run(Console *console, const char *script);
 void console_sort(Console *console, size_t column, bool descending);
 // With SIZE_MAX it goes on to select the last row.

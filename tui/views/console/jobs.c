@@ -95,12 +95,12 @@ static bool prepare_work(void *context, Progress *progress, Error *error) {
 static void prepare_finish(View *view, void *context) {
   Task *task = context;
   take_catalog((Console *)view, task);
-  if (request_has(task->request, "sql")) console_run((Console *)view, request_text(task->request, "sql"));
+  if (task->text) console_run((Console *)view, task->text);
 }
 
-void console_prepare(Console *console, const Request *request) {
+void console_prepare(Console *console, const char *script) {
   static const JobClass preparing = {"Reading the schema", prepare_work, prepare_finish, NULL, free_task};
-  start(console, &preparing, (Task){.request = request});
+  start(console, &preparing, (Task){.request = console->view.command_line, .text = script ? xstrdup(script) : NULL});
 }
 
 static void publish(Console *console) {

@@ -2,7 +2,6 @@
 #include "model/console/subject.h"
 #include "sql/base/units.h"
 #include "tui/app/job.h"
-#include "tui/cli/packages.h"
 #include "tui/views/console/console.h"
 #include "tui/widgets/panes.h"
 
@@ -21,7 +20,7 @@ static void open_console(View *view, const Opening *opening) {
   Console *console = (Console *)view;
   sql_input_init(&console->input);
   console->typing = console->browsing = true;
-  console_prepare(console, opening->request);
+  console_prepare(console, request_text(opening->request, "sql"));
 }
 
 static void close_console(View *view) {
@@ -233,7 +232,7 @@ static void describe(const View *view, Buffer *flags) {
 
 const ViewClass sql_view = {
     .name = "sql", .title = "SQL", .key = '0', .size = sizeof(Console),
-    .options = (const Option[]){{"sql", OPTION_TEXT, "SQL", "run this first"}, PACKAGE_OPTION, {0}},
+    .options = (const Option[]){{"sql", OPTION_TEXT, "SQL", "run this first"}, {0}},
     .hints = schema_hints, .open = open_console, .close = close_console, .draw = draw, .act = act, .key_press = key_press,
     .mouse = mouse, .search = search, .refilter = refilter, .describe = describe,
 };
