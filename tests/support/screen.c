@@ -294,6 +294,17 @@ bool screen_has_colour(Screen *screen) {
 
 int screen_pid(const Screen *screen) { return tcgetpgrp(screen->terminal); }
 
+static bool is_stopped(Screen *screen) {
+  Buffer status = {0};
+  buffer_add_file(&status, arena_format(&screen->strings, "/proc/%d/status", screen_pid(screen)));
+  return strstr(keep(screen, &status), "T (stopped)");
+}
+
+void screen_continue(Screen *screen) {
+  for (int64_t since_ms = clock_ms(); !is_stopped(screen);) keep_waiting(screen, since_ms, "a stop");
+  kill(screen_pid(screen), SIGCONT);
+}
+
 static bool is_restored(const Screen *screen) {
   struct termios modes;
   tcgetattr(screen->terminal, &modes);

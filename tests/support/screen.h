@@ -47,6 +47,8 @@ const char *screen_clipboard(Screen *screen);
 
 // For tests of the terminal itself.
 int screen_pid(const Screen *screen);
+// Waits until the program has stopped, and continues it as a shell's `fg` does.
+void screen_continue(Screen *screen);
 // Waits until the terminal is, or is not, as it was before the program started.
 void screen_wait_restored(Screen *screen, bool restored);
 // Waits for the program to end, checks that the terminal is restored, and gives the exit status.
