@@ -5,7 +5,8 @@
 
 // "table", "view", "function", "table function", "macro" or "module".
 const char *entry_kind_name(EntryKind kind);
-// False for a helper: a name that begins with `_`, unless a module documents it or the user made it.
+// False for a helper: a name that begins with `_`, unless a module documents it or the user made
+// it.
 bool entry_is_public(const Entry *entry);
 // "name", "name(a, b)" or "name!(a, b)".
 void add_signature(Buffer *out, const Entry *entry);

@@ -9,8 +9,8 @@
 static const Option explorer_options[] = {
     {"view", OPTION_TEXT, "NAME", "the view to open first"},
     {"symbols", OPTION_TEXT, "DIR", "resolve callstacks from the ELF files under DIR"},
- PACKAGE_OPTION,
- {"version", OPTION_FLAG, NULL, "show the version"},
+    PACKAGE_OPTION,
+    {"version", OPTION_FLAG, NULL, "show the version"},
     {0},
 };
 

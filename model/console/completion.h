@@ -13,8 +13,8 @@ typedef struct {
 } Completions;
 
 // For the word that ends at `cursor`: modules after MODULE, tables after FROM and JOIN, a table's
-// columns after its name or alias and a dot, and otherwise the columns of the tables that the script
-// names, then functions, tables and keywords. Free the words with vec_free.
+// columns after its name or alias and a dot, and otherwise the columns of the tables that the
+// script names, then functions, tables and keywords. Free the words with vec_free.
 Completions complete_sql(const Catalog *catalog, const char *script, size_t cursor);
 
 // Whether SQL gives this word a meaning of its own.

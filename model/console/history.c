@@ -49,7 +49,9 @@ void history_add(History *history, const char *script) {
   if (file < 0) return;
   Buffer line = {0};
   for (; *script; script++) {
-    buffer_add(&line, *script == '\n' ? TEXT("\\n") : *script == '\\' ? TEXT("\\\\") : (Text){script, 1});
+    buffer_add(&line, *script == '\n'   ? TEXT("\\n")
+                      : *script == '\\' ? TEXT("\\\\")
+                                        : (Text){script, 1});
   }
   buffer_add_byte(&line, '\n');
   (void)!write(file, line.data, line.length);  // In one write, so that two consoles do not mix.
@@ -58,7 +60,7 @@ void history_add(History *history, const char *script) {
 }
 
 void history_free(History *history) {
-  VEC_EACH(entry, &history->entries) free(*entry);
+  VEC_EACH (entry, &history->entries) free(*entry);
   vec_free(&history->entries);
   free(history->path);
 }

@@ -13,7 +13,9 @@ struct ResultPage {
 
 static void pack_value(Buffer *out, Value value) {
   bool has_text = value.type == VALUE_TEXT || value.type == VALUE_BLOB;
-  uint64_t number = has_text ? value.text.length : value.type == VALUE_NULL ? 0 : (uint64_t)value.integer;
+  uint64_t number = has_text                   ? value.text.length
+                    : value.type == VALUE_NULL ? 0
+                                               : (uint64_t)value.integer;
   uint8_t bytes[9], count = 0;
   for (; number; number >>= 8) bytes[++count] = (uint8_t)number;
   bytes[0] = (uint8_t)(value.type << 4 | count);
@@ -22,9 +24,9 @@ static void pack_value(Buffer *out, Value value) {
 }
 
 static Value unpack_value(const char **at) {
-  uint8_t head = (uint8_t)*(*at)++;
+  uint8_t head = (uint8_t) * (*at)++;
   uint64_t number = 0;
-  for (unsigned i = 0; i < (head & 15u); i++) number |= (uint64_t)(uint8_t)*(*at)++ << 8 * i;
+  for (unsigned i = 0; i < (head & 15u); i++) number |= (uint64_t)(uint8_t) * (*at)++ << 8 * i;
   Value value = {(ValueType)(head >> 4), .integer = (int64_t)number};
   if (value.type == VALUE_TEXT || value.type == VALUE_BLOB) {
     value.text = (Text){*at, number};
@@ -44,7 +46,8 @@ static bool fetch_page(Result *result, Buffer *bytes, Error *error) {
   buffer_truncate(bytes, 0);
   while (rows < PAGE_ROWS && (step = query_step(result->query, error)) == STEP_ROW) {
     starts[rows++] = bytes->length;
-    for (size_t i = 0; i < result->names.count; i++) pack_value(bytes, query_value(result->query, i));
+    for (size_t i = 0; i < result->names.count; i++)
+      pack_value(bytes, query_value(result->query, i));
   }
   ResultPage *page = xmalloc(sizeof *page + bytes->length);
   memcpy(page->starts, starts, rows * sizeof *starts);
@@ -65,7 +68,7 @@ bool result_fetch(Result *result, size_t wanted, Error *error) {
 }
 
 void result_publish(Result *result) {
-  VEC_EACH(page, &result->fresh) vec_push(&result->pages, *page);
+  VEC_EACH (page, &result->fresh) vec_push(&result->pages, *page);
   result->fresh.count = 0;
   result->rows = result->fetched;
   result->complete = !result->query;
@@ -90,7 +93,8 @@ Result *result_open(Engine *engine, const char *script, Progress *progress, Erro
   if (!query) return NULL;
   Result *result = NEW(Result);
   *result = (Result){.statement = last_statement(script), .query = query};
-  for (size_t i = 0; i < query_column_count(query); i++) vec_push(&result->names, xstrdup(query_column_name(query, i)));
+  for (size_t i = 0; i < query_column_count(query); i++)
+    vec_push(&result->names, xstrdup(query_column_name(query, i)));
   if (result_fetch(result, 1, error)) {
     result_publish(result);
     return result;
@@ -99,9 +103,10 @@ Result *result_open(Engine *engine, const char *script, Progress *progress, Erro
   return NULL;
 }
 
-Result *result_sorted(Engine *engine, const Result *result, size_t column, bool descending, Progress *progress,
-                      Error *error) {
-  char *script = xformat("SELECT * FROM (%s\n) ORDER BY %zu%s", result->statement, column + 1, descending ? " DESC" : "");
+Result *result_sorted(Engine *engine, const Result *result, size_t column, bool descending,
+                      Progress *progress, Error *error) {
+  char *script = xformat("SELECT * FROM (%s\n) ORDER BY %zu%s", result->statement, column + 1,
+                         descending ? " DESC" : "");
   Result *sorted = result_open(engine, script, progress, error);
   free(script);
   if (!sorted) return NULL;
@@ -114,8 +119,8 @@ void result_free(Result *result) {
   if (!result) return;
   result_stop(result);
   result_publish(result);
-  VEC_EACH(page, &result->pages) free(*page);
-  VEC_EACH(name, &result->names) free(*name);
+  VEC_EACH (page, &result->pages) free(*page);
+  VEC_EACH (name, &result->names) free(*name);
   vec_free(&result->pages);
   vec_free(&result->fresh);
   vec_free(&result->names);
@@ -125,18 +130,21 @@ void result_free(Result *result) {
 
 void result_row(const Result *result, size_t row, Value *values) {
   size_t index = row / PAGE_ROWS, published = result->pages.count;
-  const ResultPage *page = index < published ? result->pages.items[index] : result->fresh.items[index - published];
+  const ResultPage *page =
+      index < published ? result->pages.items[index] : result->fresh.items[index - published];
   const char *at = page->bytes + page->starts[row % PAGE_ROWS];
   for (size_t i = 0; i < result->names.count; i++) values[i] = unpack_value(&at);
 }
 
-static bool row_matches(const Result *result, size_t row, Pattern *pattern, Value *values, Buffer *number) {
+static bool row_matches(const Result *result, size_t row, Pattern *pattern, Value *values,
+                        Buffer *number) {
   result_row(result, row, values);
   for (const Value *value = values; value < values + result->names.count; value++) {
     buffer_truncate(number, 0);
     if (value->type == VALUE_INT) buffer_add_int(number, value->integer);
     if (value->type == VALUE_REAL) buffer_add_real(number, value->real);
-    if (pattern_matches(pattern, value->type == VALUE_TEXT ? value->text : buffer_text(number))) return true;
+    if (pattern_matches(pattern, value->type == VALUE_TEXT ? value->text : buffer_text(number)))
+      return true;
   }
   return false;
 }
@@ -148,12 +156,14 @@ static bool step_row(Result *result, int direction, size_t *row, Error *error) {
   return true;
 }
 
-bool result_find(Result *result, Pattern *pattern, int direction, size_t *row, Progress *progress, Error *error) {
+bool result_find(Result *result, Pattern *pattern, int direction, size_t *row, Progress *progress,
+                 Error *error) {
   Value *values = NEW_ARRAY(Value, result->names.count);
   Buffer number = {0};
   size_t start = *row;
   bool ok = true, found = !direction && row_matches(result, start, pattern, values, &number);
-  while (!found && !progress_cancelled(progress) && (ok = step_row(result, direction, row, error))) {
+  while (!found && !progress_cancelled(progress) &&
+         (ok = step_row(result, direction, row, error))) {
     found = row_matches(result, *row, pattern, values, &number);
     if (*row == start) break;
   }

@@ -27,8 +27,8 @@ typedef struct {
 // Runs the script and fetches its first rows. `progress` must outlive the result. NULL on failure.
 Result *result_open(Engine *engine, const char *script, Progress *progress, Error *error);
 // Runs the statement of `result` again, ordered by a column.
-Result *result_sorted(Engine *engine, const Result *result, size_t column, bool descending, Progress *progress,
-                      Error *error);
+Result *result_sorted(Engine *engine, const Result *result, size_t column, bool descending,
+                      Progress *progress, Error *error);
 // Ends the query, which another statement may need. The rows stay.
 void result_stop(Result *result);
 void result_free(Result *result);
@@ -41,4 +41,5 @@ void result_row(const Result *result, size_t row, Value *values);
 
 // Moves `*row` to the next that has a match, in the directions of a view's search, fetching as it
 // goes; SIZE_MAX if there is none. For the worker.
-bool result_find(Result *result, Pattern *pattern, int direction, size_t *row, Progress *progress, Error *error);
+bool result_find(Result *result, Pattern *pattern, int direction, size_t *row, Progress *progress,
+                 Error *error);

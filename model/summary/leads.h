@@ -7,4 +7,5 @@
 void add_leads(Summary *summary, const Trace *trace, const Scope *scope, Progress *progress);
 
 // "tracedig COMMAND TRACE FLAGS", in the summary's arena.
-const char *command_line_for(Summary *summary, const Trace *trace, const char *command, const char *flags);
+const char *command_line_for(Summary *summary, const Trace *trace, const char *command,
+                             const char *flags);

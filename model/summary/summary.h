@@ -17,7 +17,7 @@ typedef struct {
 } Finding;
 
 typedef struct {
-  const char *headline;  // The duration, and the device if it is known.
+  const char *headline;   // The duration, and the device if it is known.
   VEC(Finding) findings;  // Leads, weightiest first; then contents; then problems.
   Arena arena;
 } Summary;

@@ -38,7 +38,8 @@ Label format_time(int64_t ns, int64_t resolution) {
   Label label;
   char fraction[16];
   snprintf(fraction, sizeof fraction, "%09u", (unsigned)(magnitude(ns) % 1000000000));
-  snprintf(label.text, sizeof label.text, "%s%" PRIu64 ".%.*s s", ns < 0 ? "-" : "", magnitude(ns) / 1000000000, decimals, fraction);
+  snprintf(label.text, sizeof label.text, "%s%" PRIu64 ".%.*s s", ns < 0 ? "-" : "",
+           magnitude(ns) / 1000000000, decimals, fraction);
   return label;
 }
 

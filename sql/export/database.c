@@ -18,7 +18,9 @@ typedef struct {
 static bool check(const Export *export, int status) {
   if (status == SQLITE_OK || status == SQLITE_DONE) return true;
   int cause = sqlite3_system_errno(export->db);
-  return FAIL(export->error, "%s", (status & 0xFF) == SQLITE_IOERR && cause ? strerror(cause) : sqlite3_errmsg(export->db));
+  return FAIL(
+      export->error, "%s",
+      (status & 0xFF) == SQLITE_IOERR && cause ? strerror(cause) : sqlite3_errmsg(export->db));
 }
 
 // Runs `sql` and frees it.
@@ -29,7 +31,10 @@ static bool execute(const Export *export, Buffer *sql) {
 }
 
 static const char *declared_type(const char *type) {
-  return strcmp(type, "STRING") == 0 ? "TEXT" : strcmp(type, "DOUBLE") == 0 ? "REAL" : *type ? "INTEGER" : "";
+  return strcmp(type, "STRING") == 0   ? "TEXT"
+         : strcmp(type, "DOUBLE") == 0 ? "REAL"
+         : *type                       ? "INTEGER"
+                                       : "";
 }
 
 static bool create_table(const Export *export, const Entry *entry) {
@@ -55,7 +60,8 @@ static sqlite3_stmt *prepare_insert(const Export *export, const Entry *entry) {
   Buffer sql = {0};
   buffer_format(&sql, "INSERT INTO \"%s\" SELECT * FROM (VALUES ", entry->name);
   for (size_t row = 0; row < BATCH_ROWS; row++) {
-    for (size_t i = 0; i < entry->column_count; i++) buffer_add_string(&sql, i ? ",?" : row ? "),(?" : "(?");
+    for (size_t i = 0; i < entry->column_count; i++)
+      buffer_add_string(&sql, i ? ",?" : row ? "),(?" : "(?");
   }
   buffer_add_string(&sql, ")) LIMIT ?");
   sqlite3_stmt *insert = NULL;
@@ -69,7 +75,9 @@ static void bind(sqlite3_stmt *insert, int number, Value value, Arena *texts) {
     case VALUE_NULL: sqlite3_bind_null(insert, number); break;
     case VALUE_INT: sqlite3_bind_int64(insert, number, value.integer); break;
     case VALUE_REAL: sqlite3_bind_double(insert, number, value.real); break;
-    default: sqlite3_bind_text64(insert, number, arena_copy(texts, value.text), value.text.length, SQLITE_STATIC, SQLITE_UTF8);
+    default:
+      sqlite3_bind_text64(insert, number, arena_copy(texts, value.text), value.text.length,
+                          SQLITE_STATIC, SQLITE_UTF8);
   }
 }
 
@@ -80,7 +88,8 @@ static bool copy_rows(const Export *export, Query *query, sqlite3_stmt *insert) 
   while (step == STEP_ROW) {
     int rows = 0;
     for (; rows < BATCH_ROWS && (step = query_step(query, export->error)) == STEP_ROW; rows++) {
-      for (int i = 0; i < columns; i++) bind(insert, rows * columns + i + 1, query_value(query, (size_t)i), &texts);
+      for (int i = 0; i < columns; i++)
+        bind(insert, rows * columns + i + 1, query_value(query, (size_t)i), &texts);
     }
     sqlite3_bind_int(insert, BATCH_ROWS * columns + 1, rows);
     if (step != STEP_FAILED && !check(export, sqlite3_step(insert))) step = STEP_FAILED;
@@ -95,7 +104,8 @@ static bool copy_rows(const Export *export, Query *query, sqlite3_stmt *insert) 
 static Query *read_entry(const Export *export, const Entry *entry) {
   Buffer select = {0};
   add_select(&select, entry, entry->name);
-  Query *query = engine_query(export->engine, select.data, "export", export->progress, export->error);
+  Query *query =
+      engine_query(export->engine, select.data, "export", export->progress, export->error);
   buffer_free(&select);
   return query;
 }
@@ -112,8 +122,8 @@ static bool copy_table(const Export *export, const Entry *entry) {
 // Appends the statement that made the view, once reading it has made it.
 static void add_definition(const Export *export, const Entry *entry, Buffer *sql) {
   query_close(read_entry(export, entry));
-  Query *query = engine_query(export->engine, "SELECT sql FROM main.sqlite_master WHERE name = ?", "export",
-                              export->progress, export->error);
+  Query *query = engine_query(export->engine, "SELECT sql FROM main.sqlite_master WHERE name = ?",
+                              "export", export->progress, export->error);
   if (!query) return;
   query_bind(query, 1, value_string(entry->name));
   if (query_step(query, export->error) == STEP_ROW) buffer_add(sql, query_value(query, 0).text);
@@ -136,12 +146,12 @@ static bool copy_view(const Export *export, const Entry *entry) {
 }
 
 static bool is_exported(const Entry *entry) {
-  return (entry->kind == ENTRY_TABLE || entry->kind == ENTRY_VIEW) && !entry->module && entry->name[0] != '_' &&
-         strcmp(entry->name, "perfetto_tables") != 0;
+  return (entry->kind == ENTRY_TABLE || entry->kind == ENTRY_VIEW) && !entry->module &&
+         entry->name[0] != '_' && strcmp(entry->name, "perfetto_tables") != 0;
 }
 
 static bool copy_entries(const Export *export, const Catalog *catalog, bool views) {
-  VEC_EACH(entry, &catalog->entries) {
+  VEC_EACH (entry, &catalog->entries) {
     if (!is_exported(entry) || (entry->kind == ENTRY_VIEW || entry->alias_of) != views) continue;
     if (!(views ? copy_view : copy_table)(export, entry)) return false;
   }

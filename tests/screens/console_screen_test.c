@@ -48,7 +48,8 @@ TEST(history_outlives_the_program) {
 
 TEST(tab_completes_modules_tables_and_columns) {
   Screen *screen = open_console();
-  screen_type(screen, "INCLUDE PERFETTO MODULE slices.wi\t; SELECT * FROM thread_sl\t s WHERE s.thread_\t");
+  screen_type(screen,
+              "INCLUDE PERFETTO MODULE slices.wi\t; SELECT * FROM thread_sl\t s WHERE s.thread_\t");
   assert_shows(screen, "thread_dur");
   assert_shows(screen, "The thread's name.");
   screen_type(screen, "n\r = 'app';\r");
@@ -101,12 +102,14 @@ TEST(rows_are_fetched_as_needed) {
 }
 
 TEST(escape_stops_a_query_also_inside_an_operator) {
-  const char *scripts[] = {
-      ENDLESS "SELECT count(*) FROM c;\r",
-      "CREATE VIEW v AS " ENDLESS "SELECT n AS ts, 1 AS dur FROM c WHERE n < 0; "
-      "CREATE VIRTUAL TABLE j USING SPAN_JOIN(v, sched); SELECT * FROM j;\r",
-      "INCLUDE PERFETTO MODULE graphs.scan; SELECT * FROM _graph_aggregating_scan!((SELECT 1 AS source_node_id, "
-      "2 AS dest_node_id), (SELECT 1 AS id, 1 AS n), (n), (" ENDLESS "SELECT 2 AS id, max(n) AS n FROM c));\r"};
+  const char *scripts[] = {ENDLESS "SELECT count(*) FROM c;\r",
+                           "CREATE VIEW v AS " ENDLESS
+                           "SELECT n AS ts, 1 AS dur FROM c WHERE n < 0; "
+                           "CREATE VIRTUAL TABLE j USING SPAN_JOIN(v, sched); SELECT * FROM j;\r",
+                           "INCLUDE PERFETTO MODULE graphs.scan; SELECT * FROM "
+                           "_graph_aggregating_scan!((SELECT 1 AS source_node_id, "
+                           "2 AS dest_node_id), (SELECT 1 AS id, 1 AS n), (n), (" ENDLESS
+                           "SELECT 2 AS id, max(n) AS n FROM c));\r"};
   Screen *screen = open_console();
   for (size_t i = 0; i < COUNT_OF(scripts); i++) {
     screen_send(screen, scripts[i]);
@@ -120,7 +123,10 @@ TEST(escape_stops_a_query_also_inside_an_operator) {
   screen_close(screen);
 }
 
-RUN_TESTS(cmocka_unit_test(enter_runs_only_a_finished_statement), cmocka_unit_test(an_error_shows_its_place_and_keeps_the_text),
-          cmocka_unit_test(history_outlives_the_program), cmocka_unit_test(tab_completes_modules_tables_and_columns),
-          cmocka_unit_test(the_schema_describes_columns_and_writes_a_query), cmocka_unit_test(rows_sort_scroll_and_open),
-          cmocka_unit_test(rows_are_fetched_as_needed), cmocka_unit_test(escape_stops_a_query_also_inside_an_operator))
+RUN_TESTS(cmocka_unit_test(enter_runs_only_a_finished_statement),
+          cmocka_unit_test(an_error_shows_its_place_and_keeps_the_text),
+          cmocka_unit_test(history_outlives_the_program),
+          cmocka_unit_test(tab_completes_modules_tables_and_columns),
+          cmocka_unit_test(the_schema_describes_columns_and_writes_a_query),
+          cmocka_unit_test(rows_sort_scroll_and_open), cmocka_unit_test(rows_are_fetched_as_needed),
+          cmocka_unit_test(escape_stops_a_query_also_inside_an_operator))

@@ -48,7 +48,7 @@ TEST(y_copies_the_view_and_its_command) {
 TEST(every_view_survives_every_size) {
   const int sizes[][2] = {{200, 60}, {40, 10}, {12, 4}, {3, 2}, {80, 24}};
   Screen *screen = screen_open(80, 24, "demo");
-  for (const ViewClass *const *class = view_classes; *class; class++) {
+  for (const ViewClass *const *class = view_classes; *class; class ++) {
     if (!(*class)->key) continue;
     screen_type(screen, (char[]){(*class)->key, 0});
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
@@ -62,13 +62,15 @@ TEST(every_view_survives_every_size) {
 }
 
 TEST(every_view_works_in_ascii_without_colour) {
-  Screen *screen = screen_settled(screen_start(80, 24, (const char *[]){"LC_ALL=C", "NO_COLOR=1", NULL}, (const char *[]){"demo", NULL}));
-  for (const ViewClass *const *class = view_classes; *class; class++) {
+  Screen *screen = screen_settled(screen_start(
+      80, 24, (const char *[]){"LC_ALL=C", "NO_COLOR=1", NULL}, (const char *[]){"demo", NULL}));
+  for (const ViewClass *const *class = view_classes; *class; class ++) {
     screen_type(screen, (char[]){(*class)->key, 0});
     assert_false(screen_has_colour(screen));
     for (const char *at = screen_text(screen); *at; at++) {
       // The only "?" is the key for help; any other is a glyph with no stand-in.
-      if ((uint8_t)*at >= 0x80 || (*at == '?' && strncmp(at, "? help", 6) != 0)) fail_msg("%s", screen_text(screen));
+      if ((uint8_t)*at >= 0x80 || (*at == '?' && strncmp(at, "? help", 6) != 0))
+        fail_msg("%s", screen_text(screen));
     }
   }
   screen_close(screen);
@@ -115,8 +117,12 @@ TEST(a_missing_trace_gets_one_line) {
   screen_close(screen);
 }
 
-RUN_TESTS(cmocka_unit_test(the_summary_leads_into_a_view_and_back), cmocka_unit_test(views_are_reached_by_digit_tab_palette_and_mouse),
-          cmocka_unit_test(y_copies_the_view_and_its_command), cmocka_unit_test(every_view_survives_every_size),
-          cmocka_unit_test(every_view_works_in_ascii_without_colour), cmocka_unit_test(a_signal_restores_the_terminal),
-          cmocka_unit_test(ctrl_z_restores_the_terminal_until_it_continues), cmocka_unit_test(ctrl_c_stops_a_load_that_never_ends),
+RUN_TESTS(cmocka_unit_test(the_summary_leads_into_a_view_and_back),
+          cmocka_unit_test(views_are_reached_by_digit_tab_palette_and_mouse),
+          cmocka_unit_test(y_copies_the_view_and_its_command),
+          cmocka_unit_test(every_view_survives_every_size),
+          cmocka_unit_test(every_view_works_in_ascii_without_colour),
+          cmocka_unit_test(a_signal_restores_the_terminal),
+          cmocka_unit_test(ctrl_z_restores_the_terminal_until_it_continues),
+          cmocka_unit_test(ctrl_c_stops_a_load_that_never_ends),
           cmocka_unit_test(a_missing_trace_gets_one_line))

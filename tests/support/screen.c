@@ -301,7 +301,8 @@ static bool is_stopped(Screen *screen) {
 }
 
 void screen_continue(Screen *screen) {
-  for (int64_t since_ms = clock_ms(); !is_stopped(screen);) keep_waiting(screen, since_ms, "a stop");
+  for (int64_t since_ms = clock_ms(); !is_stopped(screen);)
+    keep_waiting(screen, since_ms, "a stop");
   kill(screen_pid(screen), SIGCONT);
 }
 

@@ -54,7 +54,8 @@ static void open_view(App *app, const ViewClass *class, Scope scope, Opening ope
                  app->base,
                  app->trace->store,
                  scope,
-                 .hints = class->hints, .command_line = app->request,
+                 .hints = class->hints,
+                 .command_line = app->request,
                  .worker = worker_new(app->wake[1])};
   vec_push(&app->views, view);
   vec_push(&app->trail, view);

@@ -80,7 +80,7 @@ struct View {
   Scope scope;              // --process or the process picked here, and the range marked anywhere.
   char *filter;             // NULL if there is none. pattern_for_search() compiles it.
   Pattern *search;          // NULL if there is none.
-  char *search_text;  // What `search` was compiled from.
+  char *search_text;        // What `search` was compiled from.
   const Hint *hints;        // Starts as the class's. A view with modes may change it.
   const char *typing_hint;  // Replaces the hint line while `key_press` takes the letters.
   const Request *command_line;  // For flags that hold in every view, such as --symbols.

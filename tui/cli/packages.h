@@ -4,8 +4,11 @@
 #include "sql/engine/engine.h"
 #include "tui/cli/request.h"
 
-#define PACKAGE_OPTION \
-  { "add-sql-package", OPTION_TEXT, "DIR[@NAME]", "make DIR/a/b.sql the module NAME.a.b (NAME: the folder's)" }
+#define PACKAGE_OPTION                                              \
+  {                                                                 \
+    "add-sql-package", OPTION_TEXT, "DIR[@NAME]",                   \
+        "make DIR/a/b.sql the module NAME.a.b (NAME: the folder's)" \
+  }
 
 static inline bool add_packages(Engine *engine, const Request *request, Error *error) {
   const char *folder;

@@ -43,7 +43,8 @@ static void survey_free(void *context) {
 }
 
 static void rescope(View *view) {
-  static const JobClass surveying = {"Looking through the trace", survey_work, survey_finish, NULL, survey_free};
+  static const JobClass surveying = {"Looking through the trace", survey_work, survey_finish, NULL,
+                                     survey_free};
   Survey *survey = NEW(Survey);
   *survey = (Survey){.trace = view->trace, .scope = scope_copy(&view->scope, view->store)};
   view_start_job(view, &surveying, survey);
@@ -63,7 +64,9 @@ static void draw_row(void *context, size_t row, const Canvas *cells) {
   if (row == self->list.top || finding[-1].group != finding->group) {
     canvas_string(cells[0], 0, 0, STYLE_HEADING, groups[finding->group]);
   }
-  Style style = finding->group == FINDING_PROBLEM ? ROLE_BAD : finding->weight >= 1 ? ROLE_WARNING | STYLE_BOLD : ROLE_ACCENT;
+  Style style = finding->group == FINDING_PROBLEM ? ROLE_BAD
+                : finding->weight >= 1            ? ROLE_WARNING | STYLE_BOLD
+                                                  : ROLE_ACCENT;
   canvas_string(cells[1], 0, 0, style, finding->kind);
   draw_name(cells[2], 0, ROLE_TEXT, text_of(finding->title), self->view.search);
   const ViewClass *class = finding->view ? find_view_class(finding->view) : NULL;
@@ -71,12 +74,17 @@ static void draw_row(void *context, size_t row, const Canvas *cells) {
 }
 
 static void draw(View *view, Canvas canvas) {
-  static const SheetColumn columns[] = {{"", 8, .optional = 1}, {"", 10, .stretch = 0}, {"", 58, .stretch = 1, .most = 110},
+  static const SheetColumn columns[] = {{"", 8, .optional = 1},
+                                        {"", 10, .stretch = 0},
+                                        {"", 58, .stretch = 1, .most = 110},
                                         {"", 10, .optional = 2}};
   SummaryView *self = (SummaryView *)view;
-  draw_header(view, canvas_take_top(&canvas, 1), "%s · %s", path_basename(view->trace->path), self->summary.headline);
+  draw_header(view, canvas_take_top(&canvas, 1), "%s · %s", path_basename(view->trace->path),
+              self->summary.headline);
   if (!self->list.count) {
-    draw_nothing(canvas, "The trace is valid, but holds no scheduling, slices, counters, profiles or logs.", NULL);
+    draw_nothing(canvas,
+                 "The trace is valid, but holds no scheduling, slices, counters, profiles or logs.",
+                 NULL);
     return;
   }
   const Finding *finding = &self->summary.findings.items[self->list.selected];
@@ -109,16 +117,34 @@ static bool mouse(View *view, Mouse event) {
 static bool row_matches(void *context, size_t row) {
   const SummaryView *self = context;
   const Finding *finding = &self->summary.findings.items[row];
-  return pattern_matches(self->view.search, text_of(finding->title)) || pattern_matches(self->view.search, text_of(finding->kind));
+  return pattern_matches(self->view.search, text_of(finding->title)) ||
+         pattern_matches(self->view.search, text_of(finding->kind));
 }
 
-static bool search(View *view, int direction) { return list_search(&((SummaryView *)view)->list, direction, row_matches, view); }
+static bool search(View *view, int direction) {
+  return list_search(&((SummaryView *)view)->list, direction, row_matches, view);
+}
 
-static const Hint hints[] = {{ACTION_UP, "move", ACTION_DOWN}, {ACTION_ENTER, "open", ACTION_NONE},
-    {ACTION_NEXT_VIEW, "next view", ACTION_NONE}, {ACTION_PICK_PROCESS, "process", ACTION_NONE},
-    {ACTION_CONSOLE, "SQL", ACTION_NONE}, {ACTION_QUIT, "quit", ACTION_NONE}, {.action = ACTION_SHOW_IN_TIMELINE}, {0}};
+static const Hint hints[] = {{ACTION_UP, "move", ACTION_DOWN},
+                             {ACTION_ENTER, "open", ACTION_NONE},
+                             {ACTION_NEXT_VIEW, "next view", ACTION_NONE},
+                             {ACTION_PICK_PROCESS, "process", ACTION_NONE},
+                             {ACTION_CONSOLE, "SQL", ACTION_NONE},
+                             {ACTION_QUIT, "quit", ACTION_NONE},
+                             {.action = ACTION_SHOW_IN_TIMELINE},
+                             {0}};
 
 const ViewClass summary_view = {
-    .name = "summary", .title = "Summary", .key = '1', .size = sizeof(SummaryView), .hints = hints, .open = open_summary,
-    .close = close_summary, .draw = draw, .act = act, .mouse = mouse, .search = search, .rescope = rescope,
+    .name = "summary",
+    .title = "Summary",
+    .key = '1',
+    .size = sizeof(SummaryView),
+    .hints = hints,
+    .open = open_summary,
+    .close = close_summary,
+    .draw = draw,
+    .act = act,
+    .mouse = mouse,
+    .search = search,
+    .rescope = rescope,
 };

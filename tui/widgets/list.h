@@ -5,8 +5,8 @@
 
 typedef struct {
   size_t count, selected, top;
-  int height;  // As last laid out.
-bool unfocused;  // The keys are elsewhere, so a sheet does not mark the selection.
+  int height;      // As last laid out.
+  bool unfocused;  // The keys are elsewhere, so a sheet does not mark the selection.
 } List;
 
 // Sets the number of rows and selects one, or the last if `selected` is past it.

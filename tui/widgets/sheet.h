@@ -25,7 +25,7 @@ typedef struct {
   bool ascending;
   DrawRow *draw_row;
   void *context;
-  
+
 } Sheet;
 
 // The heading is line 0 of `canvas`, so a click on line y is list_click(list, y - 1).

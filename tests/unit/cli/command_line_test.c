@@ -27,7 +27,8 @@ static void assert_refused(Run run, int status, const char *cause) {
 TEST(a_file_that_is_no_trace_gets_one_line) {
   assert_refused(run_tracedig(temporary_path("absent")), 1, "No such file");
   assert_refused(run_tracedig("summary", temporary_file("empty", TEXT(""))), 1, "empty");
-  assert_refused(run_tracedig("heap", temporary_file("words", TEXT("just some words\n"))), 1, "words: ");
+  assert_refused(run_tracedig("heap", temporary_file("words", TEXT("just some words\n"))), 1,
+                 "words: ");
 }
 
 TEST(wrong_usage_exits_with_2) {
@@ -44,7 +45,8 @@ TEST(wrong_usage_exits_with_2) {
 }
 
 TEST(flags_go_anywhere_and_sql_may_begin_with_a_comment) {
-  Run run = run_tracedig("--format", "csv", "query", "--limit=1", small_trace(), "-- all\nSELECT name FROM slice");
+  Run run = run_tracedig("--format", "csv", "query", "--limit=1", small_trace(),
+                         "-- all\nSELECT name FROM slice");
   assert_string_equal(run.out, "name\n\"it's \"\"work\"\"\"\n");
 }
 
@@ -59,7 +61,8 @@ TEST(the_demo_has_a_lead_of_every_kind_and_no_problem) {
   assert_int_equal(run_tracedig("demo", demo).status, 0);
   assert_refused(run_tracedig("demo", demo), 1, "--force");
   Run run = run_tracedig("summary", demo, "--format", "csv");
-  const char *kinds[] = {"\nleak,", "\nstartup,", "\njank,", "\nlock,", "\nbinder,", "\ndmabuf,", "\ncpu,", "\nlogs,"};
+  const char *kinds[] = {"\nleak,",   "\nstartup,", "\njank,", "\nlock,",
+                         "\nbinder,", "\ndmabuf,",  "\ncpu,",  "\nlogs,"};
   for (size_t i = 0; i < COUNT_OF(kinds); i++) assert_contains(run.out, kinds[i]);
   assert_lacks(run.out, "FROM stats");
 }
@@ -91,16 +94,23 @@ TEST(an_export_opens_in_plain_sqlite) {
   const char *out = temporary_path("out.db");
   assert_int_equal(run_tracedig("export", small_trace(), out).status, 0);
   assert_database_gives(out, "PRAGMA integrity_check", "ok");
-  assert_database_gives(out, "SELECT s.name || tid FROM slices s JOIN thread_track t ON t.id = track_id JOIN thread USING (utid)", "it's \"work\"10");
-  assert_database_gives(out, "SELECT int_value FROM ftrace_event JOIN args USING (arg_set_id) WHERE key = 'inode'", "77");
+  assert_database_gives(out,
+                        "SELECT s.name || tid FROM slices s JOIN thread_track t ON t.id = track_id "
+                        "JOIN thread USING (utid)",
+                        "it's \"work\"10");
+  assert_database_gives(
+      out, "SELECT int_value FROM ftrace_event JOIN args USING (arg_set_id) WHERE key = 'inode'",
+      "77");
   assert_database_gives(out, "SELECT max(dur) FROM sched_slice", "900");
 }
 
 TEST(an_export_replaces_nothing_unasked) {
-  const char *trace = small_trace(), *link_path = temporary_path("link"), *other = temporary_file("other", TEXT("mine"));
+  const char *trace = small_trace(), *link_path = temporary_path("link"),
+             *other = temporary_file("other", TEXT("mine"));
   require(symlink(trace, link_path) == 0);
   assert_refused(run_tracedig("export", link_path, trace, "--force"), 1, "the trace itself");
-  assert_refused(run_with_input(trace, (const char *[]){"export", "-", trace, "--force", NULL}), 1, "the trace itself");
+  assert_refused(run_with_input(trace, (const char *[]){"export", "-", trace, "--force", NULL}), 1,
+                 "the trace itself");
   assert_refused(run_tracedig("export", trace, other), 1, "--force");
   assert_int_equal(run_tracedig("export", trace, other, "--force").status, 0);
   assert_database_gives(other, "SELECT count(*) FROM slice WHERE dur = 20", "1");
@@ -119,8 +129,12 @@ TEST(an_export_that_runs_out_of_room_leaves_nothing) {
   assert_int_equal(glob(temporary_path(".tracedig*"), 0, NULL, &found), GLOB_NOMATCH);
 }
 
-RUN_TESTS(cmocka_unit_test(a_file_that_is_no_trace_gets_one_line), cmocka_unit_test(wrong_usage_exits_with_2),
-          cmocka_unit_test(flags_go_anywhere_and_sql_may_begin_with_a_comment), cmocka_unit_test(without_a_terminal_the_explorer_prints),
-          cmocka_unit_test(the_demo_has_a_lead_of_every_kind_and_no_problem), cmocka_unit_test(a_damaged_trace_loads_with_a_warning),
-          cmocka_unit_test(an_export_opens_in_plain_sqlite), cmocka_unit_test(an_export_replaces_nothing_unasked),
+RUN_TESTS(cmocka_unit_test(a_file_that_is_no_trace_gets_one_line),
+          cmocka_unit_test(wrong_usage_exits_with_2),
+          cmocka_unit_test(flags_go_anywhere_and_sql_may_begin_with_a_comment),
+          cmocka_unit_test(without_a_terminal_the_explorer_prints),
+          cmocka_unit_test(the_demo_has_a_lead_of_every_kind_and_no_problem),
+          cmocka_unit_test(a_damaged_trace_loads_with_a_warning),
+          cmocka_unit_test(an_export_opens_in_plain_sqlite),
+          cmocka_unit_test(an_export_replaces_nothing_unasked),
           cmocka_unit_test(an_export_that_runs_out_of_room_leaves_nothing))

@@ -23,12 +23,16 @@ static Store *store_ending_at(int64_t end) {
 }
 
 static TestSide random_side(Random *random, const char *name, Buffer *sql) {
-  TestSide side = {.count = (int)random_between(random, 0, MOST_SPANS), .partitioned = random_chance(random, 60)};
-  buffer_format(sql, "CREATE TABLE %s(%s_id, ts, dur, %s);", name, name, side.partitioned ? "p" : name);
+  TestSide side = {.count = (int)random_between(random, 0, MOST_SPANS),
+                   .partitioned = random_chance(random, 60)};
+  buffer_format(sql, "CREATE TABLE %s(%s_id, ts, dur, %s);", name, name,
+                side.partitioned ? "p" : name);
   for (int i = 0; i < side.count; i++) {
     TestSpan *span = &side.spans[i];
-    *span = (TestSpan){random_between(random, 0, END - 10), random_between(random, 0, 9), random_between(random, 0, PARTITIONS - 1)};
-    buffer_format(sql, "INSERT INTO %s VALUES (%d, %" PRId64 ", %" PRId64 ", %" PRId64 ");", name, i, span->ts, span->dur, span->partition);
+    *span = (TestSpan){random_between(random, 0, END - 10), random_between(random, 0, 9),
+                       random_between(random, 0, PARTITIONS - 1)};
+    buffer_format(sql, "INSERT INTO %s VALUES (%d, %" PRId64 ", %" PRId64 ", %" PRId64 ");", name,
+                  i, span->ts, span->dur, span->partition);
   }
   return side;
 }
@@ -42,10 +46,12 @@ static bool meet(TestSpan a, TestSpan b) {
 }
 
 static void add_row(Buffer *rows, int64_t partition, int a, int b, int64_t ts, int64_t dur) {
-  buffer_format(rows, "INSERT INTO wanted VALUES (%" PRId64 ", %d, %d, %" PRId64 ", %" PRId64 ");", partition, a, b, ts, dur);
+  buffer_format(rows, "INSERT INTO wanted VALUES (%" PRId64 ", %d, %d, %" PRId64 ", %" PRId64 ");",
+                partition, a, b, ts, dur);
 }
 
-// Walks a span tick by tick. A gap is cut where the other side starts a span, even one of no length.
+// Walks a span tick by tick. A gap is cut where the other side starts a span, even one of no
+// length.
 static void add_gaps(Buffer *rows, const TestSide sides[2], int own, int index, int64_t partition) {
   TestSpan span = sides[own].spans[index];
   const TestSide *other = &sides[!own];
@@ -67,12 +73,15 @@ static void add_gaps(Buffer *rows, const TestSide sides[2], int own, int index, 
   }
 }
 
-static void add_partition(Buffer *rows, const TestSide sides[2], int kept_sides, int64_t partition) {
+static void add_partition(Buffer *rows, const TestSide sides[2], int kept_sides,
+                          int64_t partition) {
   for (int a = 0; a < sides[0].count; a++) {
     for (int b = 0; b < sides[1].count; b++) {
       TestSpan x = sides[0].spans[a], y = sides[1].spans[b];
-      if (!is_in(&sides[0], a, partition) || !is_in(&sides[1], b, partition) || !meet(x, y)) continue;
-      add_row(rows, partition, a, b, MAX(x.ts, y.ts), MIN(x.ts + x.dur, y.ts + y.dur) - MAX(x.ts, y.ts));
+      if (!is_in(&sides[0], a, partition) || !is_in(&sides[1], b, partition) || !meet(x, y))
+        continue;
+      add_row(rows, partition, a, b, MAX(x.ts, y.ts),
+              MIN(x.ts + x.dur, y.ts + y.dur) - MAX(x.ts, y.ts));
     }
   }
   for (int own = 0; own < kept_sides; own++) {
@@ -88,7 +97,8 @@ static void add_brute_force(Buffer *rows, const TestSide sides[2], int kept_side
   for (int64_t partition = 0; partition < PARTITIONS; partition++) {
     bool present = false;
     for (const TestSide *side = sides; side < sides + 2; side++) {
-      for (int i = 0; i < side->count; i++) present |= side->partitioned && is_in(side, i, partition);
+      for (int i = 0; i < side->count; i++)
+        present |= side->partitioned && is_in(side, i, partition);
     }
     if (present) add_partition(rows, sides, kept_sides, partition);
     any |= present;
@@ -97,8 +107,14 @@ static void add_brute_force(Buffer *rows, const TestSide sides[2], int kept_side
 }
 
 static void assert_same_rows(Engine *engine, const char *partition, const char *filter) {
-  char *joined = xformat("SELECT ifnull(%s, -1), ifnull(a_id, -1), ifnull(b_id, -1), ts, dur FROM j WHERE %s ORDER BY 1, 2, 3, 4, 5", partition, filter);
-  char *wanted = xformat("SELECT ifnull(p, -1), ifnull(a_id, -1), ifnull(b_id, -1), ts, dur FROM wanted WHERE %s ORDER BY 1, 2, 3, 4, 5", filter);
+  char *joined = xformat(
+      "SELECT ifnull(%s, -1), ifnull(a_id, -1), ifnull(b_id, -1), ts, dur FROM j WHERE %s ORDER BY "
+      "1, 2, 3, 4, 5",
+      partition, filter);
+  char *wanted = xformat(
+      "SELECT ifnull(p, -1), ifnull(a_id, -1), ifnull(b_id, -1), ts, dur FROM wanted WHERE %s "
+      "ORDER BY 1, 2, 3, 4, 5",
+      filter);
   char *rows = sql_rows(engine, wanted);
   assert_lacks(rows, "error");
   assert_query(engine, joined, rows);
@@ -118,9 +134,12 @@ TEST(every_join_agrees_with_brute_force) {
     sides[1] = random_side(&random, "b", &sql);
     buffer_add_string(&sql, "CREATE TABLE wanted(p, a_id, b_id, ts, dur);");
     add_brute_force(&sql, sides, round % 3);
-    buffer_format(&sql, "UPDATE wanted SET p = nullif(p, -1), a_id = nullif(a_id, -1), b_id = nullif(b_id, -1);"
-                        "CREATE VIRTUAL TABLE j USING %s(a %s, b %s)", kinds[round % 3],
-                  sides[0].partitioned ? "PARTITIONED p" : "", sides[1].partitioned ? "partitioned p" : "");
+    buffer_format(
+        &sql,
+        "UPDATE wanted SET p = nullif(p, -1), a_id = nullif(a_id, -1), b_id = nullif(b_id, -1);"
+        "CREATE VIRTUAL TABLE j USING %s(a %s, b %s)",
+        kinds[round % 3], sides[0].partitioned ? "PARTITIONED p" : "",
+        sides[1].partitioned ? "partitioned p" : "");
     Engine *engine = engine_open(store);
     assert_query(engine, sql.data, "");
     const char *partition = sides[0].partitioned || sides[1].partitioned ? "p" : "NULL";
@@ -139,14 +158,16 @@ TEST(every_join_agrees_with_brute_force) {
 
 TEST(an_unfinished_span_lasts_until_the_next_or_the_end) {
   Store *store = store_ending_at(50);
-  assert_sql(store, SIDES "CREATE VIRTUAL TABLE j USING SPAN_JOIN(a, b); SELECT * FROM j", "5|5|lost|work\n10|40|R|work");
+  assert_sql(store, SIDES "CREATE VIRTUAL TABLE j USING SPAN_JOIN(a, b); SELECT * FROM j",
+             "5|5|lost|work\n10|40|R|work");
   store_free(store);
 }
 
 TEST(each_statement_reads_the_sides_afresh) {
   Store *store = store_ending_at(50);
   Engine *engine = engine_open(store);
-  assert_query(engine, SIDES "CREATE VIRTUAL TABLE j USING SPAN_JOIN(a, b); SELECT count(*) FROM j", "2");
+  assert_query(engine, SIDES "CREATE VIRTUAL TABLE j USING SPAN_JOIN(a, b); SELECT count(*) FROM j",
+               "2");
   assert_query(engine, "DELETE FROM a WHERE ts = 0; SELECT count(*) FROM j", "1");
   assert_query(engine, "SELECT x.state, y.name FROM j x JOIN j y USING (ts)", "R|work");
   engine_close(engine);
@@ -155,14 +176,19 @@ TEST(each_statement_reads_the_sides_afresh) {
 
 TEST(a_wrong_definition_is_explained) {
   Store *store = store_ending_at(50);
-  assert_sql_fails(store, SIDES "CREATE VIRTUAL TABLE j USING SPAN_JOIN(a, a)", "both have a column 'state'");
-  assert_sql_fails(store, SIDES "CREATE VIRTUAL TABLE j USING SPAN_JOIN(a PARTITIONED cpu, b)", "a has no column 'cpu'");
+  assert_sql_fails(store, SIDES "CREATE VIRTUAL TABLE j USING SPAN_JOIN(a, a)",
+                   "both have a column 'state'");
+  assert_sql_fails(store, SIDES "CREATE VIRTUAL TABLE j USING SPAN_JOIN(a PARTITIONED cpu, b)",
+                   "a has no column 'cpu'");
   assert_sql_fails(store, SIDES "CREATE VIRTUAL TABLE j USING SPAN_JOIN(a)", "takes two tables");
-  assert_sql_fails(store, SIDES "CREATE VIRTUAL TABLE j USING SPAN_JOIN(a PARTITIONED state, b); SELECT * FROM j",
-                   "needs an integer in a.state");
+  assert_sql_fails(
+      store,
+      SIDES "CREATE VIRTUAL TABLE j USING SPAN_JOIN(a PARTITIONED state, b); SELECT * FROM j",
+      "needs an integer in a.state");
   store_free(store);
 }
 
 RUN_TESTS(cmocka_unit_test(every_join_agrees_with_brute_force),
           cmocka_unit_test(an_unfinished_span_lasts_until_the_next_or_the_end),
-          cmocka_unit_test(each_statement_reads_the_sides_afresh), cmocka_unit_test(a_wrong_definition_is_explained))
+          cmocka_unit_test(each_statement_reads_the_sides_afresh),
+          cmocka_unit_test(a_wrong_definition_is_explained))

@@ -13,10 +13,12 @@ static bool *unfolded(const Browser *browser, const Entry *entry) {
 static int rank_of(const Entry *entry) {
   if (entry->by_user) return 0;
   if (entry->kind == ENTRY_MODULE) return 5;
-  return (entry->kind == ENTRY_TABLE || entry->kind == ENTRY_VIEW ? 1 : 3) + (entry->module != NULL);
+  return (entry->kind == ENTRY_TABLE || entry->kind == ENTRY_VIEW ? 1 : 3) +
+         (entry->module != NULL);
 }
 
-static void add_members(Browser *browser, const Entry *entry, const Member *members, size_t count, bool all) {
+static void add_members(Browser *browser, const Entry *entry, const Member *members, size_t count,
+                        bool all) {
   for (size_t i = 0; i < count; i++) {
     if (all || (browser->filter && pattern_matches(browser->filter, text_of(members[i].name)))) {
       vec_push(&browser->rows, (BrowserRow){entry, &members[i]});
@@ -37,7 +39,7 @@ static void list_rows(Browser *browser, const Entry *wanted) {
   browser->rows.count = 0;
   size_t selected = 0;
   for (int rank = 0; rank <= 5; rank++) {
-    VEC_EACH(entry, &browser->catalog->entries) {
+    VEC_EACH (entry, &browser->catalog->entries) {
       if (rank_of(entry) != rank || !entry_is_public(entry)) continue;
       if (entry == wanted) selected = browser->rows.count;
       add_entry(browser, entry);
@@ -53,7 +55,7 @@ static const BrowserRow *selection(const Browser *browser) {
 void browser_show(Browser *browser, Catalog *catalog) {
   const char *name = selection(browser) ? selection(browser)->entry->name : "slice";
   const Entry *wanted = NULL;
-  VEC_EACH(entry, &catalog->entries) {
+  VEC_EACH (entry, &catalog->entries) {
     if (strcmp(entry->name, name) == 0) wanted = entry;
   }
   if (browser->catalog) catalog_free(browser->catalog);
@@ -77,15 +79,19 @@ void browser_free(Browser *browser) {
 }
 
 bool browser_act(Browser *browser, Action action) {
-  if (action != ACTION_LEFT && action != ACTION_RIGHT && action != ACTION_TOGGLE) return list_act(&browser->list, action);
+  if (action != ACTION_LEFT && action != ACTION_RIGHT && action != ACTION_TOGGLE)
+    return list_act(&browser->list, action);
   if (!selection(browser)) return true;
   const Entry *entry = selection(browser)->entry;
-  *unfolded(browser, entry) = action == ACTION_TOGGLE ? !*unfolded(browser, entry) : action == ACTION_RIGHT;
+  *unfolded(browser, entry) =
+      action == ACTION_TOGGLE ? !*unfolded(browser, entry) : action == ACTION_RIGHT;
   list_rows(browser, entry);
   return true;
 }
 
-static const char *name_of(const BrowserRow *row) { return row->member ? row->member->name : row->entry->name; }
+static const char *name_of(const BrowserRow *row) {
+  return row->member ? row->member->name : row->entry->name;
+}
 
 static const char *description_of(const BrowserRow *row) {
   return row->member ? row->member->description : row->entry->description;
@@ -106,31 +112,40 @@ static void draw_row(void *context, size_t index, const Canvas *cells) {
   const BrowserRow *row = &browser->rows.items[index];
   const Entry *entry = row->entry;
   bool open = index + 1 < browser->rows.count && row[1].member;
-  Branch branch = row->member || !(entry->column_count + entry->parameter_count) ? BRANCH_LEAF : open ? BRANCH_UNFOLDED : BRANCH_FOLDED;
-  draw_name(cells[0], draw_branch(cells[0], row->member != NULL, 0, branch), row->member ? ROLE_TEXT : STYLE_BOLD,
-            text_of(name_of(row)), browser->search);
-  canvas_string(cells[1], 0, 0, ROLE_ACCENT, row->member ? row->member->type : entry_kind_name(entry->kind));
+  Branch branch = row->member || !(entry->column_count + entry->parameter_count) ? BRANCH_LEAF
+                  : open                                                         ? BRANCH_UNFOLDED
+                                                                                 : BRANCH_FOLDED;
+  draw_name(cells[0], draw_branch(cells[0], row->member != NULL, 0, branch),
+            row->member ? ROLE_TEXT : STYLE_BOLD, text_of(name_of(row)), browser->search);
+  canvas_string(cells[1], 0, 0, ROLE_ACCENT,
+                row->member ? row->member->type : entry_kind_name(entry->kind));
   canvas_string(cells[2], 0, 0, ROLE_MUTED, description_of(row));
 }
 
-static bool needs_include(const Entry *entry) { return !entry->available && entry->kind != ENTRY_MODULE && entry->module; }
+static bool needs_include(const Entry *entry) {
+  return !entry->available && entry->kind != ENTRY_MODULE && entry->module;
+}
 
 static void draw_detail(const BrowserRow *row, Canvas *canvas) {
   Buffer title = {0};
   add_signature(&title, row->entry);
   if (row->member) buffer_format(&title, " · %s %s", row->member->name, row->member->type);
   if (!row->member && row->entry->module) buffer_format(&title, " · in %s", row->entry->module);
-  draw_wrapped(take_detail_pane(canvas, DETAIL_LINES, buffer_string(&title)), 0, ROLE_TEXT, text_of(description_of(row)));
+  draw_wrapped(take_detail_pane(canvas, DETAIL_LINES, buffer_string(&title)), 0, ROLE_TEXT,
+               text_of(description_of(row)));
   buffer_free(&title);
 }
 
 void browser_draw(Browser *browser, Canvas canvas, bool focused, Pattern *search) {
-  static const SheetColumn columns[] = {{"NAME", 28, .stretch = 1, .most = 48}, {"TYPE", 9, .stretch = 1, .most = 14, .optional = 2},
+  static const SheetColumn columns[] = {{"NAME", 28, .stretch = 1, .most = 48},
+                                        {"TYPE", 9, .stretch = 1, .most = 14, .optional = 2},
                                         {"MEANING", 24, .stretch = 4, .optional = 1}};
   browser->list.unfocused = !focused;
- if (focused && selection(browser)) draw_detail(selection(browser), &canvas);
+  if (focused && selection(browser)) draw_detail(selection(browser), &canvas);
   browser->search = search;
-  sheet_draw(canvas, &(Sheet){columns, COUNT_OF(columns), -1, .draw_row = draw_row, .context = browser}, &browser->list);
+  sheet_draw(canvas,
+             &(Sheet){columns, COUNT_OF(columns), -1, .draw_row = draw_row, .context = browser},
+             &browser->list);
 }
 
 void browser_add_sql(const Browser *browser, bool whole, Buffer *out) {
@@ -142,7 +157,8 @@ void browser_add_sql(const Browser *browser, bool whole, Buffer *out) {
     return;
   }
   if (entry->kind == ENTRY_MODULE || needs_include(entry)) {
-    buffer_format(out, "INCLUDE PERFETTO MODULE %s;\n", entry->kind == ENTRY_MODULE ? entry->name : entry->module);
+    buffer_format(out, "INCLUDE PERFETTO MODULE %s;\n",
+                  entry->kind == ENTRY_MODULE ? entry->name : entry->module);
   }
   if (entry->kind == ENTRY_MODULE) return;
   bool gives_rows = !entry->returns || strcmp(entry->returns, "TableOrSubquery") == 0;

@@ -5,10 +5,18 @@
 #include "tui/widgets/panes.h"
 #include "tui/widgets/sheet.h"
 
-enum { MARGIN = 2, GAP = 2, WIDEST = 48, MEASURED_ROWS = 256, LONGEST_SHOWN = 2000, DETAIL_LINES = 2 };
+enum {
+  MARGIN = 2,
+  GAP = 2,
+  WIDEST = 48,
+  MEASURED_ROWS = 256,
+  LONGEST_SHOWN = 2000,
+  DETAIL_LINES = 2
+};
 
 static Text cell_text(Value value, Buffer *scratch) {
-  if (value.type == VALUE_TEXT || value.type == VALUE_BLOB) value.text.length = MIN(value.text.length, LONGEST_SHOWN);
+  if (value.type == VALUE_TEXT || value.type == VALUE_BLOB)
+    value.text.length = MIN(value.text.length, LONGEST_SHOWN);
   if (value.type == VALUE_TEXT) return value.text;
   buffer_truncate(scratch, 0);
   encode_plain(scratch, value);
@@ -40,7 +48,8 @@ void grid_show(Grid *grid, Result *result, bool same_columns) {
     grid->sorted = SIZE_MAX;
   }
   for (size_t i = grid->columns.count; result && i < result->names.count; i++) {
-    vec_push(&grid->columns, (GridColumn){.width = printable_width(text_of(result->names.items[i]))});
+    vec_push(&grid->columns,
+             (GridColumn){.width = printable_width(text_of(result->names.items[i]))});
   }
   if (result) measure(grid, 0, MEASURED_ROWS);
 }
@@ -67,7 +76,7 @@ bool grid_click(Grid *grid, int x, int y) {
 static int width_limit(const Grid *grid, int room) {
   for (int limit = room; limit > WIDEST; limit--) {
     int total = -GAP;
-    VEC_EACH(column, &grid->columns) total += MIN(column->width, limit) + GAP;
+    VEC_EACH (column, &grid->columns) total += MIN(column->width, limit) + GAP;
     if (total <= room) return limit;
   }
   return MIN(WIDEST, room);
@@ -89,7 +98,8 @@ static void place_columns(Grid *grid, int room, int limit) {
   }
 }
 
-static Canvas draw_cell(Canvas line, const GridColumn *column, int limit, Style style, Text text, Pattern *search) {
+static Canvas draw_cell(Canvas line, const GridColumn *column, int limit, Style style, Text text,
+                        Pattern *search) {
   int width = MIN(column->width, limit), spare = width - printable_width(text);
   Canvas cell = canvas_part(line, column->x, 0, width, 1);
   draw_name(cell, column->numeric ? MAX(spare, 0) : 0, style, text, search);
@@ -100,9 +110,12 @@ static void draw_heading(const Grid *grid, Canvas line, int limit, bool focused)
   for (size_t i = 0; i < grid->columns.count; i++) {
     const GridColumn *column = &grid->columns.items[i];
     if (column->x < 0) continue;
-    Style style = focused && i == grid->column ? ROLE_ACCENT | STYLE_BOLD | STYLE_UNDERLINE : STYLE_HEADING;
-    Canvas cell = draw_cell(line, column, limit, style, text_of(grid->result->names.items[i]), NULL);
-    if (i == grid->sorted) canvas_string(line, column->x + cell.width, 0, ROLE_ACCENT, grid->descending ? "▾" : "▴");
+    Style style =
+        focused && i == grid->column ? ROLE_ACCENT | STYLE_BOLD | STYLE_UNDERLINE : STYLE_HEADING;
+    Canvas cell =
+        draw_cell(line, column, limit, style, text_of(grid->result->names.items[i]), NULL);
+    if (i == grid->sorted)
+      canvas_string(line, column->x + cell.width, 0, ROLE_ACCENT, grid->descending ? "▾" : "▴");
   }
   if (grid->first_column) canvas_string(line, 0, 0, ROLE_ACCENT, "◂");
 }
@@ -119,7 +132,8 @@ static void draw_rows(const Grid *grid, Canvas canvas, int limit, bool focused, 
       if (grid->columns.items[i].x < 0) continue;
       Style style = values[i].type == VALUE_NULL ? ROLE_MUTED : ROLE_TEXT;
       if (selected && i == grid->column) style |= STYLE_BOLD | STYLE_UNDERLINE;
-      draw_cell(line, &grid->columns.items[i], limit, style, cell_text(values[i], &scratch), search);
+      draw_cell(line, &grid->columns.items[i], limit, style, cell_text(values[i], &scratch),
+                search);
     }
     if (selected) mark_selection(line);
   }
@@ -133,7 +147,8 @@ static void draw_detail(const Grid *grid, Canvas *canvas) {
   result_row(grid->result, grid->list.selected, values);
   char *title = xformat("%s · row %zu, column %zu of %zu", grid->result->names.items[grid->column],
                         grid->list.selected + 1, grid->column + 1, grid->columns.count);
-  draw_wrapped(take_detail_pane(canvas, DETAIL_LINES, title), 0, ROLE_TEXT, cell_text(values[grid->column], &scratch));
+  draw_wrapped(take_detail_pane(canvas, DETAIL_LINES, title), 0, ROLE_TEXT,
+               cell_text(values[grid->column], &scratch));
   free(title);
   buffer_free(&scratch);
   free(values);
@@ -151,6 +166,7 @@ void grid_draw(Grid *grid, Canvas canvas, bool focused, Pattern *search) {
   draw_rows(grid, canvas, limit, focused, search);
   const GridColumn *last = &vec_last(&grid->columns);
   Canvas corner = canvas_take_top(&edge, 1);
-  if (last->x < 0 || last->x + MIN(last->width, limit) > canvas.width) canvas_string(corner, 0, 0, ROLE_ACCENT, "▸");
+  if (last->x < 0 || last->x + MIN(last->width, limit) > canvas.width)
+    canvas_string(corner, 0, 0, ROLE_ACCENT, "▸");
   draw_scroll_bar(edge, &grid->list);
 }

@@ -31,7 +31,9 @@ static bool recall(SqlInput *input, bool older) {
     input->draft = xstrdup(script_of(input));
   }
   input->recalled = older ? input->recalled + 1 : input->recalled - 1;
-  editor_set(&input->editor, text_of(input->recalled ? input->history.entries.items[count - input->recalled] : input->draft));
+  editor_set(&input->editor,
+             text_of(input->recalled ? input->history.entries.items[count - input->recalled]
+                                     : input->draft));
   return true;
 }
 
@@ -63,7 +65,7 @@ static void complete(SqlInput *input, const Catalog *catalog) {
   if (input->offered.count == 1) accept_completion(input);
   if (!input->completions.words.count) return;
   Text shared = text_of(input->completions.words.items[0].word);
-  VEC_EACH(other, &input->completions.words) {
+  VEC_EACH (other, &input->completions.words) {
     while (strncasecmp(other->word, shared.data, shared.length) != 0) shared.length--;
   }
   if (shared.length > input->editor.cursor - input->completions.start) replace_word(input, shared);
@@ -103,9 +105,11 @@ InputOutcome sql_input_key(SqlInput *input, const Catalog *catalog, const Input 
   } else if (key->key == CONTROL('x')) {
     editor_set(&input->editor, TEXT(""));
   } else if (editor_key(&input->editor, key)) {
-    bool in_word = key->key < 0x80 && (isalnum((int)key->key) || key->key == '_' || key->key == '.' || key->key == KEYS_BACKSPACE);
+    bool in_word = key->key < 0x80 && (isalnum((int)key->key) || key->key == '_' ||
+                                       key->key == '.' || key->key == KEYS_BACKSPACE);
     if (offering && in_word) find_completions(input, catalog);
-  } else if ((key->key != KEYS_UP && key->key != KEYS_DOWN) || !recall(input, key->key == KEYS_UP)) {
+  } else if ((key->key != KEYS_UP && key->key != KEYS_DOWN) ||
+             !recall(input, key->key == KEYS_UP)) {
     return INPUT_IGNORED;
   }
   return INPUT_TAKEN;
@@ -117,7 +121,9 @@ static int lines_before(const SqlInput *input, size_t offset) {
   return count;
 }
 
-int sql_input_lines(const SqlInput *input) { return 1 + lines_before(input, input->editor.text.length); }
+int sql_input_lines(const SqlInput *input) {
+  return 1 + lines_before(input, input->editor.text.length);
+}
 
 // Colours a line by itself, so a string or comment of several lines is coloured only on its first.
 static void draw_sql(Canvas canvas, int x, int y, Text line) {
@@ -126,9 +132,12 @@ static void draw_sql(Canvas canvas, int x, int y, Text line) {
   const char *drawn = source->text;
   Token token;
   for (const char *at = drawn; token_read(source, &at, &token); drawn = at) {
-    Style style = token.kind == TOKEN_STRING ? ROLE_GOOD : token.kind == TOKEN_NUMBER ? ROLE_WARNING
-                  : token.kind == TOKEN_WORD && is_sql_keyword(token.text) ? ROLE_ACCENT : ROLE_TEXT;
-    x = canvas_text(canvas, canvas_text(canvas, x, y, ROLE_MUTED, token.lead), y, style, token.text);
+    Style style = token.kind == TOKEN_STRING                               ? ROLE_GOOD
+                  : token.kind == TOKEN_NUMBER                             ? ROLE_WARNING
+                  : token.kind == TOKEN_WORD && is_sql_keyword(token.text) ? ROLE_ACCENT
+                                                                           : ROLE_TEXT;
+    x = canvas_text(canvas, canvas_text(canvas, x, y, ROLE_MUTED, token.lead), y, style,
+                    token.text);
   }
   canvas_string(canvas, x, y, ROLE_MUTED, drawn);
   sql_source_free(source);
@@ -142,29 +151,33 @@ int sql_input_draw(SqlInput *input, View *view, Canvas canvas, bool focused) {
   int line = lines_before(input, start), lines = sql_input_lines(input);
   int column = printable_width((Text){script_of(input) + start, editor->cursor - start});
   int left = MIN(canvas.width - 2 - column, 0);
-  input->top = CLAMP(input->top, MAX(line + 1 - canvas.height, 0), MIN(line, lines - canvas.height));
+  input->top =
+      CLAMP(input->top, MAX(line + 1 - canvas.height, 0), MIN(line, lines - canvas.height));
 
   Text rest = buffer_text(&editor->text);
   for (int y = -input->top; y < canvas.height && y + input->top < lines; y++) {
     Text text = text_cut(&rest, '\n');
     if (y < 0) continue;
-    canvas_string(prompts, 1, y, focused ? ROLE_ACCENT | STYLE_BOLD : ROLE_MUTED, y + input->top ? "   ·" : "sql>");
+    canvas_string(prompts, 1, y, focused ? ROLE_ACCENT | STYLE_BOLD : ROLE_MUTED,
+                  y + input->top ? "   ·" : "sql>");
     draw_sql(canvas, left, y, text);
   }
   if (focused) view_show_cursor(view, canvas, left + column, line - input->top);
-  return PROMPT_WIDTH + left + column - (int)(editor->cursor - MIN(input->completions.start, editor->cursor));
+  return PROMPT_WIDTH + left + column -
+         (int)(editor->cursor - MIN(input->completions.start, editor->cursor));
 }
 
 void sql_input_draw_completions(SqlInput *input, Canvas below, int x) {
   const Completions *completions = &input->completions;
   if (!completions->words.count) return;
   int word_width = 0, kind_width = 0, width = MIN(OFFER_WIDTH, below.width);
-  VEC_EACH(completion, &completions->words) {
+  VEC_EACH (completion, &completions->words) {
     word_width = MAX(word_width, printable_width(text_of(completion->word)));
     kind_width = MAX(kind_width, printable_width(text_of(completion->kind)));
   }
   List *list = &input->offered;
-  Canvas box = canvas_part(below, CLAMP(x - 2, 0, below.width - width), 0, width, (int)MIN(list->count, MOST_OFFERED));
+  Canvas box = canvas_part(below, CLAMP(x - 2, 0, below.width - width), 0, width,
+                           (int)MIN(list->count, MOST_OFFERED));
   list_layout(list, box.height);
   canvas_clear(canvas_part(below, 0, 0, below.width, box.height + 1), ROLE_TEXT);
   canvas_repeat(below, 0, box.height, ROLE_MUTED, "─", below.width);

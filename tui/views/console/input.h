@@ -10,8 +10,8 @@
 typedef struct {
   Editor editor;
   History history;
-  size_t recalled;  // How far back in the history the text is from; 0 for the draft.
-  char *draft;      // What was being typed before going back.
+  size_t recalled;          // How far back in the history the text is from; 0 for the draft.
+  char *draft;              // What was being typed before going back.
   Completions completions;  // Offered in a list, if there are any.
   List offered;
   int top;  // The first line shown.

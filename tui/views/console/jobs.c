@@ -8,7 +8,7 @@ typedef struct {
   Trace *trace;
   Result *shown;  // The grid's, when the job was started.
   const Request *request;
-  char *text;  // A script, or what to search for.
+  char *text;     // A script, or what to search for.
   size_t number;  // A column, a count of rows, or a row.
   int direction;
 
@@ -99,8 +99,10 @@ static void prepare_finish(View *view, void *context) {
 }
 
 void console_prepare(Console *console, const char *script) {
-  static const JobClass preparing = {"Reading the schema", prepare_work, prepare_finish, NULL, free_task};
-  start(console, &preparing, (Task){.request = console->view.command_line, .text = script ? xstrdup(script) : NULL});
+  static const JobClass preparing = {"Reading the schema", prepare_work, prepare_finish, NULL,
+                                     free_task};
+  start(console, &preparing,
+        (Task){.request = console->view.command_line, .text = script ? xstrdup(script) : NULL});
 }
 
 static void publish(Console *console) {
@@ -119,7 +121,8 @@ static void keep_rows(View *view, void *context, const Error *error) {
 static bool sort_work(void *context, Progress *progress, Error *error) {
   Task *task = context;
   result_stop(task->shown);
-  task->result = result_sorted(trace_engine(task->trace), task->shown, task->number, task->direction < 0, progress, error);
+  task->result = result_sorted(trace_engine(task->trace), task->shown, task->number,
+                               task->direction < 0, progress, error);
   return task->result || FAIL(error, "cannot sort: %s", error->message);
 }
 
@@ -151,14 +154,16 @@ static void fetch_finish(View *view, void *context) {
 }
 
 void console_fetch(Console *console, size_t rows) {
-  static const JobClass fetching = {"Fetching rows", fetch_work, fetch_finish, keep_rows, free_task};
+  static const JobClass fetching = {"Fetching rows", fetch_work, fetch_finish, keep_rows,
+                                    free_task};
   start(console, &fetching, (Task){.number = rows});
 }
 
 static bool find_work(void *context, Progress *progress, Error *error) {
   Task *task = context;
   Pattern *pattern = pattern_for_search(task->text);
-  bool searched = result_find(task->shown, pattern, task->direction, &task->number, progress, error);
+  bool searched =
+      result_find(task->shown, pattern, task->direction, &task->number, progress, error);
   pattern_free(pattern);
   return searched;
 }
@@ -176,5 +181,8 @@ static void find_finish(View *view, void *context) {
 
 void console_find(Console *console, int direction) {
   static const JobClass finding = {"Searching", find_work, find_finish, keep_rows, free_task};
-  start(console, &finding, (Task){.text = xstrdup(console->view.search_text), .number = console->grid.list.selected, .direction = direction});
+  start(console, &finding,
+        (Task){.text = xstrdup(console->view.search_text),
+               .number = console->grid.list.selected,
+               .direction = direction});
 }

@@ -7,14 +7,23 @@
 
 enum { ROWS_AHEAD = 200 };
 
-static const Hint result_hints[] = {
-    {ACTION_CONSOLE, "type", ACTION_NONE}, {ACTION_ENTER, "open", ACTION_NONE}, {ACTION_LEFT, "column", ACTION_RIGHT},
-    {ACTION_SORT_PREVIOUS, "sort", ACTION_SORT_NEXT}, {ACTION_REVERSE, "reverse", ACTION_NONE},
-    {ACTION_SCHEMA, "schema", ACTION_NONE}, {ACTION_SEARCH, "search", ACTION_NONE}, {.action = ACTION_SHOW_IN_TIMELINE}, {0}};
+static const Hint result_hints[] = {{ACTION_CONSOLE, "type", ACTION_NONE},
+                                    {ACTION_ENTER, "open", ACTION_NONE},
+                                    {ACTION_LEFT, "column", ACTION_RIGHT},
+                                    {ACTION_SORT_PREVIOUS, "sort", ACTION_SORT_NEXT},
+                                    {ACTION_REVERSE, "reverse", ACTION_NONE},
+                                    {ACTION_SCHEMA, "schema", ACTION_NONE},
+                                    {ACTION_SEARCH, "search", ACTION_NONE},
+                                    {.action = ACTION_SHOW_IN_TIMELINE},
+                                    {0}};
 
-static const Hint schema_hints[] = {
-    {ACTION_CONSOLE, "type", ACTION_NONE}, {ACTION_ENTER, "use", ACTION_NONE}, {ACTION_LEFT, "columns", ACTION_RIGHT},
-    {ACTION_FILTER, "filter", ACTION_NONE}, {ACTION_SCHEMA, "result", ACTION_NONE}, {.action = ACTION_TOGGLE}, {0}};
+static const Hint schema_hints[] = {{ACTION_CONSOLE, "type", ACTION_NONE},
+                                    {ACTION_ENTER, "use", ACTION_NONE},
+                                    {ACTION_LEFT, "columns", ACTION_RIGHT},
+                                    {ACTION_FILTER, "filter", ACTION_NONE},
+                                    {ACTION_SCHEMA, "result", ACTION_NONE},
+                                    {.action = ACTION_TOGGLE},
+                                    {0}};
 
 static void open_console(View *view, const Opening *opening) {
   Console *console = (Console *)view;
@@ -47,12 +56,14 @@ static void add_outcome(const Console *console, Buffer *out) {
     return;
   }
   if (result->names.count) {
-    buffer_format(out, "%s%s row%s%s", format_count((int64_t)result->rows).text, result->complete ? "" : "+",
-                  result->rows == 1 ? "" : "s", result->cut_short ? ", then stopped" : "");
+    buffer_format(out, "%s%s row%s%s", format_count((int64_t)result->rows).text,
+                  result->complete ? "" : "+", result->rows == 1 ? "" : "s",
+                  result->cut_short ? ", then stopped" : "");
   } else {
     buffer_add_string(out, "Done");
   }
-  buffer_format(out, " · %s ·", console->took_ms ? format_duration(console->took_ms * 1000000).text : "<1 ms");
+  buffer_format(out, " · %s ·",
+                console->took_ms ? format_duration(console->took_ms * 1000000).text : "<1 ms");
   add_on_one_line(out, result->statement);
 }
 
@@ -78,9 +89,11 @@ static void draw_error(Canvas canvas, const char *error) {
 
 static const char *typing_hint(const Console *console) {
   if (console->input.completions.words.count) return "Tab ↑↓ choose  Enter take  Esc close";
-  if (console->input.editor.text.length) return "Enter runs after ;  Tab complete  ↑ history  Ctrl-X clear  F2 schema  Esc leave";
-  return console->browsing ? "Type SQL, ending in ;  ↑ history  ↓ schema  Tab 1-9 views  ? help"
-                           : "Type SQL, ending in ;  ↑ history  ↓ rows  F2 schema  Tab 1-9 views  ? help";
+  if (console->input.editor.text.length)
+    return "Enter runs after ;  Tab complete  ↑ history  Ctrl-X clear  F2 schema  Esc leave";
+  return console->browsing
+             ? "Type SQL, ending in ;  ↑ history  ↓ schema  Tab 1-9 views  ? help"
+             : "Type SQL, ending in ;  ↑ history  ↓ rows  F2 schema  Tab 1-9 views  ? help";
 }
 
 static void draw(View *view, Canvas canvas) {
@@ -88,7 +101,8 @@ static void draw(View *view, Canvas canvas) {
   view->hints = console->browsing ? schema_hints : result_hints;
   view->typing_hint = console->typing ? typing_hint(console) : NULL;
   int lines = MIN(sql_input_lines(&console->input), MAX(canvas.height * 2 / 5, 1));
-  int word_x = sql_input_draw(&console->input, view, canvas_take_top(&canvas, lines), console->typing);
+  int word_x =
+      sql_input_draw(&console->input, view, canvas_take_top(&canvas, lines), console->typing);
   Canvas lower = canvas;
   draw_status(console, canvas_take_top(&lower, 1));
   console->lower_top = lines + 1;
@@ -102,11 +116,14 @@ static void draw(View *view, Canvas canvas) {
   sql_input_draw_completions(&console->input, canvas, word_x);
 }
 
-static bool has_rows(const Console *console) { return !console->browsing && console->grid.list.count; }
+static bool has_rows(const Console *console) {
+  return !console->browsing && console->grid.list.count;
+}
 
 // No statement begins with these, so in an empty input they keep their usual meaning.
 static bool leaves_empty_input(Key key) {
-  return key == KEYS_TAB || key == KEYS_BACK_TAB || (key < 0x80 && strchr("0123456789?:;q", (int)key));
+  return key == KEYS_TAB || key == KEYS_BACK_TAB ||
+         (key < 0x80 && strchr("0123456789?:;q", (int)key));
 }
 
 static bool key_press(View *view, const Input *input) {
@@ -120,8 +137,10 @@ static bool key_press(View *view, const Input *input) {
     editor_set(&console->input.editor, TEXT(""));
   }
   if (outcome != INPUT_IGNORED) return true;
-  bool goes_below = input->key == KEYS_DOWN || input->key == KEYS_PAGE_DOWN || input->key == KEYS_ENTER;
-  if (input->key == KEYS_ESCAPE ? !empty || has_rows(console) : goes_below && (has_rows(console) || console->browsing)) {
+  bool goes_below =
+      input->key == KEYS_DOWN || input->key == KEYS_PAGE_DOWN || input->key == KEYS_ENTER;
+  if (input->key == KEYS_ESCAPE ? !empty || has_rows(console)
+                                : goes_below && (has_rows(console) || console->browsing)) {
     console->typing = false;
     return true;
   }
@@ -130,10 +149,14 @@ static bool key_press(View *view, const Input *input) {
 
 static void open_row(Console *console, bool in_timeline) {
   const Grid *grid = &console->grid;
-  RowSubject subject = row_subject(console->view.store, grid->result, grid->list.selected, grid->column);
-  Target target = {subject.slice, subject.utid, subject.upid, subject.callsite, subject.ts, subject.dur, NULL};
+  RowSubject subject =
+      row_subject(console->view.store, grid->result, grid->list.selected, grid->column);
+  Target target = {subject.slice, subject.utid, subject.upid, subject.callsite,
+                   subject.ts,    subject.dur,  NULL};
   const char *name = NULL;
-  if (subject.slice != NO_ID || subject.utid != NO_ID || subject.upid != NO_ID || subject.ts != NO_INT) name = "timeline";
+  if (subject.slice != NO_ID || subject.utid != NO_ID || subject.upid != NO_ID ||
+      subject.ts != NO_INT)
+    name = "timeline";
   if (!in_timeline && subject.callsite != NO_ID) name = subject.cpu_samples ? "cpu" : "heap";
   if (!in_timeline && subject.slice != NO_ID) name = "slices";
   if (name) {
@@ -201,7 +224,8 @@ static bool act(View *view, Action action) {
   } else if (action == ACTION_ENTER && console->browsing) {
     use_schema_row(console);
   } else {
-    return console->browsing ? browser_act(&console->browser, action) : has_rows(console) && act_on_rows(console, action);
+    return console->browsing ? browser_act(&console->browser, action)
+                             : has_rows(console) && act_on_rows(console, action);
   }
   return true;
 }
@@ -211,7 +235,8 @@ static bool mouse(View *view, Mouse event) {
   int y = event.y - console->lower_top;
   console->typing = y < 0 || !(console->browsing || has_rows(console));
   if (console->typing || event.kind != MOUSE_CLICK) return console->typing;
-  return console->browsing ? list_click(&console->browser.list, y - 1) : grid_click(&console->grid, event.x, y);
+  return console->browsing ? list_click(&console->browser.list, y - 1)
+                           : grid_click(&console->grid, event.x, y);
 }
 
 static bool search(View *view, int direction) {
@@ -231,8 +256,19 @@ static void describe(const View *view, Buffer *flags) {
 }
 
 const ViewClass sql_view = {
-    .name = "sql", .title = "SQL", .key = '0', .size = sizeof(Console),
+    .name = "sql",
+    .title = "SQL",
+    .key = '0',
+    .size = sizeof(Console),
     .options = (const Option[]){{"sql", OPTION_TEXT, "SQL", "run this first"}, {0}},
-    .hints = schema_hints, .open = open_console, .close = close_console, .draw = draw, .act = act, .key_press = key_press,
-    .mouse = mouse, .search = search, .refilter = refilter, .describe = describe,
+    .hints = schema_hints,
+    .open = open_console,
+    .close = close_console,
+    .draw = draw,
+    .act = act,
+    .key_press = key_press,
+    .mouse = mouse,
+    .search = search,
+    .refilter = refilter,
+    .describe = describe,
 };
