@@ -30,9 +30,8 @@ static void add_leak(Summary *summary, const Trace *trace, const Scope *scope, P
             : "There is only one dump, so growth cannot be told.";
   vec_push(&summary->findings,
            (Finding){FINDING_LEAD, grows ? "leak" : "heap",
-                     arena_format(arena, "%s holds %s%s", suspect.function,
-                                  format_size(suspect.unreleased).text,
-                                  grows ? " and keeps growing" : ""),
+                     arena_format(arena, "%s%s in %s", format_size(suspect.unreleased).text,
+                                  grows ? " and growing" : " held", suspect.function),
                      arena_format(arena, "At %s, in %s. %s", suspect.position,
                                   process_label(trace->store, suspect.upid).text, trend),
                      command_line_for(summary, trace, "heap", "--leaks"), "heap", "leaks", NO_ID,

@@ -13,7 +13,7 @@ TEST(the_summary_leads_into_a_view_and_back) {
   screen_press(screen, "/");
   screen_type(screen, "leak\r");
   const char *lead = screen_selection(screen);
-  assert_contains(lead, "keeps growing");
+  assert_contains(lead, "and growing");
   screen_press(screen, "Enter");
   assert_shows(screen, "[4 Heap]");
   screen_press(screen, "Esc");

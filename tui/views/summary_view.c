@@ -5,12 +5,12 @@
 #include "tui/widgets/panes.h"
 #include "tui/widgets/sheet.h"
 
-enum { DETAIL_LINES = 6 };
+enum { DETAIL_LINES = 5 };
 
 typedef struct {
   View view;
   Summary summary;
-  List list;
+  List list, lines;  // Of the findings, and of those with their headings.
 } SummaryView;
 
 typedef struct {
@@ -57,27 +57,47 @@ static void open_summary(View *view, const Opening *opening) {
 
 static void close_summary(View *view) { summary_free(&((SummaryView *)view)->summary); }
 
-static void draw_row(void *context, size_t row, const Canvas *cells) {
-  static const char *const groups[] = {"Look at", "Contents", "Problems"};
-  const SummaryView *self = context;
-  const Finding *finding = &self->summary.findings.items[row];
-  if (row == self->list.top || finding[-1].group != finding->group) {
-    canvas_string(cells[0], 0, 0, STYLE_HEADING, groups[finding->group]);
-  }
+// Each group has a heading line, so a finding's line is its row plus the headings up to it.
+static size_t line_of(const SummaryView *self, size_t row) {
+  const Finding *findings = self->summary.findings.items;
+  size_t line = row + 1;
+  for (size_t i = 0; i < row; i++) line += findings[i].group != findings[i + 1].group;
+  return line;
+}
+
+static void draw_finding(Canvas line, const Finding *finding, Pattern *search) {
+  static const SheetColumn columns[] = {
+      {"", 10, .stretch = 0}, {"", 76, .stretch = 1, .most = 110}, {"", 10, .optional = 1}};
+  Canvas cells[COUNT_OF(columns)];
+  sheet_split(line, &(Sheet){.columns = columns, .column_count = COUNT_OF(columns)}, cells);
   Style style = finding->group == FINDING_PROBLEM ? ROLE_BAD
                 : finding->weight >= 1            ? ROLE_WARNING | STYLE_BOLD
                                                   : ROLE_ACCENT;
-  canvas_string(cells[1], 0, 0, style, finding->kind);
-  draw_name(cells[2], 0, ROLE_TEXT, text_of(finding->title), self->view.search);
+  canvas_string(cells[0], 0, 0, style, finding->kind);
+  draw_name(cells[1], 0, ROLE_TEXT, text_of(finding->title), search);
   const ViewClass *class = finding->view ? find_view_class(finding->view) : NULL;
-  if (class) canvas_format(cells[3], 0, 0, ROLE_MUTED, "%c %s", class->key, class->title);
+  if (class) canvas_format(cells[2], 0, 0, ROLE_MUTED, "%c %s", class->key, class->title);
+}
+
+static void draw_findings(SummaryView *self, Canvas canvas) {
+  static const char *const headings[] = {"WORTH A LOOK", "IN THE TRACE", "PROBLEMS"};
+  List *lines = &self->lines;
+  self->list.height = canvas.height;
+  list_set(lines, line_of(self, self->list.count - 1) + 1, line_of(self, self->list.selected));
+  if (!self->list.selected) lines->top = 0;
+  list_layout(lines, canvas.height);
+  for (size_t row = 0; row < self->list.count; row++) {
+    const Finding *finding = &self->summary.findings.items[row];
+    int y = (int)line_of(self, row) - (int)lines->top;
+    if (!row || finding[-1].group != finding->group)
+      canvas_string(canvas, 1, y - 1, STYLE_HEADING, headings[finding->group]);
+    draw_finding(canvas_row(canvas, y), finding, self->view.search);
+    if (row == self->list.selected) mark_selection(canvas_row(canvas, y));
+  }
+  draw_scroll_bar(canvas_take_right(&canvas, 1), lines);
 }
 
 static void draw(View *view, Canvas canvas) {
-  static const SheetColumn columns[] = {{"", 8, .optional = 1},
-                                        {"", 10, .stretch = 0},
-                                        {"", 58, .stretch = 1, .most = 110},
-                                        {"", 10, .optional = 2}};
   SummaryView *self = (SummaryView *)view;
   draw_header(view, canvas_take_top(&canvas, 1), "%s · %s", path_basename(view->trace->path),
               self->summary.headline);
@@ -91,7 +111,7 @@ static void draw(View *view, Canvas canvas) {
   Canvas pane = take_detail_pane(&canvas, DETAIL_LINES, finding->title);
   canvas_format(canvas_take_bottom(&pane, 1), 0, 0, ROLE_MUTED, "$ %s", finding->command);
   draw_wrapped(pane, 0, ROLE_TEXT, text_of(finding->detail));
-  sheet_draw(canvas, &(Sheet){columns, COUNT_OF(columns), -1, false, draw_row, self}, &self->list);
+  draw_findings(self, canvas);
 }
 
 static bool act(View *view, Action action) {
@@ -111,7 +131,12 @@ static bool act(View *view, Action action) {
 }
 
 static bool mouse(View *view, Mouse event) {
-  return event.kind == MOUSE_CLICK && list_click(&((SummaryView *)view)->list, event.y - 2);
+  SummaryView *self = (SummaryView *)view;
+  if (event.kind != MOUSE_CLICK || !list_click(&self->lines, event.y - 1)) return false;
+  for (size_t row = 0; row < self->list.count; row++) {
+    if (line_of(self, row) == self->lines.selected) self->list.selected = row;
+  }
+  return true;
 }
 
 static bool row_matches(void *context, size_t row) {

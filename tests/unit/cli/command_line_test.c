@@ -52,7 +52,7 @@ TEST(flags_go_anywhere_and_sql_may_begin_with_a_comment) {
 
 TEST(without_a_terminal_the_explorer_prints) {
   const char *trace = small_trace();
-  assert_contains(run_with_input(trace, (const char *[]){"-", NULL}).out, "1 slice");
+  assert_contains(run_with_input(trace, (const char *[]){"-", NULL}).out, "20 ns in it");
   assert_contains(run_tracedig(trace, "--view", "dmabuf", "--format", "json").out, "\"inode\":77");
 }
 
