@@ -154,7 +154,10 @@ Index *contents_index(Contents *contents, const IndexKey *key) {
     vec_push(&contents->indexes, index);
   }
   uint64_t price = (uint64_t)contents->table->rows * SCANS_PER_BUILD * key->count + LEAST_EFFORT;
-  if (!index->rows && index->effort > price) build_index(index, contents->table);
+  if (index->rows || index->effort <= price) return index;
+  build_index(index, contents->table);
+  if (key->count == 1 && key->columns[0] != ROW_NUMBER)
+    contents->facts[key->columns[0]].index = index;
   return index;
 }
 

@@ -12,6 +12,7 @@ typedef struct {
   Run run;
   bool matches_known;
   double matches;
+  struct Index *index;  // On this column alone, once it is built.
 } ColumnFacts;
 
 enum { INDEX_COLUMNS = 4, SAMPLE_ROWS = 512 };
@@ -21,7 +22,7 @@ typedef struct {
   unsigned count;
 } IndexKey;
 
-typedef struct {
+typedef struct Index {
   IndexKey key;
   uint64_t effort;  // Rows examined so far for want of it.
   Id *rows;         // In the order of the key's columns, then of row. NULL until it is built.

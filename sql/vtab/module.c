@@ -87,20 +87,6 @@ static int close_cursor(sqlite3_vtab_cursor *base) {
   return SQLITE_OK;
 }
 
-// The inner loop of most joins. False if the plan is anything else.
-static bool find_by_row_number(Cursor *cursor, const Plan *plan, sqlite3_value **operands) {
-  const Term *term = plan->terms;
-  if (plan->term_count != 1 || term->column != ROW_NUMBER || term->list ||
-      term->op != SQLITE_INDEX_CONSTRAINT_EQ || sqlite3_value_type(*operands) != SQLITE_INTEGER) {
-    return false;
-  }
-  uint64_t row = (uint64_t)sqlite3_value_int64(*operands);
-  Scan *scan = &cursor->scan;
-  scan->ready = scan->pending = scan->unsorted = (Span){0};
-  if (row < cursor->contents->table->rows) scan->ready = (Span){NULL, (Id)row, (Id)row + 1};
-  return true;
-}
-
 static int filter(sqlite3_vtab_cursor *base, int number, const char *unused, int count,
                   sqlite3_value **operands) {
   (void)unused, (void)count;
@@ -118,9 +104,8 @@ static int filter(sqlite3_vtab_cursor *base, int number, const char *unused, int
     contents_release(cursor->contents);
     cursor->contents = contents_share(relation->contents);
   }
-  cursor->skips_repeats = false;
-  if (find_by_row_number(cursor, plan, operands)) return SQLITE_OK;
   cursor->skips_repeats = plan->distinct;
+  if (scan_start_quickly(&cursor->scan, cursor->contents, plan, operands)) return SQLITE_OK;
   if (plan->distinct) map_free(&cursor->seen);
   if (progress_cancelled(engine_call(relation->engine, &error).progress)) return SQLITE_INTERRUPT;
   scan_start(&cursor->scan, cursor->contents, plan, operands, !relation->changes);

@@ -283,6 +283,32 @@ void scan_start(Scan *scan, Contents *contents, const Plan *plan, sqlite3_value 
   }
 }
 
+bool scan_start_quickly(Scan *scan, Contents *contents, const Plan *plan,
+                        sqlite3_value **operands) {
+  const Table *table = contents->table;
+  const Term *term = plan->terms;
+  if (plan->term_count != 1 || term->op != SQLITE_INDEX_CONSTRAINT_EQ || term->list ||
+      plan->distinct || table->least_ints.count ||
+      sqlite3_value_type(*operands) != SQLITE_INTEGER) {
+    return false;
+  }
+  ColumnType type = key_type(table, term->column);
+  int64_t integer = sqlite3_value_int64(*operands);
+  if (type > COLUMN_ID || integer < 0) return false;
+  uint64_t key = type == COLUMN_ID ? (uint64_t)integer + 1 : int_to_cell(integer);
+  const ColumnFacts *facts = term->column == ROW_NUMBER ? NULL : &contents->facts[term->column];
+  if (!facts || facts->run == RUN_CONSECUTIVE) {
+    uint64_t row = key - key_at(table, term->column, 0);
+    scan->ready = row < table->rows ? (Span){NULL, (Id)row, (Id)row + 1} : (Span){0};
+  } else if (facts->index && (!plan->order_count || facts->run == RUN_UNIQUE)) {
+    scan->ready = index_find(facts->index, table, key);
+  } else {
+    return false;
+  }
+  scan->pending = scan->unsorted = (Span){0};
+  return true;
+}
+
 void scan_refill(Scan *scan) {
   if (span_size(scan->unsorted)) {
     sort_into_ready(scan, span_size(scan->unsorted));

@@ -41,6 +41,9 @@ typedef struct {
 // `operands` has one for each term. `same_rows` says that `contents` is as at the last start.
 void scan_start(Scan *scan, Contents *contents, const Plan *plan, sqlite3_value **operands,
                 bool same_rows);
+// A short cut for the inner loop of most joins: one integer to look up, in consecutive keys or in
+// an index that is built. False, having done nothing, in any other case.
+bool scan_start_quickly(Scan *scan, Contents *contents, const Plan *plan, sqlite3_value **operands);
 void scan_refill(Scan *scan);
 void scan_free(Scan *scan);
 
