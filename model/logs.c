@@ -1,7 +1,7 @@
 #include "model/logs.h"
 
-#include "sql/base/pattern.h"
 #include "sql/base/sort.h"
+#include "sql/store/groups.h"
 
 enum { VERBOSE_PRIORITY = 2 };
 
@@ -24,6 +24,11 @@ Text log_message(const Store *store, Id row) {
   Text message = store_text(store, android_logs_msg(store, row));
   while (message.length && message.data[message.length - 1] == '\n') message.length--;
   return message;
+}
+
+bool log_matches(const Store *store, Id row, Pattern *pattern) {
+  return pattern_matches(pattern, log_message(store, row)) ||
+         pattern_matches(pattern, store_text(store, android_logs_tag(store, row)));
 }
 
 typedef struct {
@@ -56,8 +61,7 @@ static bool passes(const Matcher *matcher, Id row) {
   StringId tag = android_logs_tag(store, row);
   if (matcher->whole_tag && tag != matcher->whole_tag) return false;
   if (matcher->tag && !pattern_matches(matcher->tag, store_text(store, tag))) return false;
-  return !matcher->text || pattern_matches(matcher->text, log_message(store, row)) ||
-         pattern_matches(matcher->text, store_text(store, tag));
+  return !matcher->text || log_matches(store, row, matcher->text);
 }
 
 static void sort_by_time(const Store *store, IdVec *rows) {
@@ -86,6 +90,15 @@ IdVec logs_select(Store *store, const LogFilter *filter, Progress *progress) {
   return rows;
 }
 
+size_t logs_position(const Store *store, const IdVec *rows, Id row, int64_t ts) {
+  size_t first = rows_up_to((Rows){rows->items, rows->count}, &store->tables[TABLE_android_logs],
+                            COLUMN_android_logs_ts, subtract_clamped(ts, 1));
+  for (size_t at = first; at < rows->count && android_logs_ts(store, rows->items[at]) == ts; at++) {
+    if (rows->items[at] == row) return at;
+  }
+  return first;
+}
+
 static int compare_tags(const void *left, const void *right) {
   const LogTag *a = left, *b = right;
   return a->count != b->count ? COMPARE(b->count, a->count) : strcmp(a->name, b->name);
@@ -99,7 +112,8 @@ LogTags logs_tags(const Store *store, const IdVec *rows) {
   }
   LogTags tags = {0};
   MAP_EACH (entry, &counts) {
-    vec_push(&tags, (LogTag){store_string(store, (StringId)entry->key), (int64_t)entry->value});
+    StringId tag = (StringId)entry->key;
+    vec_push(&tags, (LogTag){tag, store_string(store, tag), (int64_t)entry->value});
   }
   map_free(&counts);
   vec_sort(&tags, compare_tags);

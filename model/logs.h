@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/scope.h"
+#include "sql/base/pattern.h"
 
 typedef enum { LOG_VERBOSE, LOG_DEBUG, LOG_INFO, LOG_WARN, LOG_ERROR, LOG_FATAL } LogLevel;
 enum { LOG_LEVEL_COUNT = LOG_FATAL + 1 };
@@ -15,6 +16,8 @@ const char *log_level_name(LogLevel level);
 const char *log_level_letter(LogLevel level);
 // The message without the line breaks that end it.
 Text log_message(const Store *store, Id row);
+// Whether the pattern matches the message or its tag.
+bool log_matches(const Store *store, Id row, Pattern *pattern);
 
 typedef struct {
   Scope scope;
@@ -26,8 +29,11 @@ typedef struct {
 
 // The rows of android_logs that pass, in time order. Incomplete if cancelled.
 IdVec logs_select(Store *store, const LogFilter *filter, Progress *progress);
+// The place among such `rows` of `row` or, if it is not there, of the first message from `ts` on.
+size_t logs_position(const Store *store, const IdVec *rows, Id row, int64_t ts);
 
 typedef struct {
+  StringId id;
   const char *name;
   int64_t count;
 } LogTag;

@@ -1,5 +1,6 @@
 #include "model/timeline/contents.h"
 
+#include "sql/analysis/frames.h"
 #include "sql/base/sort.h"
 
 Strip *timeline_add_strip(Timeline *timeline, StripKind kind) {
@@ -26,7 +27,7 @@ Strip *timeline_merge_strips(Timeline *timeline, const Strips *parts) {
 }
 
 double strip_total(const Timeline *timeline, const Strip *strip) {
-  return strip ? strip_cell(strip, timeline->bounds).covered : 0;
+  return strip ? strip_bin(strip, timeline->bounds).covered : 0;
 }
 
 bool track_has_type(const Store *store, Id track, const char *type) {
@@ -51,6 +52,18 @@ static void gather_slices(Contents *contents, Timeline *timeline) {
     map_put(&timeline->source.frames, slice, frame);
     Strips *depths = &contents->tracks[slice_track_id(store, slice)];
     depths->items[slice_depth(store, slice)]->holds_frames = true;
+  }
+}
+
+static void gather_estimated_frames(Contents *contents, Timeline *timeline) {
+  if (timeline_frame_rows(timeline->source.store)) return;
+  VEC_EACH (frame, drawn_frames(timeline->source.store)) {
+    if (frame->upid == NO_ID) continue;
+    Strip **strip = &contents->estimated_frames[frame->upid];
+    if (*strip && vec_last(&(*strip)->rows) >= frame->slice) continue;
+    add_row(timeline, strip, STRIP_SLICES, frame->slice);
+    (*strip)->holds_frames = true;
+    if (frame->is_janky) map_put(&timeline->source.late_frames, frame->slice, true);
   }
 }
 
@@ -96,31 +109,24 @@ static void gather_runs(Contents *contents, Timeline *timeline) {
   }
 }
 
-static void gather_states(Contents *contents, Timeline *timeline) {
-  (void)contents;
-  timeline->source.states = thread_states(timeline->source.store);
-}
-
-bool contents_gather(Contents *contents, Timeline *timeline, Progress *progress) {
-  static void (*const stages[])(Contents *, Timeline *) = {gather_slices, gather_samples,
-                                                           gather_runs, gather_states};
-  contents->tracks = NEW_ARRAY(Strips, track_rows(timeline->source.store));
-  contents->processes = NEW_ARRAY(Strip *, process_rows(timeline->source.store));
-  for (size_t i = 0, summarised = 0; i < COUNT_OF(stages); i++) {
-    stages[i](contents, timeline);
-    for (; summarised < timeline->all_strips.count; summarised++) {
-      if (progress_cancelled(progress)) return false;
-      strip_summarise(timeline->all_strips.items[summarised]);
-    }
-    progress_report(progress, i + 1, COUNT_OF(stages));
-  }
-  return true;
+void contents_gather(Contents *contents, Timeline *timeline) {
+  Store *store = timeline->source.store;
+  contents->tracks = NEW_ARRAY(Strips, track_rows(store));
+  contents->processes = NEW_ARRAY(Strip *, process_rows(store));
+  contents->estimated_frames = NEW_ARRAY(Strip *, process_rows(store));
+  gather_slices(contents, timeline);
+  gather_estimated_frames(contents, timeline);
+  gather_samples(contents, timeline);
+  gather_runs(contents, timeline);
+  VEC_EACH (strip, &timeline->all_strips) strip_summarise(*strip);
+  timeline->source.states = thread_states(store);
 }
 
 void contents_free(Contents *contents, const Store *store) {
   for (Id track = 0; track < track_rows(store); track++) vec_free(&contents->tracks[track]);
   free(contents->tracks);
   free(contents->processes);
+  free(contents->estimated_frames);
   vec_free(&contents->cpus);
   vec_free(&contents->cpu_rows);
 }

@@ -6,16 +6,19 @@
 typedef VEC(Strip *) Strips;
 
 typedef struct {
-  Strips *tracks;     // By track: its samples, or its slices by depth.
-  Strips cpus;        // By ucpu: what ran, idle apart. NULL for one that never switched.
-  IdVec cpu_rows;     // By ucpu: one of its rows in sched.
-  Strip **processes;  // By upid: its threads' runs, or NULL.
-  Strip *runs;        // Of every CPU, or NULL.
+  Strips *tracks;            // By track: its samples, or its slices by depth.
+  Strips cpus;               // By ucpu: what ran, idle apart. NULL for one that never switched.
+  IdVec cpu_rows;            // By ucpu: one of its rows in sched.
+  Strip **processes;         // By upid: its threads' runs, or NULL.
+  Strip **estimated_frames;  // By upid, in a trace with no frame timeline; or NULL.
+  Strip *runs;               // Of every CPU, or NULL.
 } Contents;
 
-// Fills `contents`, which is zeroed, and the timeline's source. False if cancelled.
-bool contents_gather(Contents *contents, Timeline *timeline, Progress *progress);
+// Fills `contents`, which is zeroed, and the timeline's source.
+void contents_gather(Contents *contents, Timeline *timeline);
 void contents_free(Contents *contents, const Store *store);
+
+void timeline_free(void *built);
 
 // The timeline owns the strips that these two make.
 Strip *timeline_add_strip(Timeline *timeline, StripKind kind);

@@ -76,7 +76,7 @@ void cursor_select(Cursor *cursor, Line line) {
 }
 
 // The selection may be on a pinned line that the new window leaves no room for.
-static void set_window(Cursor *cursor, Window window) {
+void cursor_set_window(Cursor *cursor, Window window) {
   Line selected = cursor->outline.selected;
   cursor->outline.window = window;
   outline_arrange(&cursor->outline);
@@ -96,7 +96,7 @@ static void go_to(Cursor *cursor, Item item, int64_t near) {
   cursor->goal = cursor->ts;
   Window window = cursor->outline.window;
   if (window_holds(window, cursor->ts)) return;
-  set_window(cursor, window_centre(window, cursor->ts, timeline_of(cursor)->bounds));
+  cursor_set_window(cursor, window_centre(window, cursor->ts, timeline_of(cursor)->bounds));
 }
 
 static void take_column(Cursor *cursor, int column) {
@@ -124,7 +124,7 @@ static void move_columns(Cursor *cursor, int columns) {
   int column = column_of(cursor, cursor->ts) + columns;
   if (column < 0 || column >= window.columns) {
     int64_t ts = add_clamped(cursor->ts, window.step * columns);
-    set_window(cursor, window_pan(window, columns, timeline_of(cursor)->bounds));
+    cursor_set_window(cursor, window_pan(window, columns, timeline_of(cursor)->bounds));
     column = column_of(cursor, ts);
   }
   take_column(cursor, MIN(column, last_column(cursor)));
@@ -171,7 +171,7 @@ void cursor_zoom(Cursor *cursor, bool closer) {
   Window window = cursor->outline.window;
   cursor->goal = cursor->ts;
   window = window_zoom(window, closer, cursor->ts, timeline_of(cursor)->bounds);
-  set_window(cursor, window_with_item(cursor, window));
+  cursor_set_window(cursor, window_with_item(cursor, window));
 }
 
 void cursor_pan(Cursor *cursor, bool forward) {
@@ -181,7 +181,7 @@ void cursor_pan(Cursor *cursor, bool forward) {
   if (panned.from == window.from) {
     move_columns(cursor, columns);
   } else {
-    set_window(cursor, panned);
+    cursor_set_window(cursor, panned);
   }
 }
 
@@ -189,15 +189,15 @@ void cursor_pan(Cursor *cursor, bool forward) {
 void cursor_fit(Cursor *cursor, TimeSpan span) {
   Window window = cursor->outline.window;
   TimeSpan bounds = timeline_of(cursor)->bounds;
-  set_window(cursor, span.end > span.start ? window_fit(span, window.columns, bounds)
-                                           : window_centre(window, span.start, bounds));
+  cursor_set_window(cursor, span.end > span.start ? window_fit(span, window.columns, bounds)
+                                                  : window_centre(window, span.start, bounds));
 }
 
 void cursor_resize(Cursor *cursor, int columns, int height) {
   Outline *outline = &cursor->outline;
   if (columns == outline->window.columns && height == outline->height) return;
   outline->height = height;
-  set_window(cursor, window_resize(outline->window, columns, timeline_of(cursor)->bounds));
+  cursor_set_window(cursor, window_resize(outline->window, columns, timeline_of(cursor)->bounds));
 }
 
 static Item item_at(const Strip *strip, int64_t ts) {
@@ -247,11 +247,11 @@ bool cursor_show_thread(Cursor *cursor, Id utid, int64_t ts) {
 // The lane's longest slice in the window.
 static Id longest_slice(const Cursor *cursor, const Lane *lane) {
   Window window = cursor->outline.window;
-  Cell longest = {.row = NO_ID, .rank = -1};
+  Bin longest = {.row = NO_ID, .rank = -1};
   VEC_EACH (strip, &lane->strips) {
     if (!*strip || (*strip)->kind != STRIP_SLICES) continue;
-    Cell cell = strip_cell(*strip, (TimeSpan){window.from, window_end(window)});
-    if (cell.row != NO_ID && cell.rank > longest.rank) longest = cell;
+    Bin bin = strip_bin(*strip, (TimeSpan){window.from, window_end(window)});
+    if (bin.row != NO_ID && bin.rank > longest.rank) longest = bin;
   }
   return longest.row;
 }
@@ -272,7 +272,7 @@ void cursor_show_lane(Cursor *cursor, Id lane) {
   }
   Window window = outline->window;
   cursor_show_slice(cursor, slice);
-  set_window(cursor, window);
+  cursor_set_window(cursor, window);
 }
 
 void cursor_init(Cursor *cursor, const Timeline *timeline, int columns, int height) {
@@ -295,9 +295,9 @@ static Id visible_child(const Cursor *cursor) {
   const Lane *lane = cursor_lane(cursor);
   Id below = cursor->outline.selected.strip + 1;
   if (below == lane->strips.count) return NO_ID;
-  Cell cell = strip_cell(lane->strips.items[below], cursor->item.span);
-  if (cell.row == NO_ID || cell.rank < (double)cursor->outline.window.step) return NO_ID;
-  return slice_parent_id(store_of(cursor), cell.row) == cursor->item.row ? cell.row : NO_ID;
+  Bin bin = strip_bin(lane->strips.items[below], cursor->item.span);
+  if (bin.row == NO_ID || bin.rank < (double)cursor->outline.window.step) return NO_ID;
+  return slice_parent_id(store_of(cursor), bin.row) == cursor->item.row ? bin.row : NO_ID;
 }
 
 bool cursor_follow_heaviest(Cursor *cursor) {
@@ -311,22 +311,24 @@ bool cursor_follow_heaviest(Cursor *cursor) {
   return true;
 }
 
-static bool follow_flow(Cursor *cursor, Id slice) {
-  Store *store = store_of(cursor);
+Id slice_across_flow(Store *store, Id slice) {
   Rows out = groups_get(flows_by_slice_out(store), slice);
-  if (out.count) return cursor_show_slice(cursor, flow_slice_in(store, out.rows[0]));
+  if (out.count) return flow_slice_in(store, out.rows[0]);
   Rows in = groups_get(flows_by_slice_in(store), slice);
-  return in.count && cursor_show_slice(cursor, flow_slice_out(store, in.rows[0]));
+  return in.count ? flow_slice_out(store, in.rows[0]) : NO_ID;
 }
 
-bool cursor_follow_link(Cursor *cursor) {
+Link cursor_link(const Cursor *cursor) {
   const Strip *strip = cursor_strip(cursor);
-  Item item = cursor->item;
-  if (item.row == NO_ID || strip->kind == STRIP_SAMPLES) return false;
-  if (strip->kind == STRIP_SLICES) return follow_flow(cursor, item.row);
-  if (strip->kind == STRIP_RUNS) {
-    return cursor_show_thread(cursor, sched_utid(store_of(cursor), item.row), cursor->ts);
+  Link link = {NO_ID, NO_ID, cursor->ts};
+  if (cursor->item.row == NO_ID) return link;
+  if (strip->kind == STRIP_SLICES) {
+    link.slice = slice_across_flow(store_of(cursor), cursor->item.row);
+  } else if (strip->kind == STRIP_RUNS) {
+    link.utid = sched_utid(store_of(cursor), cursor->item.row);
+  } else if (strip->kind == STRIP_STATES) {
+    Waking waking = state_waking(strip, cursor->item);
+    link = (Link){NO_ID, waking.waker, waking.ts};
   }
-  Waking waking = state_waking(strip, item);
-  return waking.waker != NO_ID && cursor_show_thread(cursor, waking.waker, waking.ts);
+  return link;
 }

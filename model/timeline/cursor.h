@@ -40,10 +40,19 @@ bool cursor_step_frame(Cursor *cursor, bool forward);
 // Zooms to the selected slice, or to the lane's longest in the window, and follows the longest
 // child at each depth for as long as it can be seen. False if there is no slice.
 bool cursor_follow_heaviest(Cursor *cursor);
-// Along a slice's flow, from a run to its thread, or from a wait to the thread that ended it.
-// False if the selection leads nowhere.
-bool cursor_follow_link(Cursor *cursor);
 
+// A slice, or a thread at a time. Both are NO_ID if the selection leads nowhere.
+typedef struct {
+  Id slice, utid;
+  int64_t ts;
+} Link;
+
+// Along a slice's flow, from a run to its thread, or from a wait to the thread that ended it.
+Link cursor_link(const Cursor *cursor);
+// Where the slice's first flow leads or, if it starts none, comes from; NO_ID if it has none.
+Id slice_across_flow(Store *store, Id slice);
+
+void cursor_set_window(Cursor *cursor, Window window);
 void cursor_zoom(Cursor *cursor, bool closer);
 // By a quarter of the window. Where the window can go no further, the cursor does.
 void cursor_pan(Cursor *cursor, bool forward);

@@ -31,8 +31,8 @@ const Strip *outline_strip(const Outline *outline, Line line) {
   return outline->folds[line.lane] == FOLD_CLOSED ? lane->closed : lane->strips.items[line.strip];
 }
 
-static Cell window_cell(const Outline *outline, const Strip *strip) {
-  return strip_cell(strip, (TimeSpan){outline->window.from, window_end(outline->window)});
+static Bin window_bin(const Outline *outline, const Strip *strip) {
+  return strip_bin(strip, (TimeSpan){outline->window.from, window_end(outline->window)});
 }
 
 static bool is_shown(const Outline *outline, Line line) {
@@ -40,12 +40,12 @@ static bool is_shown(const Outline *outline, Line line) {
   if (outline->folds[line.lane] == FOLD_CLOSED) return false;
   if (line_equal(line, outline->selected) || line_equal(line, outline->anchor)) return true;
   const Strip *const *strips = lane_at(outline, line.lane)->strips.items;
-  Id slice = window_cell(outline, strips[line.strip]).row;
+  Id slice = window_bin(outline, strips[line.strip]).row;
   if (slice == NO_ID) return false;
   if (outline->folds[line.lane] == FOLD_FULL) return true;
   if (line.lane == outline->selected.lane && line.strip < outline->selected.strip) return true;
   return slice_depth(outline->timeline->source.store, slice) == 0 ||
-         window_cell(outline, strips[line.strip - 1]).rank >=
+         window_bin(outline, strips[line.strip - 1]).rank >=
              LEGIBLE_COLUMNS * (double)outline->window.step;
 }
 
@@ -54,7 +54,7 @@ int outline_unseen_lines(const Outline *outline, Line line) {
   int count = 0;
   if (outline->folds[line.lane] != FOLD_OPEN) return 0;
   for (line.strip = 1; line.strip < lane->strips.count; line.strip++) {
-    count += window_cell(outline, lane->strips.items[line.strip]).row != NO_ID &&
+    count += window_bin(outline, lane->strips.items[line.strip]).row != NO_ID &&
              !is_shown(outline, line);
   }
   return count;
@@ -144,7 +144,7 @@ static int line_height(const Outline *outline, Line line) {
 
 // The pins share at most half of the height.
 static void place_pins(Outline *outline) {
-  int y = 0, room = outline->height / 2;
+  int y = 0, room = (outline->height - 1) / 2;
   for (size_t i = 0; i < outline->pins.count && y < room; i++) {
     int limit = y + MAX(1, (room - y) / (int)(outline->pins.count - i));
     Line line = {outline->pins.items[i], 0, true};

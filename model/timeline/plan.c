@@ -1,4 +1,6 @@
 // Decides which lanes a trace has, what they are called and where they go.
+#include <inttypes.h>
+
 #include "model/names.h"
 #include "model/timeline/draft.h"
 #include "sql/base/units.h"
@@ -27,7 +29,7 @@ static Draft *draft_at(const Planner *planner, Id draft) { return &planner->draf
 static Id add_draft(Planner *planner, LaneKind kind, Id id, Id parent, Section section,
                     const char *name) {
   Lane lane = {.kind = kind, .id = id, .parent = parent, .upid = kind == LANE_PROCESS ? id : NO_ID};
-  lane.name = arena_copy(&planner->timeline->arena, text_of(name));
+  lane.name = name;
   lane.fold = lane_shows_load(&lane) ? FOLD_CLOSED : FOLD_OPEN;
   vec_push(&planner->drafts, (Draft){.lane = lane, .section = section});
   return (Id)planner->drafts.count - 1;
@@ -74,8 +76,21 @@ static Id process_draft(Planner *planner, Id upid) {
   if (*draft != NO_ID) return *draft;
   bool kernel = is_kernel_process(planner->store, upid);
   Id parent = kernel ? group_draft(planner, NO_ID, SECTION_KERNEL) : NO_ID;
-  return *draft = add_draft(planner, LANE_PROCESS, upid, parent, SECTION_BUSY,
-                            process_label(planner->store, upid).text);
+  const char *name =
+      arena_copy(&planner->timeline->arena, text_of(process_label(planner->store, upid).text));
+  return *draft = add_draft(planner, LANE_PROCESS, upid, parent, SECTION_BUSY, name);
+}
+
+// A main thread is mostly named after its process, and cut short at that.
+static const char *thread_lane_name(Planner *planner, Id utid) {
+  Store *store = planner->store;
+  Arena *arena = &planner->timeline->arena;
+  Text process = text_of(process_short_name(store, thread_upid(store, utid)));
+  Text name = store_text(store, thread_name(store, utid));
+  if (thread_is_main_thread(store, utid) == 1 && (!name.length || text_contains(process, name))) {
+    return arena_format(arena, "main thread (%" PRId64 ")", thread_tid(store, utid));
+  }
+  return arena_copy(arena, text_of(thread_label(store, utid).text));
 }
 
 static Id thread_draft(Planner *planner, Id utid) {
@@ -85,7 +100,7 @@ static Id thread_draft(Planner *planner, Id utid) {
   bool is_main = thread_is_main_thread(planner->store, utid) == 1;
   return *draft = add_draft(planner, LANE_THREAD, utid, parent,
                             is_main ? SECTION_MAIN_THREAD : SECTION_BUSY,
-                            thread_label(planner->store, utid).text);
+                            thread_lane_name(planner, utid));
 }
 
 static void plan_cpus(Planner *planner) {
@@ -151,9 +166,8 @@ static Id owner_draft(Planner *planner, Id track) {
 
 static Id new_track_draft(Planner *planner, Id track) {
   const Strips *strips = &planner->contents.tracks[track];
-  // Only an earlier track can be the parent, so no loop of parents can hide a track.
   Id above = track_parent_id(planner->store, track);
-  Id parent = above < track ? planner->timeline->track_places[above].lane : NO_ID;
+  Id parent = above != NO_ID ? planner->timeline->track_places[above].lane : NO_ID;
   if (parent == NO_ID) parent = owner_draft(planner, track);
   bool counter = strips->count && strips->items[0]->kind == STRIP_SAMPLES;
   bool frames = strips->count && strips->items[0]->holds_frames;
@@ -161,9 +175,10 @@ static Id new_track_draft(Planner *planner, Id track) {
   if (draft_at(planner, parent)->lane.kind == LANE_CPU) section = SECTION_CPUS;
   Id draft = add_draft(planner, counter ? LANE_COUNTER : LANE_TRACK, track, parent, section,
                        plain_track_name(planner, track));
-  if (frames) {
-    Id frame = slice_frame(&planner->timeline->source, strips->items[0]->rows.items[0]);
-    draft_at(planner, draft)->weight = timeline_frame_is_actual(planner->store, frame) != 1;
+  if (frames &&
+      slice_is_expected_frame(&planner->timeline->source, strips->items[0]->rows.items[0])) {
+    draft_at(planner, draft)->weight = 1;
+    draft_at(planner, draft)->lane.fold = FOLD_CLOSED;
   }
   return draft;
 }
@@ -181,27 +196,45 @@ static Id track_draft(Planner *planner, Id track) {
   return draft;
 }
 
+static void place_track(Planner *planner, Id track) {
+  Id place = track_draft(planner, track);
+  Draft *draft = draft_at(planner, place);
+  planner->timeline->track_places[track] = (TrackPlace){place, (Id)draft->lane.strips.count};
+  const Strips *strips = &planner->contents.tracks[track];
+  VEC_EACH (strip, strips) vec_push(&draft->lane.strips, *strip);
+  bool has_slices = strips->count && draft->lane.kind != LANE_COUNTER;
+  if (has_slices && draft->outermost.count < MOST_MERGED_TRACKS) {
+    vec_push(&draft->outermost, strips->items[0]);
+  }
+}
+
+// Places each track that holds anything, after the tracks around it.
 static void plan_tracks(Planner *planner) {
   const Store *store = planner->store;
-  bool *needed = NEW_ARRAY(bool, track_rows(store));
-  for (Id track = track_rows(store); track-- > 0;) {
-    needed[track] |= planner->contents.tracks[track].count > 0;
-    Id above = track_parent_id(store, track);
-    if (needed[track] && above < track) needed[above] = true;
-  }
+  bool *seen = NEW_ARRAY(bool, track_rows(store));
+  IdVec chain = {0};
   for (Id track = 0; track < track_rows(store); track++) {
-    if (!needed[track]) continue;
-    Id place = track_draft(planner, track);
-    Draft *draft = draft_at(planner, place);
-    planner->timeline->track_places[track] = (TrackPlace){place, (Id)draft->lane.strips.count};
-    const Strips *strips = &planner->contents.tracks[track];
-    VEC_EACH (strip, strips) vec_push(&draft->lane.strips, *strip);
-    if (strips->count && draft->lane.kind != LANE_COUNTER &&
-        draft->outermost.count < MOST_MERGED_TRACKS) {
-      vec_push(&draft->outermost, strips->items[0]);
+    if (!planner->contents.tracks[track].count) continue;
+    for (Id at = track; at != NO_ID && !seen[at]; at = track_parent_id(store, at)) {
+      seen[at] = true;
+      vec_push(&chain, at);
     }
+    while (chain.count) place_track(planner, vec_pop(&chain));
   }
-  free(needed);
+  vec_free(&chain);
+  free(seen);
+}
+
+static void plan_estimated_frames(Planner *planner) {
+  for (Id upid = 0; upid < process_rows(planner->store); upid++) {
+    Strip *frames = planner->contents.estimated_frames[upid];
+    if (!frames) continue;
+    Id parent = process_draft(planner, upid);
+    Draft *draft = draft_at(planner, add_draft(planner, LANE_TRACK, NO_ID, parent, SECTION_FRAMES,
+                                               "Frames (estimated)"));
+    vec_push(&draft->lane.strips, frames);
+    vec_push(&draft->outermost, frames);
+  }
 }
 
 static double slice_time(const Planner *planner, const Draft *draft) {
@@ -308,7 +341,7 @@ static Id find_busiest(const Timeline *timeline) {
 // `size` bytes of Ids, all NO_ID.
 static void *no_ids(size_t size) { return memset(xmalloc(size + 1), 0xFF, size); }
 
-Timeline *timeline_build(Store *store, Progress *progress) {
+static void *build_timeline(Store *store) {
   Timeline *timeline = NEW(Timeline);
   timeline->source.store = store;
   timeline->bounds = (TimeSpan){store->start_ts, MAX(store->start_ts, store->end_ts)};
@@ -316,23 +349,25 @@ Timeline *timeline_build(Store *store, Progress *progress) {
   timeline->thread_lanes = no_ids(thread_rows(store) * sizeof(Id));
   timeline->track_places = no_ids(track_rows(store) * sizeof(TrackPlace));
   Planner planner = {.timeline = timeline, .store = store};
-  bool gathered = contents_gather(&planner.contents, timeline, progress);
-  if (gathered) {
-    plan_cpus(&planner);
-    plan_states(&planner);
-    plan_tracks(&planner);
-    plan_load(&planner);
-    plan_groups(&planner);
-    plan_closed_lines(&planner);
-    drafts_arrange(&planner.drafts, timeline);
-    count_groups(timeline);
-    timeline->busiest = find_busiest(timeline);
-  }
+  contents_gather(&planner.contents, timeline);
+  plan_cpus(&planner);
+  plan_states(&planner);
+  plan_tracks(&planner);
+  plan_estimated_frames(&planner);
+  plan_load(&planner);
+  plan_groups(&planner);
+  plan_closed_lines(&planner);
+  drafts_arrange(&planner.drafts, timeline);
+  count_groups(timeline);
+  timeline->busiest = find_busiest(timeline);
   contents_free(&planner.contents, store);
   map_free(&planner.groups);
   map_free(&planner.cpus);
   map_free(&planner.async_tracks);
-  if (gathered) return timeline;
-  timeline_free(timeline);
-  return NULL;
+  return timeline;
+}
+
+const Timeline *store_timeline(Store *store) {
+  static const Derivation derivation = {build_timeline, timeline_free};
+  return store_derive(store, &derivation);
 }

@@ -18,6 +18,21 @@ static void find_slices(Search *search, Store *store, Pattern *pattern, Progress
   free(verdicts);
 }
 
+static void split_by_strip(Search *search, const Timeline *timeline) {
+  const Store *store = timeline->source.store;
+  VEC_EACH (slice, &search->slices.rows) {
+    TrackPlace place = timeline->track_places[slice_track_id(store, *slice)];
+    const Lane *lane = timeline_lane(timeline, place.lane);
+    const Strip *strip = lane->strips.items[place.first + slice_depth(store, *slice)];
+    size_t index = *map_slot(&search->part_indexes, (uintptr_t)strip, search->parts.count);
+    if (index == search->parts.count) {
+      vec_push(&search->parts, (Strip){.source = &timeline->source, .kind = STRIP_SLICES});
+    }
+    vec_push(&search->parts.items[index].rows, *slice);
+  }
+  VEC_EACH (part, &search->parts) strip_summarise(part);
+}
+
 Search *search_new(const Timeline *timeline, const char *typed, Progress *progress) {
   Search *search = NEW(Search);
   search->lanes = timeline_find_lanes(timeline, typed);
@@ -26,6 +41,7 @@ Search *search_new(const Timeline *timeline, const char *typed, Progress *progre
   find_slices(search, timeline->source.store, pattern, progress);
   pattern_free(pattern);
   strip_summarise(&search->slices);
+  split_by_strip(search, timeline);
   return search;
 }
 
@@ -33,11 +49,19 @@ void search_free(Search *search) {
   if (!search) return;
   vec_free(&search->lanes);
   strip_free(&search->slices);
+  VEC_EACH (part, &search->parts) strip_free(part);
+  vec_free(&search->parts);
+  map_free(&search->part_indexes);
   free(search);
 }
 
 bool search_has_slice(const Search *search, Id slice) {
   return strip_find(&search->slices, slice).row != NO_ID;
+}
+
+const Strip *search_matches_on(const Search *search, const Strip *strip) {
+  const uint64_t *index = map_find(&search->part_indexes, (uintptr_t)strip);
+  return index ? &search->parts.items[*index] : NULL;
 }
 
 static void go_to_match(Search *search, Cursor *cursor, size_t index) {

@@ -6,7 +6,9 @@
 typedef struct {
   IdVec lanes;
   Strip slices;
-  size_t position;  // Of the match last gone to, from 1, lanes first; 0 before any.
+  VEC(Strip) parts;  // The slices again, split by the strip that they are on.
+  Map part_indexes;  // By that strip's address.
+  size_t position;   // Of the match last gone to, from 1, lanes first; 0 before any.
 } Search;
 
 // Only reads the timeline, so it may run on any thread. Incomplete if cancelled.
@@ -18,6 +20,8 @@ static inline size_t search_count(const Search *search) {
 }
 
 bool search_has_slice(const Search *search, Id slice);
+// The matches among those of a lane's strips; NULL if there are none.
+const Strip *search_matches_on(const Search *search, const Strip *strip);
 
 // Goes to the first match: a lane, else the first slice from the window's start on, in the selected
 // process if it has one. Both do nothing if there is no match.

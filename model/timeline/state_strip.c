@@ -19,44 +19,44 @@ Item state_strip_step(const Strip *strip, Item item, int64_t ts, bool forward) {
   return NO_ITEM;
 }
 
-static Cell cell_of(const StateTimes *times) {
+static Bin bin_of(const StateTimes *times) {
   static const StateKind awake[] = {STATE_RUNNING, STATE_RUNNABLE, STATE_PREEMPTED, STATE_IO,
                                     STATE_BLOCKED};
-  Cell cell = {.state = STATE_UNKNOWN};
+  Bin bin = {.state = STATE_UNKNOWN};
   int64_t most = 0;
   for (size_t i = 0; i < COUNT_OF(awake); i++) {
     int64_t ns = times->ns[awake[i]];
-    cell.covered += (double)ns;
-    if (ns > most) cell.state = awake[i];
+    bin.covered += (double)ns;
+    if (ns > most) bin.state = awake[i];
     most = MAX(most, ns);
   }
-  if (!most && times->ns[STATE_OTHER]) cell.state = STATE_OTHER;
-  if (!most && times->ns[STATE_SLEEPING]) cell.state = STATE_SLEEPING;
-  cell.row = cell.state == STATE_UNKNOWN ? NO_ID : 0;
-  return cell;
+  if (!most && times->ns[STATE_OTHER]) bin.state = STATE_OTHER;
+  if (!most && times->ns[STATE_SLEEPING]) bin.state = STATE_SLEEPING;
+  bin.row = bin.state == STATE_UNKNOWN ? NO_ID : 0;
+  return bin;
 }
 
-void state_strip_paint(const Strip *strip, Window window, Cell *cells) {
+void state_strip_paint(const Strip *strip, Window window, Bin *bins) {
   Id hint = 0;
   for (int column = 0; column < window.columns; column++) {
     int64_t from = window_time(window, column);
     int64_t to = MIN(window_time(window, column + 1), strip->source->store->end_ts);
     StateTimes times = {0};
     if (from < to) times = thread_times_hinted(strip->source->states, strip->utid, from, to, &hint);
-    cells[column] = cell_of(&times);
+    bins[column] = bin_of(&times);
   }
 }
 
 Item state_strip_item_in(const Strip *strip, Window window, int column) {
   Window alone = {window_time(window, column), window.step, 1};
-  Cell cell;
-  state_strip_paint(strip, alone, &cell);
-  if (cell.row == NO_ID) return NO_ITEM;
+  Bin bin;
+  state_strip_paint(strip, alone, &bin);
+  if (bin.row == NO_ID) return NO_ITEM;
   StateCursor cursor =
       thread_spans(strip->source->states, strip->utid, alone.from, window_end(alone));
   StateSpan longest = {0};
   for (StateSpan span; state_next(&cursor, &span);) {
-    if (span.kind == cell.state && span.end - span.start > longest.end - longest.start) {
+    if (span.kind == bin.state && span.end - span.start > longest.end - longest.start) {
       longest = span;
     }
   }

@@ -4,7 +4,7 @@
 #include "model/timeline/strip.h"
 
 Item state_strip_step(const Strip *strip, Item item, int64_t ts, bool forward);
-void state_strip_paint(const Strip *strip, Window window, Cell *cells);
+void state_strip_paint(const Strip *strip, Window window, Bin *bins);
 Item state_strip_item_in(const Strip *strip, Window window, int column);
 
 typedef struct {

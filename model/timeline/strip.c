@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "model/timeline/state_strip.h"
+#include "sql/analysis/frames.h"
 
 // A leaf sums up LEAF_ROWS rows and any other summary FANOUT summaries. The array holds one level
 // after another, the leaves first.
@@ -31,15 +32,17 @@ static Levels levels_of(const Strip *strip) {
 
 Id slice_frame(const StripSource *source, Id slice) { return map_get_id(&source->frames, slice); }
 
+bool slice_is_expected_frame(const StripSource *source, Id slice) {
+  Id frame = slice_frame(source, slice);
+  return frame != NO_ID && timeline_frame_is_actual(source->store, frame) != 1;
+}
+
 Jank slice_jank(const StripSource *source, Id slice) {
   Id frame = slice_frame(source, slice);
-  if (frame == NO_ID) return JANK_NONE;
-  const char *tag =
-      store_string_or(source->store, timeline_frame_jank_tag(source->store, frame), "");
-  if (!strcmp(tag, "Self Jank") || !strcmp(tag, "Other Jank") || !strcmp(tag, "Dropped Frame")) {
-    return JANK_MISSED;
-  }
-  return strstr(tag, "Stuffing") ? JANK_MINOR : JANK_NONE;
+  if (frame == NO_ID) return map_find(&source->late_frames, slice) ? JANK_MISSED : JANK_NONE;
+  if (frame_row_is_janky(source->store, frame)) return JANK_MISSED;
+  Text tag = store_text(source->store, timeline_frame_jank_tag(source->store, frame));
+  return text_ends_with(tag, TEXT("Stuffing")) ? JANK_MINOR : JANK_NONE;
 }
 
 static inline TimeSpan span_of(const Strip *strip, size_t index) {
@@ -159,16 +162,16 @@ typedef struct {
   Levels levels;
   Window window;
   int64_t end;
-  Cell *cells;
+  Bin *bins;
   int column;  // Where the last item or summary began, which is nearly always near the next.
 } Painter;
 
-static inline void add_to_cell(Cell *cell, const Summary *share) {
-  cell->covered += share->covered;
-  cell->area += share->area;
-  if (cell->index != NO_ID && share->rank <= cell->rank) return;
-  cell->rank = share->rank;
-  cell->index = share->index;
+static inline void add_to_bin(Bin *bin, const Summary *share) {
+  bin->covered += share->covered;
+  bin->area += share->area;
+  if (bin->index != NO_ID && share->rank <= bin->rank) return;
+  bin->rank = share->rank;
+  bin->index = share->index;
 }
 
 // The column of a time before the window's end; the first for one before its start.
@@ -192,7 +195,7 @@ static void paint_leaf(Painter *painter, size_t leaf) {
     for (int column = seek_column(painter, span.start); column < window.columns; column++) {
       int64_t from = window_time(window, column), to = window_time(window, column + 1);
       Summary share = share_of(strip, first + i, MIN(span.end, to) - MAX(span.start, from));
-      add_to_cell(&painter->cells[column], &share);
+      add_to_bin(&painter->bins[column], &share);
       if (span.end <= to) break;
     }
   }
@@ -206,7 +209,7 @@ static void paint_summary(Painter *painter, int level, size_t place) {
   int column = seek_column(painter, summary->first);
   if (summary->first >= painter->window.from &&
       summary->last < window_time(painter->window, column + 1)) {
-    add_to_cell(&painter->cells[column], summary);
+    add_to_bin(&painter->bins[column], summary);
   } else if (level == 0) {
     paint_leaf(painter, place);
   } else {
@@ -217,28 +220,28 @@ static void paint_summary(Painter *painter, int level, size_t place) {
   }
 }
 
-void strip_paint(const Strip *strip, Window window, Cell *cells) {
+void strip_paint(const Strip *strip, Window window, Bin *bins) {
   if (strip->kind == STRIP_STATES) {
-    state_strip_paint(strip, window, cells);
+    state_strip_paint(strip, window, bins);
     return;
   }
-  for (int i = 0; i < window.columns; i++) cells[i] = (Cell){.row = NO_ID, .index = NO_ID};
-  Painter painter = {strip, levels_of(strip), window, window_end(window), cells, 0};
+  for (int i = 0; i < window.columns; i++) bins[i] = (Bin){.row = NO_ID, .index = NO_ID};
+  Painter painter = {strip, levels_of(strip), window, window_end(window), bins, 0};
   if (painter.levels.count) paint_summary(&painter, painter.levels.count - 1, 0);
   for (int i = 0; i < window.columns; i++) {
-    if (cells[i].index != NO_ID) cells[i].row = strip->rows.items[cells[i].index];
+    if (bins[i].index != NO_ID) bins[i].row = strip->rows.items[bins[i].index];
   }
 }
 
-Cell strip_cell(const Strip *strip, TimeSpan span) {
-  Cell cell;
-  strip_paint(strip, (Window){span.start, MAX(time_span_length(span), 1), 1}, &cell);
-  return cell;
+Bin strip_bin(const Strip *strip, TimeSpan span) {
+  Bin bin;
+  strip_paint(strip, (Window){span.start, MAX(time_span_length(span), 1), 1}, &bin);
+  return bin;
 }
 
 Item strip_item_in(const Strip *strip, Window window, int column) {
   if (strip->kind == STRIP_STATES) return state_strip_item_in(strip, window, column);
   TimeSpan span = {window_time(window, column), window_time(window, column + 1)};
-  Cell cell = strip_cell(strip, span);
-  return cell.row == NO_ID ? NO_ITEM : strip_item(strip, cell.index);
+  Bin bin = strip_bin(strip, span);
+  return bin.row == NO_ID ? NO_ITEM : strip_item(strip, bin.index);
 }

@@ -17,8 +17,9 @@ typedef enum {
 typedef struct {
   Store *store;
   const ThreadStates *states;
-  Map run_ends;  // By row of sched that has no duration: when its CPU next switched.
-  Map frames;    // By slice: its row of timeline_frame.
+  Map run_ends;     // By row of sched that has no duration: when its CPU next switched.
+  Map frames;       // By slice: its row of timeline_frame.
+  Map late_frames;  // With no frame timeline: the slices of the frames estimated to be late.
 } StripSource;
 
 typedef struct {
@@ -63,18 +64,19 @@ typedef struct {
   double area;     // Samples times their nanoseconds.
   // Sleeping only if the thread never woke; otherwise what it did most while awake.
   StateKind state;
-} Cell;
+} Bin;
 
-// Sets a cell for each column.
-void strip_paint(const Strip *strip, Window window, Cell *cells);
-// The whole span as one cell.
-Cell strip_cell(const Strip *strip, TimeSpan span);
+// Sets a bin for each column.
+void strip_paint(const Strip *strip, Window window, Bin *bins);
+// The whole span as one bin.
+Bin strip_bin(const Strip *strip, TimeSpan span);
 // The item that stands for `column`.
 Item strip_item_in(const Strip *strip, Window window, int column);
 
 typedef enum { JANK_NONE, JANK_MINOR, JANK_MISSED } Jank;
 
-// The slice's row of timeline_frame; NO_ID if it is no frame.
+// The slice's row of timeline_frame; NO_ID if it has none.
 Id slice_frame(const StripSource *source, Id slice);
+bool slice_is_expected_frame(const StripSource *source, Id slice);
 // MISSED if the user saw the frame late or not at all; MINOR for jank that only adds latency.
 Jank slice_jank(const StripSource *source, Id slice);

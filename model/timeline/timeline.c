@@ -3,14 +3,15 @@
 #include "model/timeline/contents.h"
 #include "sql/base/pattern.h"
 
-void timeline_free(Timeline *timeline) {
-  if (!timeline) return;
+void timeline_free(void *built) {
+  Timeline *timeline = built;
   VEC_EACH (strip, &timeline->all_strips) strip_free(*strip);
   VEC_EACH (lane, &timeline->lanes) vec_free(&lane->strips);
   vec_free(&timeline->all_strips);
   vec_free(&timeline->lanes);
   map_free(&timeline->source.run_ends);
   map_free(&timeline->source.frames);
+  map_free(&timeline->source.late_frames);
   free(timeline->process_lanes);
   free(timeline->thread_lanes);
   free(timeline->track_places);
@@ -30,8 +31,7 @@ IdVec timeline_find_lanes(const Timeline *timeline, const char *typed) {
 
 static bool holds_actual_frames(const Timeline *timeline, const Lane *lane) {
   if (lane->kind != LANE_TRACK || !lane->closed || !lane->closed->holds_frames) return false;
-  Id frame = slice_frame(&timeline->source, lane->closed->rows.items[0]);
-  return frame != NO_ID && timeline_frame_is_actual(timeline->source.store, frame) == 1;
+  return !slice_is_expected_frame(&timeline->source, lane->closed->rows.items[0]);
 }
 
 Id timeline_frames_lane(const Timeline *timeline, Id upid) {

@@ -14,7 +14,7 @@ typedef enum {
 
 typedef struct {
   LaneKind kind;
-  Id id;  // The upid, utid, CPU or first track; NO_ID for a group.
+  Id id;  // The upid, utid, CPU or first track; NO_ID for a group or estimated frames.
   const char *name;
   Id upid;         // The process it is in, or NO_ID.
   Id parent, end;  // The lanes within it are those from the next up to, but without, `end`.
@@ -43,9 +43,8 @@ typedef struct {
   Arena arena;
 } Timeline;
 
-// NULL if cancelled. The store must outlive it.
-Timeline *timeline_build(Store *store, Progress *progress);
-void timeline_free(Timeline *timeline);
+// Built on first use and kept with the store.
+const Timeline *store_timeline(Store *store);
 
 static inline const Lane *timeline_lane(const Timeline *timeline, Id lane) {
   return &timeline->lanes.items[lane];

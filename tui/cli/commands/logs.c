@@ -1,15 +1,7 @@
-#include "model/logs.h"
-
 #include "model/names.h"
 #include "sql/analysis/slice_search.h"
 #include "tui/cli/command.h"
-
-static const Option options[] = {
-    {"level", OPTION_CHOICE, LOG_LEVEL_CHOICES, "only messages of this level or above"},
-    {"tag", OPTION_TEXT, "TAG", "only this tag or, if there is none such, the tags it matches"},
-    {"grep", OPTION_TEXT, "RE", "only messages whose text or tag matches"},
-    {"tid", OPTION_NUMBER, "TID", "only messages of this thread"},
-    {0}};
+#include "tui/cli/log_options.h"
 
 static const Field fields[] = {{"ts", UNIT_TIME, 0},
                                {"pid", UNIT_NONE, FIELD_DATA_ONLY},
@@ -37,13 +29,8 @@ static bool report_message(Report *report, Store *store, Id row) {
 
 static bool run(const Invocation *invocation, Error *error) {
   (void)error;
-  const Request *request = invocation->request;
   Store *store = invocation->trace->store;
-  LogFilter filter = {.scope = invocation->scope,
-                      .level = (LogLevel)request_number(request, "level", LOG_VERBOSE),
-                      .tag = request_text(request, "tag"),
-                      .text = request_text(request, "grep"),
-                      .tid = request_number(request, "tid", NO_INT)};
+  LogFilter filter = request_log_filter(invocation->request, invocation->scope);
   if (!android_logs_rows(store)) {
     warn_user("this trace has no logs; the data source android.log records them");
   }
@@ -60,6 +47,6 @@ static bool run(const Invocation *invocation, Error *error) {
 const Command logs_command = {.name = "logs",
                               .operands = "TRACE",
                               .summary = "logcat, by level, tag, process and text",
-                              .options = options,
+                              .options = log_options,
                               .takes = TAKES_PROCESS | TAKES_TIME | TAKES_REPORT,
                               .run = run};

@@ -1,0 +1,161 @@
+// Lays out the timeline's screen, and draws the header and the lanes' labels.
+#include "model/names.h"
+#include "tui/term/printable.h"
+#include "tui/views/timeline/timeline_view.h"
+#include "tui/widgets/bars.h"
+#include "tui/widgets/panes.h"
+
+enum { MOST_LABEL_WIDTH = 38, MOST_INDENT = 6, LEGEND_WIDTH = 54 };
+
+static int label_width(Canvas canvas) { return MIN(canvas.width * 9 / 32, MOST_LABEL_WIDTH); }
+
+static int detail_lines(const TimelineView *self, Canvas canvas) {
+  int lines = self->more_details ? canvas.height / 2 : canvas.height >= 36 ? 4 : 2;
+  return canvas.height < 14 ? -1 : lines;
+}
+
+static const Lane *lane_of(const TimelineView *self, Line line) {
+  return timeline_lane(self->timeline, line.lane);
+}
+
+// A name that is too long loses its id, then the start of a package or else its end.
+static void draw_lane_name(Canvas label, int x, Style style, Text name, Pattern *search) {
+  int room = label.width - x;
+  const char *id = memrchr(name.data, '(', name.length);
+  if (printable_width(name) > room && id > name.data && id[-1] == ' ') {
+    name.length = (size_t)(id - 1 - name.data);
+  }
+  const char *dot = memchr(name.data, '.', name.length);
+  if (printable_width(name) > room && dot && dot != memrchr(name.data, '.', name.length)) {
+    x = canvas_string(label, x, 0, style, "…");
+    while (printable_width(name) >= room && (dot = memchr(name.data, '.', name.length))) {
+      name = text_skip(name, (size_t)(dot + 1 - name.data));
+    }
+  }
+  draw_name(label, x, style, name, search);
+}
+
+int timeline_indent(const TimelineView *self, Line line) {
+  return 1 + (line.pinned ? 0 : MIN(lane_of(self, line)->depth, MOST_INDENT));
+}
+
+static void draw_heading(const TimelineView *self, Line line, Canvas label) {
+  const Outline *outline = &self->cursor.outline;
+  const Lane *lane = lane_of(self, line);
+  int x = timeline_indent(self, line);
+  if (!line.strip && outline_is_pinned(outline, line.lane)) {
+    canvas_string(canvas_take_right(&label, 1), 0, 0, ROLE_ACCENT, "•");
+  }
+  if (!line.strip && outline_can_fold(outline, line.lane)) {
+    canvas_string(label, x, 0, ROLE_MUTED, outline->folds[line.lane] == FOLD_CLOSED ? "▸" : "▾");
+  }
+  Style style = line.strip || lane->kind == LANE_GROUP ? ROLE_MUTED : ROLE_TEXT;
+  if (lane_shows_load(lane)) style |= STYLE_BOLD;
+  Name apart;  // A pinned thread is away from its process.
+  const char *name = lane->name;
+  if (line.pinned && lane->kind == LANE_THREAD) {
+    apart = thread_brief_label(self->view.store, lane->id);
+    name = apart.text;
+  }
+  draw_lane_name(label, x + 2, style, text_of(name), self->view.search);
+}
+
+static void draw_label(const TimelineView *self, const PlacedLine *placed, Canvas label) {
+  const Outline *outline = &self->cursor.outline;
+  const Lane *lane = lane_of(self, placed->line);
+  bool is_top = placed->y == outline->pinned_height;
+  bool is_last = placed == &vec_last(&outline->placed) || placed[1].line.strip == 0;
+  int x = timeline_indent(self, placed->line) + 2;
+  if (!placed->line.strip || is_top) {
+    draw_heading(self, placed->line, canvas_row(label, 0));
+  } else if (is_last) {
+    int unseen = outline_unseen_lines(outline, placed->line);
+    if (unseen) canvas_format(label, x, 0, ROLE_MUTED, "+%d deeper", unseen);
+  }
+  if (lane->kind == LANE_COUNTER) {
+    canvas_format(label, x, 1, ROLE_MUTED, "max %s",
+                  format_sample(self->view.store, lane->id, lane->closed->greatest).text);
+  }
+  if (!line_equal(placed->line, outline->selected)) return;
+  canvas_string(label, 0, 0, ROLE_ACCENT | STYLE_BOLD, ">");
+  canvas_add_flags(canvas_row(label, 0), STYLE_SELECTED);
+}
+
+// A line down the plots at that time, behind whatever is drawn there.
+static void draw_time_line(Canvas plots, Window window, int64_t ts, Style style,
+                           const char *glyph) {
+  Canvas column = canvas_part(plots, window_column(window, ts), 0, 1, plots.height);
+  for (int y = 0; column.width && y < column.height; y++) {
+    const Cell *cell = &column.cells[y * column.stride];
+    if (cell->code == ' ' && !(cell->style & STYLE_FILLED)) {
+      canvas_string(column, 0, y, style | (cell->style & STYLE_SELECTED), glyph);
+    }
+  }
+}
+
+static void draw_lanes(const TimelineView *self, Canvas labels, Canvas plots) {
+  const Outline *outline = &self->cursor.outline;
+  VEC_EACH (placed, &outline->placed) {
+    draw_label(self, placed, canvas_part(labels, 0, placed->y, labels.width - 1, placed->height));
+    draw_plot(self, placed->line, canvas_part(plots, 0, placed->y, plots.width, placed->height));
+  }
+  canvas_repeat(labels, 0, outline->pinned_height - 1, ROLE_MUTED, "─", labels.width);
+  canvas_repeat(plots, 0, outline->pinned_height - 1, ROLE_MUTED, "─", plots.width);
+}
+
+static void draw_time_lines(const TimelineView *self, Canvas ruler_and_plots) {
+  Window window = self->cursor.outline.window;
+  draw_time_line(canvas_row(ruler_and_plots, 0), window, self->cursor.ts, ROLE_ACCENT, "▼");
+  canvas_take_top(&ruler_and_plots, 1);
+  draw_time_line(ruler_and_plots, window, self->cursor.ts, ROLE_ACCENT, "┊");
+  TimeSpan range;
+  if (!timeline_range(self, &range)) return;
+  draw_time_line(ruler_and_plots, window, range.start, ROLE_ACCENT, "║");
+  draw_time_line(ruler_and_plots, window, range.end, ROLE_ACCENT, "║");
+}
+
+static void draw_legend(Canvas line) {
+  StateTimes awake = {{0}};
+  for (StateKind kind = 0; kind < STATE_OTHER; kind++) awake.ns[kind] = kind != STATE_SLEEPING;
+  canvas_format(line, draw_state_legend(line, 0, &awake), 0, ROLE_MUTED, "%s%s",
+                quiet_glyph(STATE_SLEEPING), state_label(STATE_SLEEPING));
+}
+
+static void draw_whereabouts(const TimelineView *self, Canvas line) {
+  const Lane *lane = cursor_lane(&self->cursor);
+  Buffer text = {0};
+  if (lane->upid != NO_ID && lane->kind != LANE_PROCESS) {
+    buffer_format(&text, "%s › ", process_label(self->view.store, lane->upid).text);
+  }
+  buffer_add_string(&text, lane->name);
+  if (self->search && search_count(self->search)) {
+    Label position = format_count((int64_t)self->search->position);
+    char *count = xformat(" match %s of %s ", position.text,
+                          format_count((int64_t)search_count(self->search)).text);
+    line.width = canvas_right(line, 0, ROLE_WARNING, count);
+    free(count);
+  }
+  int x = draw_header(&self->view, line, "%s", buffer_string(&text));
+  buffer_free(&text);
+  if (self->timeline->cpu_count && x + LEGEND_WIDTH < line.width) {
+    draw_legend(canvas_take_right(&line, LEGEND_WIDTH));
+  }
+}
+
+void timeline_draw(TimelineView *self, Canvas canvas) {
+  int lines = detail_lines(self, canvas), labels_width = label_width(canvas);
+  Canvas details = canvas;
+  canvas.height -= lines + 1;
+  cursor_resize(&self->cursor, MAX(canvas.width - labels_width, 1),
+                MAX(canvas.height - FIRST_LANE_Y, 1));
+  if (self->wish) timeline_settle(self);
+  self->plot_x = labels_width;
+  if (lines >= 0) draw_details(self, &details, lines);
+  draw_whereabouts(self, canvas_take_top(&canvas, 1));
+  Canvas labels = canvas_take_left(&canvas, labels_width);
+  draw_overview(self, canvas_take_top(&labels, 1), canvas_take_top(&canvas, 1));
+  Canvas ruler_and_plots = canvas;
+  draw_ruler(self, canvas_take_top(&labels, 1), canvas_take_top(&canvas, 1));
+  draw_lanes(self, labels, canvas);
+  draw_time_lines(self, ruler_and_plots);
+}
