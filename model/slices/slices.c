@@ -4,7 +4,6 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "sql/base/pattern.h"
 #include "sql/base/sort.h"
 
 static bool glob_matches(const char *glob, const char *name) {
@@ -24,6 +23,16 @@ bool slice_query_set_thread(SliceQuery *query, const Store *store, const char *w
     found |= query->threads[utid];
   }
   return found || FAIL(error, "no thread matches '%s'; give a tid, a name or a glob", wanted);
+}
+
+Id slice_query_only_thread(const SliceQuery *query, const Store *store) {
+  Id only = NO_ID;
+  for (Id utid = 0; query->threads && utid < thread_rows(store); utid++) {
+    if (!query->threads[utid]) continue;
+    if (only != NO_ID) return NO_ID;
+    only = utid;
+  }
+  return only;
 }
 
 SliceQuery slice_query_copy(const SliceQuery *query, const Store *store) {
@@ -50,13 +59,27 @@ enum { NAME_UNTRIED, NAME_MATCHES, NAME_DIFFERS };
 // What a slice passes on to its children: whether they may be taken, or lie in one that was.
 enum { PLACE_OUTSIDE, PLACE_WITHIN, PLACE_COVERED };
 
-// Decides once for each track and each name.
+NameFilter name_filter_new(Store *store, const char *glob, Pattern *pattern) {
+  return (NameFilter){store, glob, pattern, NEW_ARRAY(uint8_t, strings_count(&store->strings))};
+}
+
+bool name_filter_accepts(NameFilter *filter, StringId name) {
+  if (filter->verdicts[name] == NAME_UNTRIED) {
+    const char *text = store_string_or(filter->store, name, "");
+    bool matches = (!filter->glob || glob_matches(filter->glob, text)) &&
+                   (!filter->pattern || pattern_matches(filter->pattern, text_of(text)));
+    filter->verdicts[name] = matches ? NAME_MATCHES : NAME_DIFFERS;
+  }
+  return filter->verdicts[name] == NAME_MATCHES;
+}
+
+void name_filter_free(NameFilter *filter) { free(filter->verdicts); }
+
 typedef struct {
   const Store *store;
   const SliceQuery *query;
-  Pattern *pattern;
+  NameFilter names;
   bool *tracks;
-  uint8_t *names;
 } Matcher;
 
 static Id process_of_track(const Store *store, Id track) {
@@ -85,18 +108,11 @@ Name slice_place_label(Store *store, Id slice) {
 
 static bool track_matches(const Store *store, const SliceQuery *query, Id track) {
   Id utid = track_utid(store, track);
-  if (query->threads && (utid == NO_ID || !query->threads[utid])) return false;
-  return scope_has_process(&query->scope, process_of_track(store, track));
-}
-
-static bool name_matches(Matcher *matcher, StringId name) {
-  if (matcher->names[name] == NAME_UNTRIED) {
-    const char *glob = matcher->query->glob, *text = store_string_or(matcher->store, name, "");
-    bool matches = (!glob || glob_matches(glob, text)) &&
-                   (!matcher->pattern || pattern_matches(matcher->pattern, text_of(text)));
-    matcher->names[name] = matches ? NAME_MATCHES : NAME_DIFFERS;
+  if (utid == NO_ID ? query->threads || query->threads_only
+                    : query->threads && !query->threads[utid]) {
+    return false;
   }
-  return matcher->names[name] == NAME_MATCHES;
+  return scope_has_process(&query->scope, process_of_track(store, track));
 }
 
 static bool slice_matches(Matcher *matcher, Id slice) {
@@ -108,13 +124,14 @@ static bool slice_matches(Matcher *matcher, Id slice) {
       !scope_overlaps(&query->scope, slice_ts(store, slice), end_of_slice(store, slice))) {
     return false;
   }
-  return !(query->glob || query->search) || name_matches(matcher, slice_name(store, slice));
+  return !(query->glob || query->search) ||
+         name_filter_accepts(&matcher->names, slice_name(store, slice));
 }
 
 IdVec slices_matching(Store *store, const SliceQuery *query, Progress *progress) {
-  Matcher matcher = {store, query, query->search ? pattern_for_search(query->search) : NULL,
-                     NEW_ARRAY(bool, track_rows(store)),
-                     NEW_ARRAY(uint8_t, strings_count(&store->strings))};
+  Pattern *pattern = query->search ? pattern_for_search(query->search) : NULL;
+  Matcher matcher = {store, query, name_filter_new(store, query->glob, pattern),
+                     NEW_ARRAY(bool, track_rows(store))};
   for (Id track = 0; track < track_rows(store); track++) {
     matcher.tracks[track] = track_matches(store, query, track);
   }
@@ -130,9 +147,9 @@ IdVec slices_matching(Store *store, const SliceQuery *query, Progress *progress)
     vec_push(&slices, slice);
   }
   free(places);
-  free(matcher.names);
+  name_filter_free(&matcher.names);
   free(matcher.tracks);
-  if (matcher.pattern) pattern_free(matcher.pattern);
+  if (pattern) pattern_free(pattern);
   return slices;
 }
 

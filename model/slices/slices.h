@@ -4,6 +4,7 @@
 #include "model/names.h"
 #include "model/scope.h"
 #include "sql/analysis/slice_times.h"
+#include "sql/base/pattern.h"
 
 // What to sort by. The first keys are the kinds of state, in which STATE_RUNNABLE includes
 // preempted time. Names and times sort ascending, and the rest largest first.
@@ -29,6 +30,7 @@ typedef struct {
   char *glob;          // The whole name, or a pattern for it; NULL for any.
   char *search;        // As pattern_for_search takes it; NULL for any name.
   bool outermost;      // Leaves out slices that lie in another that matches.
+  bool threads_only;   // Leaves out async slices and others that are on no thread.
   bool finished_only;  // Leaves out slices that never ended.
   bool self;           // States are those of self time.
   int key;             // A SliceKey or a StateKind.
@@ -40,8 +42,22 @@ typedef struct {
 // Narrows to the threads that `wanted` names: a tid, a name or a glob. Fails if there is none.
 bool slice_query_set_thread(SliceQuery *query, const Store *store, const char *wanted,
                             Error *error);
+// The utid if the query holds exactly one thread, else NO_ID.
+Id slice_query_only_thread(const SliceQuery *query, const Store *store);
 SliceQuery slice_query_copy(const SliceQuery *query, const Store *store);
 void slice_query_free(SliceQuery *query);
+
+// Tests the names of slices against a glob and a pattern, once each. Either may be NULL.
+typedef struct {
+  const Store *store;
+  const char *glob;
+  Pattern *pattern;
+  uint8_t *verdicts;
+} NameFilter;
+
+NameFilter name_filter_new(Store *store, const char *glob, Pattern *pattern);
+bool name_filter_accepts(NameFilter *filter, StringId name);
+void name_filter_free(NameFilter *filter);
 
 // The slices that match, in time order. Here and below, a cancelled result is only good to free.
 IdVec slices_matching(Store *store, const SliceQuery *query, Progress *progress);

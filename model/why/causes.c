@@ -91,7 +91,8 @@ static void add_wait(const Store *store, const CauseKey *key, Buffer *out) {
 static void add_lock(const Store *store, const CauseKey *key, Buffer *out) {
   Contention lock;
   if (!contention_parse(store_text(store, key->slice_name), &lock)) return;
-  if (lock.owner.short_method.data) {
+  bool is_first_owner = thread_tid(store, key->other) == lock.owner_tid;
+  if (lock.owner.short_method.data && is_first_owner) {
     buffer_format(out, " in %.*s", TEXT_ARGS(lock.owner.short_method));
   } else if (lock.lock.data) {
     buffer_format(out, " (%.*s)", TEXT_ARGS(lock.lock));
@@ -173,16 +174,18 @@ static void describe_link(Store *store, const CauseKey *link, Buffer *out) {
   }
 }
 
-// Of a long chain, only the nearest link and those that are more than a wake-up are told.
+// Of a long chain, it tells the nearest link, and the nearest and furthest of its locks and calls.
 void cause_explain(Store *store, const Why *why, const Cause *cause, Buffer *out) {
-  cause_describe(store, cause, out);
-  bool is_nearest = true;
+  const CauseKey *told[3] = {0};
   for (Id id = cause->key.parent; id != NO_ID; id = why->causes.items[id].key.parent) {
     const CauseKey *link = &why->causes.items[id].key;
-    if (link->kind == CAUSE_CPU) continue;
-    if (is_nearest || link->kind == CAUSE_LOCK || link->kind == CAUSE_BINDER) {
-      describe_link(store, link, out);
-    }
-    is_nearest = false;
+    if (link->kind != CAUSE_CPU && !told[0]) told[0] = link;
+    if (link->kind != CAUSE_LOCK && link->kind != CAUSE_BINDER) continue;
+    if (!told[1]) told[1] = link;
+    told[2] = link;
+  }
+  cause_describe(store, cause, out);
+  for (size_t i = 0; i < COUNT_OF(told); i++) {
+    if (told[i] && (!i || told[i] != told[i - 1])) describe_link(store, told[i], out);
   }
 }

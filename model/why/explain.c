@@ -11,7 +11,17 @@ typedef struct {
 } Lane;
 
 typedef struct {
+  Id utid;  // NO_ID if it is not known.
+  int64_t until;
+} Holder;
+
+// Who holds a lock while a thread sleeps for it, the latest first.
+typedef VEC(Holder) Holders;
+
+typedef struct {
   Lane slices;
+  Id lock_slice;  // That `holders` are for.
+  Holders holders;
   bool is_ready, is_in_chain;
 } ThreadPlace;
 
@@ -229,23 +239,23 @@ static StringId interrupt_at(const Tracer *tracer, Id utid, int64_t ts) {
   return NO_STRING;
 }
 
-static Wakeup wakeup_after(const Tracer *tracer, const Stretch *at) {
+static Wakeup wakeup_at(const Tracer *tracer, Id utid, int64_t ts) {
   Store *store = tracer->store;
-  Wakeup wakeup = {thread_state_at(tracer->states, at->utid, at->span.start).end, NO_ID, false,
-                   NO_STRING};
-  Id row = waking_row(tracer, at->utid, wakeup.ts);
+  Wakeup wakeup = {ts, NO_ID, false, NO_STRING};
+  Id row = waking_row(tracer, utid, ts);
   if (row == NO_ID) return wakeup;
   Id waker = thread_state_waker_utid(store, row);
   wakeup.interrupt = interrupt_at(tracer, waker, wakeup.ts);
   // A thread wakes itself only through an interrupt that arrives as it goes to sleep.
   wakeup.is_interrupt = wakeup.interrupt || thread_state_irq_context(store, row) > 0 ||
-                        waker == at->utid || (waker != NO_ID && is_idle(store, waker));
+                        waker == utid || (waker != NO_ID && is_idle(store, waker));
   if (!wakeup.is_interrupt) wakeup.waker = waker;
   return wakeup;
 }
 
 static void explain_by_wakeup(Tracer *tracer, const Stretch *at) {
-  Wakeup wakeup = wakeup_after(tracer, at);
+  int64_t end = thread_state_at(tracer->states, at->utid, at->span.start).end;
+  Wakeup wakeup = wakeup_at(tracer, at->utid, end);
   if (at->span.kind == STATE_UNKNOWN) {
     if (wakeup.waker != NO_ID && thread_start_ts(tracer->store, at->utid) == wakeup.ts) {
       follow(tracer, key_of(tracer, at, CAUSE_CREATOR, wakeup.waker), at);
@@ -264,45 +274,70 @@ static void explain_by_wakeup(Tracer *tracer, const Stretch *at) {
   }
 }
 
-// When `utid` last stopped waiting for a lock in [from, to], or NO_INT.
-static int64_t lock_taken_at(Tracer *tracer, Id utid, int64_t from, int64_t to) {
-  const Store *store = tracer->store;
-  Lane lane = place_of(tracer, utid)->slices;
-  int64_t taken = NO_INT;
-  for (int64_t ts = from, until; ts < to; ts = until) {
-    until = to;
-    Id slice = slice_at(store, &lane, ts, &until);
-    Contention contention;
-    if (slice != NO_ID && contention_parse(slice_name_text(store, slice), &contention)) {
-      taken = until;
-    }
-  }
-  return taken;
+static bool is_lock_wait(const Store *store, Id slice) {
+  Contention contention;
+  return slice != NO_ID && contention_parse(slice_name_text(store, slice), &contention);
 }
 
-// The slice names only the first owner. If the wake-up came from another thread that had itself
-// waited, the lock passed to that one in between, and its own wait leads back to the first.
-static bool explain_by_lock(Tracer *tracer, Stretch at) {
-  Store *store = tracer->store;
-  Contention contention, around;
-  if (!contention_of_slice(store, at.slice, &contention)) return false;
-  Id owner = contention_owner(store, at.slice, &contention);
-  Wakeup wakeup = wakeup_after(tracer, &at);
-  Id parent = slice_parent_id(store, at.slice);
-  if (parent != NO_ID && contention_parse(slice_name_text(store, parent), &around) &&
-      around.is_monitor) {
-    at.slice = parent;
+// The thread's last sleep for a lock that ended after `from` and before `to`; else an empty span.
+static StateSpan last_lock_wait(Tracer *tracer, Id utid, int64_t from, int64_t to) {
+  StateSpan span = thread_state_at(tracer->states, utid, to - 1);
+  for (; span.end > from; span = thread_state_at(tracer->states, utid, span.start - 1)) {
+    Lane lane = {place_of(tracer, utid)->slices.rows, 0};
+    int64_t until = INT64_MAX;
+    if (span.kind == STATE_SLEEPING && span.end < to &&
+        is_lock_wait(tracer->store, slice_at(tracer->store, &lane, span.start, &until))) {
+      return span;
+    }
+    if (span.start <= from) break;
   }
-  if (owner == NO_ID) owner = wakeup.waker;
-  if (owner == NO_ID) return false;
-  int64_t handed = wakeup.waker == NO_ID || wakeup.waker == owner
-                       ? NO_INT
-                       : lock_taken_at(tracer, wakeup.waker, at.span.start, at.span.end);
-  Stretch first = at, second = at;
-  first.span.end = second.span.start = handed == NO_INT ? at.span.end : handed;
-  follow(tracer, key_of(tracer, &first, CAUSE_LOCK, owner), &first);
-  if (second.span.start < second.span.end) {
-    follow(tracer, key_of(tracer, &second, CAUSE_LOCK, wakeup.waker), &second);
+  return (StateSpan){0};
+}
+
+// A contention slice names only the first owner. The last is the thread that ends the sleep, and if
+// that one had itself slept for the lock, whoever woke it came before, and so on.
+static void find_holders(Tracer *tracer, const Stretch *at, Id owner, Holders *holders) {
+  StateSpan sleep = thread_state_at(tracer->states, at->utid, at->span.start);
+  Id holder = sleep.kind == STATE_SLEEPING ? wakeup_at(tracer, at->utid, sleep.end).waker : NO_ID;
+  holders->count = 0;
+  int64_t until = sleep.end;
+  while (holder != NO_ID && holder != owner) {
+    StateSpan wait = last_lock_wait(tracer, holder, sleep.start, until);
+    if (wait.start == wait.end) break;
+    vec_push(holders, (Holder){holder, until});
+    until = wait.end;
+    holder = wakeup_at(tracer, holder, until).waker;
+  }
+  // After an earlier sleep in the same slice, the first owner has already let go.
+  StateTimes before =
+      thread_times(tracer->states, at->utid, slice_ts(tracer->store, at->slice), sleep.start);
+  if (holder == NO_ID || (owner != NO_ID && !before.ns[STATE_SLEEPING])) holder = owner;
+  vec_push(holders, (Holder){holder, until});
+}
+
+static bool explain_by_lock(Tracer *tracer, const Stretch *at) {
+  Store *store = tracer->store;
+  Contention contention;
+  if (!contention_of_slice(store, at->slice, &contention)) return false;
+  ThreadPlace *place = &tracer->threads[at->utid];
+  Holders *holders = &place->holders;
+  if (place->lock_slice != at->slice || !holders->count ||
+      holders->items[0].until <= at->span.start) {
+    find_holders(tracer, at, contention_owner(store, at->slice, &contention), holders);
+    place->lock_slice = at->slice;
+  }
+  Stretch part = *at;
+  Id parent = slice_parent_id(store, at->slice);
+  if (contention.is_monitor && is_lock_wait(store, parent)) part.slice = parent;
+  for (; part.span.start < at->span.end; part.span.start = part.span.end) {
+    while (vec_last(holders).until <= part.span.start) holders->count--;
+    Holder holder = vec_last(holders);
+    part.span.end = MIN(holder.until, at->span.end);
+    if (holder.utid == NO_ID) {
+      explain_by_wakeup(tracer, &part);
+    } else {
+      follow(tracer, key_of(tracer, &part, CAUSE_LOCK, holder.utid), &part);
+    }
   }
   return true;
 }
@@ -330,7 +365,7 @@ static void explain_stretch(Tracer *tracer, const Stretch *at) {
     case STATE_IO: stop(tracer, at, CAUSE_IO); return;
     case STATE_SLEEPING:
     case STATE_UNKNOWN:
-      if (at->slice != NO_ID && (explain_by_binder(tracer, *at) || explain_by_lock(tracer, *at))) {
+      if (at->slice != NO_ID && (explain_by_binder(tracer, *at) || explain_by_lock(tracer, at))) {
         return;
       }
       break;
@@ -389,6 +424,7 @@ Why why_explain(Store *store, Id slice, Progress *progress) {
   strings_free(&tracer.keys);
   map_free(&tracer.interrupt_tracks);
   vec_free(&tracer.cpus);
+  for (Id i = 0; i < thread_rows(store); i++) vec_free(&tracer.threads[i].holders);
   free(tracer.threads);
   return tracer.why;
 }

@@ -7,13 +7,20 @@ const Option slice_options[] = {
     {"search", OPTION_TEXT, "RE", "only slices with this text or expression in their name"},
     {"thread", OPTION_TEXT, "NAME|TID", "only this thread's slices; the name may be a glob"},
     {"slice", OPTION_NUMBER, "ID", "only this slice and those inside it"},
-    {"outermost", OPTION_FLAG, NULL, "leave out slices that lie in another that is listed"},
+    {"nesting", OPTION_CHOICE, "all|outermost", "whether to list slices that lie in a listed one"},
+    {"tracks", OPTION_CHOICE, "all|threads", "whether to list slices that are on no thread"},
     {"finished", OPTION_FLAG, NULL, "leave out slices that never ended"},
     {"by", OPTION_CHOICE, "name|cpu|function",
      "a row for each slice name, each CPU, or each kernel function blocked in"},
     {"measure", OPTION_CHOICE, "total|self", "whether the states include the time of children"},
     {"sort", OPTION_CHOICE, SLICE_KEY_NAMES, "the order of the rows"},
     {"reverse", OPTION_FLAG, NULL, "reverse that order"},
+    {0},
+};
+
+const Option why_options[] = {
+    {"slice", OPTION_NUMBER, "ID", "the slice to explain, as `tracedig slices` numbers it"},
+    {"by", OPTION_CHOICE, "cause", "a row for each cause, largest first, in place of each stretch"},
     {0},
 };
 
@@ -38,7 +45,8 @@ bool request_slice_query(const Request *request, const Store *store, SliceQuery 
   *query = ALL_SLICES;
   query->glob = copy_option(request, "name");
   query->search = copy_option(request, "search");
-  query->outermost = request_has(request, "outermost");
+  query->outermost = request_number(request, "nesting", 0) != 0;
+  query->threads_only = request_number(request, "tracks", 0) != 0;
   query->finished_only = request_has(request, "finished");
   query->self = request_number(request, "measure", 0) != 0;
   query->key = (int)request_number(request, "sort", query->self ? SLICE_BY_SELF : query->key);

@@ -1,4 +1,4 @@
-// The flags that the slices command and the slices view share.
+// The flags that the slices and why commands share with their views.
 #pragma once
 
 #include "model/slices/slices.h"
@@ -7,7 +7,7 @@
 // In the order of --by's choices, after the default.
 typedef enum { LIST_SLICES = -1, LIST_NAMES, LIST_CPUS, LIST_FUNCTIONS } SliceListing;
 
-extern const Option slice_options[];
+extern const Option slice_options[], why_options[];
 
 static inline SliceListing request_listing(const Request *request) {
   return (SliceListing)request_number(request, "by", LIST_SLICES);

@@ -7,12 +7,6 @@
 
 enum { HEADLINE_CAUSES = 5 };
 
-static const Option options[] = {
-    {"slice", OPTION_NUMBER, "ID", "the slice to explain, as `tracedig slices` numbers it"},
-    {"by", OPTION_CHOICE, "cause", "a row for each cause, largest first, in place of each stretch"},
-    {0},
-};
-
 enum { COUNT_FIELD = 12 };
 static const Field fields[] = {
     {"ts", UNIT_TIME, 0},
@@ -141,7 +135,7 @@ const Command why_command = {
     .name = "why",
     .operands = "TRACE",
     .summary = "who and what a slice waited for",
-    .options = options,
+    .options = why_options,
     .takes = TAKES_REPORT,
     .check = check,
     .run = run,

@@ -1,0 +1,409 @@
+// Why one slice was slow: its causes as a tree, as a ranking, or step by step.
+#include "model/slices/slices.h"
+#include "model/why/why.h"
+#include "sql/base/units.h"
+#include "tui/app/job.h"
+#include "tui/cli/slice_options.h"
+#include "tui/views/slices/state_times.h"
+#include "tui/widgets/bars.h"
+#include "tui/widgets/panes.h"
+#include "tui/widgets/sheet.h"
+
+typedef enum { MODE_TREE, MODE_RANKED, MODE_STEPS, MODE_COUNT } Mode;
+// A link starts unfolded if it has this part of the slice.
+enum { NOTABLE_PART = 5 };
+
+typedef struct {
+  Store *store;
+  Id slice;
+  Error problem;  // Why there is no slice.
+  Why why;
+  IdVec order;  // Of the tree.
+  Causes ranked;
+  StateTimes times;
+} Answer;
+
+typedef struct {
+  View view;
+  Answer *answer;
+  Mode mode;
+  bool *unfolded;  // By cause.
+  IdVec tree;      // The places in the answer's order that show.
+  List lists[MODE_COUNT];
+  size_t shift;
+  int list_top;
+  Buffer text;
+} WhyView;
+
+// A row of any mode: a cause, the time that the row stands for, and its longest step.
+typedef struct {
+  const Cause *cause;
+  int64_t time;
+  WhyStep step;
+} Finding;
+
+static const Hint hints[] = {
+    {ACTION_ENTER, "go there", ACTION_NONE},
+    {ACTION_BACK, "back", ACTION_NONE},
+    {ACTION_LEFT, "fold", ACTION_RIGHT},
+    {ACTION_GROUP, "tree/ranked/steps", ACTION_NONE},
+    {ACTION_SHOW_IN_TIMELINE, "timeline", ACTION_NONE},
+    {ACTION_WHY, "why that", ACTION_NONE},
+    {ACTION_UNFOLD_HEAVIEST, "heaviest", ACTION_NONE},
+    {.action = ACTION_TOGGLE},
+    {.action = ACTION_UNFOLD_ALL},
+    {.action = ACTION_FOLD_ALL},
+    {0},
+};
+
+static const Cause *cause_at(const Answer *answer, size_t place) {
+  return &answer->why.causes.items[answer->order.items[place]];
+}
+
+// The place in the order that follows everything under the cause at `place`.
+static size_t after_subtree(const Answer *answer, size_t place) {
+  size_t end = place + 1;
+  while (end < answer->order.count &&
+         cause_at(answer, end)->depth > cause_at(answer, place)->depth) {
+    end++;
+  }
+  return end;
+}
+
+// Lists the rows of the tree that show, and selects the cause at `place` or the link that hides it.
+static void list_tree(WhyView *view, size_t place) {
+  const Answer *answer = view->answer;
+  size_t selected = 0;
+  view->tree.count = 0;
+  for (size_t at = 0; at < answer->order.count;) {
+    if (at <= place) selected = view->tree.count;
+    vec_push(&view->tree, (Id)at);
+    at = view->unfolded[answer->order.items[at]] ? at + 1 : after_subtree(answer, at);
+  }
+  list_set(&view->lists[MODE_TREE], view->tree.count, selected);
+}
+
+// The largest cause under a link comes right after it. Gives the place where the chain ends.
+static size_t unfold_heaviest(WhyView *view, size_t place) {
+  for (; cause_is_link(cause_at(view->answer, place)); place++) {
+    view->unfolded[view->answer->order.items[place]] = true;
+  }
+  return place;
+}
+
+static Finding finding_at(const WhyView *view, size_t row) {
+  const Answer *answer = view->answer;
+  if (view->mode == MODE_STEPS) {
+    WhyStep step = answer->why.steps.items[row];
+    return (Finding){&answer->why.causes.items[step.cause], step.dur, step};
+  }
+  const Cause *cause = view->mode == MODE_RANKED ? &answer->ranked.items[row]
+                                                 : cause_at(answer, view->tree.items[row]);
+  return (Finding){cause, cause->total, cause->longest};
+}
+
+static bool find_answer(void *context, Progress *progress, Error *error) {
+  Answer *answer = *(Answer **)context;
+  Store *store = answer->store;
+  if (answer->slice == NO_ID) return FAIL(error, "%s", answer->problem.message);
+  answer->why = why_explain(store, answer->slice, progress);
+  answer->order = why_tree_order(&answer->why);
+  answer->ranked = why_ranked(&answer->why);
+  answer->times = thread_times(thread_states(store), thread_of_slice(store, answer->slice),
+                               slice_ts(store, answer->slice), end_of_slice(store, answer->slice));
+  return true;
+}
+
+static void show_answer(View *base, void *context) {
+  (void)context;
+  WhyView *view = (WhyView *)base;
+  const Answer *answer = view->answer;
+  int64_t notable = slice_length(base->store, answer->slice) / NOTABLE_PART;
+  view->unfolded = NEW_ARRAY(bool, answer->why.causes.count);
+  for (size_t i = 0; i < answer->why.causes.count; i++) {
+    view->unfolded[i] = answer->why.causes.items[i].total >= notable;
+  }
+  if (answer->order.count) unfold_heaviest(view, 0);
+  list_tree(view, 0);
+  list_set(&view->lists[MODE_RANKED], answer->ranked.count, 0);
+  list_set(&view->lists[MODE_STEPS], answer->why.steps.count, 0);
+}
+
+static void open_why(View *base, const Opening *opening) {
+  static const JobClass job = {"Following the waits", find_answer, show_answer, NULL, NULL};
+  WhyView *view = (WhyView *)base;
+  Answer *answer = view->answer = NEW(Answer);
+  answer->store = base->store;
+  answer->slice = opening->target.slice;
+  if (answer->slice == NO_ID) {
+    error_set(&answer->problem,
+              "Why explains one slice: press Enter on it in Slices, or give --slice ID");
+    request_slice(opening->request, base->store, &answer->slice, &answer->problem);
+  }
+  if (request_has(opening->request, "by")) view->mode = MODE_RANKED;
+  view_start_job(base, &job, &view->answer);
+}
+
+static void close_why(View *base) {
+  WhyView *view = (WhyView *)base;
+  why_free(&view->answer->why);
+  vec_free(&view->answer->order);
+  vec_free(&view->answer->ranked);
+  free(view->answer);
+  free(view->unfolded);
+  vec_free(&view->tree);
+  buffer_free(&view->text);
+}
+
+// It lasts until `view->text` is next used.
+static Text description(WhyView *view, const Cause *cause) {
+  buffer_truncate(&view->text, 0);
+  cause_describe(view->view.store, cause, &view->text);
+  return buffer_text(&view->text);
+}
+
+enum { START, TIME, SHARE, BAR, THREAD, CAUSE, COLUMNS };
+
+static void draw_row(void *context, size_t row, const Canvas *cells) {
+  WhyView *view = context;
+  Store *store = view->view.store;
+  Finding finding = finding_at(view, row);
+  const CauseKey *key = &finding.cause->key;
+  int64_t length = slice_length(store, view->answer->slice);
+  int64_t offset = subtract_clamped(finding.step.ts, slice_ts(store, view->answer->slice));
+  canvas_right(cells[START], 0, ROLE_MUTED, format_duration(offset).text);
+  canvas_right(cells[TIME], 0, ROLE_TEXT, format_duration(finding.time).text);
+  canvas_right(cells[SHARE], 0, ROLE_MUTED, format_percent(finding.time, length).text);
+  int width = (int)(cells[BAR].width * ((double)finding.time / (double)length) + 0.5);
+  canvas_repeat(cells[BAR], 0, 0, state_style(key->state), state_glyph(key->state), MAX(width, 1));
+  if (key->utid != NO_ID) {
+    Name thread = cells[THREAD].width < 24 ? thread_label(store, key->utid)
+                                           : thread_brief_label(store, key->utid);
+    draw_name(cells[THREAD], 0, ROLE_MUTED, text_of(thread.text), view->view.search);
+  }
+  int x = 0;
+  if (view->mode == MODE_TREE) {
+    Branch branch = !cause_is_link(finding.cause)        ? BRANCH_LEAF
+                    : view->unfolded[finding.step.cause] ? BRANCH_UNFOLDED
+                                                         : BRANCH_FOLDED;
+    x = draw_branch(cells[CAUSE], finding.cause->depth, view->shift, branch);
+  }
+  Style style = key->kind == CAUSE_LOCK || key->kind == CAUSE_BINDER ? STYLE_BOLD
+                : key->kind == CAUSE_CYCLE                           ? ROLE_BAD
+                                                                     : ROLE_TEXT;
+  draw_name(cells[CAUSE], x, style, description(view, finding.cause), view->view.search);
+}
+
+static void draw_detail(WhyView *view, Canvas *canvas, Finding finding) {
+  Store *store = view->view.store;
+  Id utid = finding.cause->key.utid;
+  buffer_truncate(&view->text, 0);
+  buffer_format(&view->text, "%s in %s", thread_label(store, utid).text,
+                process_label(store, process_of_thread(store, utid)).text);
+  Canvas pane = take_detail_pane(canvas, 4, utid == NO_ID ? "" : buffer_string(&view->text));
+  Canvas line = canvas_take_top(&pane, 1);
+  int x = canvas_string(line, 0, 0, STYLE_BOLD, format_duration(finding.time).text);
+  if (view->mode != MODE_STEPS && finding.cause->count > 1) {
+    x = canvas_format(line, x, 0, ROLE_TEXT, " in %s stretches, the longest %s",
+                      format_count(finding.cause->count).text,
+                      format_duration(finding.step.dur).text);
+  }
+  int64_t since_start = subtract_clamped(finding.step.ts, store->start_ts);
+  x = canvas_format(line, x, 0, ROLE_TEXT, " at %s",
+                    format_time(since_start, finding.step.dur).text);
+  if (finding.step.cpu != NO_ID)
+    canvas_format(line, x, 0, ROLE_TEXT, " on CPU %u", finding.step.cpu);
+  buffer_truncate(&view->text, 0);
+  cause_explain(store, &view->answer->why, finding.cause, &view->text);
+  draw_wrapped(pane, 0, ROLE_TEXT, buffer_text(&view->text));
+}
+
+static void draw_findings(WhyView *view, Canvas canvas) {
+  static const char *const titles[MODE_COUNT] = {"CAUSE", "ROOT CAUSE", "STEP"};
+  List *list = &view->lists[view->mode];
+  Finding selected = finding_at(view, list->selected);
+  draw_detail(view, &canvas, selected);
+  bool in_time = view->mode == MODE_STEPS;
+  const SheetColumn columns[COLUMNS] = {
+      [START] = {in_time ? "AFTER" : NULL, 7, .right = true},
+      [TIME] = {"TIME", 7, .right = true},
+      [SHARE] = {in_time ? NULL : "SHARE", 5, .right = true, .optional = 2},
+      [BAR] = {"", 1, .stretch = 1, .most = 16},
+      [THREAD] = {"THREAD", 14, .stretch = 2, .most = 34, .optional = 1},
+      [CAUSE] = {titles[view->mode], 44, .stretch = 8},
+  };
+  Sheet sheet = {columns, COLUMNS, in_time ? START : TIME, in_time, draw_row, view};
+  Canvas cells[COLUMNS];
+  sheet_split(canvas_row(canvas, 0), &sheet, cells);
+  view->shift = tree_shift(view->shift, selected.cause->depth, cells[CAUSE].width);
+  sheet_draw(canvas, &sheet, list);
+}
+
+static void draw(View *base, Canvas canvas) {
+  WhyView *view = (WhyView *)base;
+  Store *store = base->store;
+  Id slice = view->answer->slice;
+  draw_header(base, canvas_take_top(&canvas, 1), "Why %s%s on %s: %s",
+              format_duration(slice_length(store, slice)).text,
+              slice_dur(store, slice) < 0 ? " (unfinished)" : "",
+              slice_place_label(store, slice).text,
+              store_string_or(store, slice_name(store, slice), "(no name)"));
+  if (!view->answer->why.steps.count) {
+    draw_nothing(canvas, "This slice took no time, so it waited for nothing.", NULL);
+    return;
+  }
+  Flow states = {canvas_part(canvas, 1, 0, canvas.width - 1, 2), 0, 0};
+  flow_state_times(&states, &view->answer->times);
+  view->list_top = 1 + canvas_take_top(&canvas, MIN(states.y + 1, 2)).height;
+  draw_findings(view, canvas);
+}
+
+static void set_all_unfolded(WhyView *view, size_t place, bool unfolded) {
+  for (size_t at = place, end = after_subtree(view->answer, place); at < end; at++) {
+    view->unfolded[view->answer->order.items[at]] = unfolded;
+  }
+}
+
+static bool fold(WhyView *view, Action action) {
+  const Answer *answer = view->answer;
+  size_t place = view->tree.items[view->lists[MODE_TREE].selected];
+  const Cause *cause = cause_at(answer, place);
+  bool *unfolded = &view->unfolded[answer->order.items[place]];
+  bool is_open = *unfolded && cause_is_link(cause);
+  switch (action) {
+    case ACTION_TOGGLE: *unfolded ^= true; break;
+    case ACTION_UNFOLD_ALL: set_all_unfolded(view, place, true); break;
+    case ACTION_FOLD_ALL: set_all_unfolded(view, place, false); break;
+    case ACTION_UNFOLD_HEAVIEST: place = unfold_heaviest(view, place); break;
+    case ACTION_RIGHT:
+      place += is_open;
+      *unfolded = true;
+      break;
+    case ACTION_LEFT:
+      *unfolded = false;
+      while (!is_open && cause->depth && cause_at(answer, place)->depth >= cause->depth) place--;
+      break;
+    default: return false;
+  }
+  list_tree(view, place);
+  return true;
+}
+
+// Where the selection leads. For a link that is the thread waited for, in its largest cause.
+static Target destination(const WhyView *view) {
+  size_t row = view->lists[view->mode].selected;
+  Finding finding = finding_at(view, row);
+  const Cause *cause = finding.cause;
+  WhyStep step = finding.step;
+  if (cause_is_link(cause) && cause->key.kind != CAUSE_CPU) {
+    cause = cause_at(view->answer, view->tree.items[row] + 1);
+    step = cause->longest;
+  }
+  bool is_elsewhere = !cause_is_link(cause) && cause->key.other != NO_ID;
+  Target target = slice_target(is_elsewhere ? NO_ID : step.slice);
+  target.utid = is_elsewhere ? cause->key.other : cause->key.utid;
+  target.ts = step.ts;
+  target.dur = step.dur;
+  return target;
+}
+
+static bool jump(WhyView *view, Action action) {
+  if (action != ACTION_ENTER && action != ACTION_WHY && action != ACTION_SHOW_IN_TIMELINE) {
+    return false;
+  }
+  Target target = destination(view);
+  if (action == ACTION_WHY && (target.slice == NO_ID || target.slice == view->answer->slice)) {
+    view_notice(&view->view, "That stretch is in no other slice; T shows it in the timeline");
+  } else if (action == ACTION_SHOW_IN_TIMELINE || target.slice == NO_ID) {
+    if (target.utid != NO_ID) target.slice = NO_ID;
+    view_jump(&view->view, "timeline", target);
+  } else {
+    view_jump(&view->view, action == ACTION_WHY ? "why" : "slices", slice_target(target.slice));
+  }
+  return true;
+}
+
+static bool act(View *base, Action action) {
+  WhyView *view = (WhyView *)base;
+  if (!view->answer->why.steps.count) return false;
+  if (action == ACTION_GROUP) {
+    view->mode = (view->mode + 1) % MODE_COUNT;
+    return true;
+  }
+  return list_act(&view->lists[view->mode], action) ||
+         (view->mode == MODE_TREE && fold(view, action)) || jump(view, action);
+}
+
+static bool click(View *base, Mouse mouse) {
+  WhyView *view = (WhyView *)base;
+  return mouse.kind == MOUSE_CLICK &&
+         list_click(&view->lists[view->mode], mouse.y - view->list_top - 1);
+}
+
+static bool cause_matches(WhyView *view, const Cause *cause) {
+  Name thread = thread_brief_label(view->view.store, cause->key.utid);
+  return pattern_matches(view->view.search, text_of(thread.text)) ||
+         pattern_matches(view->view.search, description(view, cause));
+}
+
+typedef struct {
+  WhyView *view;
+  uint8_t *verdicts;  // By cause: 0 if untried, else 1 and whether it matches.
+} Search;
+
+// In the tree, `row` is a place in the whole order, folded or not.
+static bool row_matches(void *context, size_t row) {
+  Search *search = context;
+  WhyView *view = search->view;
+  Id cause =
+      view->mode == MODE_TREE ? view->answer->order.items[row] : finding_at(view, row).step.cause;
+  if (!search->verdicts[cause]) {
+    search->verdicts[cause] = 1 + cause_matches(view, &view->answer->why.causes.items[cause]);
+  }
+  return search->verdicts[cause] > 1;
+}
+
+static bool search_tree(WhyView *view, int direction, Search *search) {
+  const Answer *answer = view->answer;
+  List whole = {.count = answer->order.count,
+                .selected = view->tree.items[view->lists[MODE_TREE].selected]};
+  if (!list_search(&whole, direction, row_matches, search)) return false;
+  for (Id link = cause_at(answer, whole.selected)->key.parent; link != NO_ID;
+       link = answer->why.causes.items[link].key.parent) {
+    view->unfolded[link] = true;
+  }
+  list_tree(view, whole.selected);
+  return true;
+}
+
+static bool search(View *base, int direction) {
+  WhyView *view = (WhyView *)base;
+  if (!view->answer->why.steps.count) return false;
+  Search search = {view, NEW_ARRAY(uint8_t, view->answer->why.causes.count)};
+  bool found = view->mode == MODE_TREE
+                   ? search_tree(view, direction, &search)
+                   : list_search(&view->lists[view->mode], direction, row_matches, &search);
+  free(search.verdicts);
+  return found;
+}
+
+static void describe(const View *base, Buffer *flags) {
+  const WhyView *view = (const WhyView *)base;
+  buffer_format(flags, " --slice %u%s", view->answer->slice,
+                view->mode == MODE_RANKED ? " --by cause" : "");
+}
+
+const ViewClass why_view = {
+    .name = "why",
+    .title = "Why",
+    .size = sizeof(WhyView),
+    .options = why_options,
+    .hints = hints,
+    .open = open_why,
+    .close = close_why,
+    .draw = draw,
+    .act = act,
+    .mouse = click,
+    .search = search,
+    .describe = describe,
+};
