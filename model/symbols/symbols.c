@@ -19,10 +19,17 @@ static StringId address_name(Store *store, const Location *location) {
   return id;
 }
 
+// Code in anonymous memory, such as a JIT's, has no file that could give it symbols.
+static bool is_file(Text path) {
+  return path.length && !text_starts_with(path, TEXT("/[")) &&
+         !text_starts_with(path, TEXT("/memfd:")) &&
+         !text_starts_with(path, TEXT("/anon_inode:")) && !text_starts_with(path, TEXT("/dev/"));
+}
+
 static void count_missing(Loader *loader, const Location *location) {
   Symbols *symbols = loader->symbols;
   Id mapping = stack_profile_frame_mapping(loader->store, location->frame);
-  if (!store_text(loader->store, location->mapping).length) return;
+  if (!is_file(store_text(loader->store, location->mapping))) return;
   StringId build_id = stack_profile_mapping_build_id(loader->store, mapping);
   size_t index =
       *map_slot(&loader->missing, pair_key(location->mapping, build_id), symbols->missing.count);

@@ -52,10 +52,10 @@ static void add_node(const Store *store, const CallstackSums *sums, Id callsite,
     table_set_cell(out, NODE_LINE, row,
                    int_to_cell(stack_profile_symbol_line_number(store, location->symbol)));
   }
-  const CallsiteSum *own = callsite_sums(sums, callsite);
   for (size_t i = 0; i < sums->measures; i++) {
-    table_set_cell(out, NODE_COLUMN_COUNT + 2 * i, row, int_to_cell(is_leaf ? own[i].self : 0));
-    table_set_cell(out, NODE_COLUMN_COUNT + 2 * i + 1, row, int_to_cell(own[i].cumulative));
+    CallsiteSum sum = callsite_sum(sums, callsite, i);
+    table_set_cell(out, NODE_COLUMN_COUNT + 2 * i, row, int_to_cell(is_leaf ? sum.self : 0));
+    table_set_cell(out, NODE_COLUMN_COUNT + 2 * i + 1, row, int_to_cell(sum.cumulative));
   }
   if (out->spec->column_count == NODE_COLUMN_COUNT + 2 * sums->measures) return;
   table_set_cell(out, NODE_CALLSITE, row, id_to_cell(callsite));
@@ -71,7 +71,7 @@ static bool write_nodes(const Call *call, CallstackSums *sums, Table *out) {
   const Forest *forest = sums->forest;
   callstack_sums_finish(sums);
   for (Id callsite = 0; callsite < forest->callsite_count; callsite++) {
-    if (!sums->reached[callsite]) continue;
+    if (!callsite_reached(sums, callsite)) continue;
     if (progress_cancelled(call->progress)) break;
     for (Id node = forest->leaves[callsite]; node < forest->leaves[callsite + 1]; node++) {
       add_node(call->store, sums, callsite, node, out);

@@ -74,6 +74,37 @@ TEST(samples_are_counted_or_weighed) {
   store_free(store);
 }
 
+TEST(every_node_of_a_random_tree_is_itself_plus_its_children) {
+  Random random = {9};
+  Builder *b = builder_new();
+  int64_t total = 0;
+  for (int32_t i = 1; i <= 300; i++) {
+    Buffer stack = {0};
+    for (int64_t depth = random_between(&random, 0, 8); depth > 0; depth--) {
+      buffer_format(&stack, "%c;", (char)random_between(&random, 'a', 'c'));
+    }
+    buffer_add_string(&stack, random_chance(&random, 50) ? "a" : "b");
+    char *heap = xformat("heap%d", i);
+    builder_heap_samples(b, (BuilderHeapDump){.ts = i, .pid = 10, .heap = heap},
+                         &(BuilderHeapSample){.stack = buffer_string(&stack), .allocated = i}, 1);
+    total += i;
+    free(heap);
+    buffer_free(&stack);
+  }
+  builder_symbols(b, "b", (BuilderLine[]){{"inner", "a.c", 3}, {"b", "a.c", 2}}, 2);
+  Store *store = built_store(b);
+  char *expected = xformat("0|%d|%d", (int)total, (int)total);
+  assert_sql(store,
+             HEAP_TREE
+             "WITH t AS (SELECT * FROM android_heap_profile_summary_tree) "
+             "SELECT sum(cumulative_size != self_size + "
+             "  (SELECT total(cumulative_size) FROM t child WHERE child.parent_id = t.id)), "
+             "sum(self_size), sum(cumulative_alloc_size) FILTER (WHERE parent_id IS NULL) FROM t",
+             expected);
+  free(expected);
+  store_free(store);
+}
+
 TEST(a_cycle_is_not_a_tree) {
   Store *store = with_inlines();
   assert_sql_fails(store,
@@ -108,5 +139,6 @@ TEST(a_stack_may_be_100000_deep) {
 RUN_TESTS(cmocka_unit_test(bytes_under_inlined_functions_count_once),
           cmocka_unit_test(perf_samples_make_a_tree_of_their_own_stacks),
           cmocka_unit_test(samples_give_their_nodes_once_each),
-          cmocka_unit_test(samples_are_counted_or_weighed), cmocka_unit_test(a_cycle_is_not_a_tree),
-          cmocka_unit_test(a_stack_may_be_100000_deep))
+          cmocka_unit_test(samples_are_counted_or_weighed),
+          cmocka_unit_test(every_node_of_a_random_tree_is_itself_plus_its_children),
+          cmocka_unit_test(a_cycle_is_not_a_tree), cmocka_unit_test(a_stack_may_be_100000_deep))

@@ -56,14 +56,15 @@ __attribute__((always_inline)) static inline void inlined_function(CallSite *sit
 void outer_function(CallSite *site);
 __attribute__((noinline)) void outer_function(CallSite *site) { inlined_function(site, __LINE__); }
 
-// One allocation, by `site` in this program, through a library of which nothing is known.
+// One allocation, by `site` in this program, through a library and a JIT that nothing names.
 static Store *profile_of(const CallSite *site) {
   Image image = {0};
   dl_iterate_phdr(read_image, &image);
   Builder *b = builder_new();
   builder_build_id(b, PROGRAM, image.build_id);
   builder_build_id(b, "/lib/libx.so", TEXT("\xAB\xCD"));
-  char *stack = xformat("main;@" PROGRAM "#0x%" PRIxPTR ";@/lib/libx.so#0x1a20;@/lib/libx.so#0x30",
+  char *stack = xformat("main;@" PROGRAM "#0x%" PRIxPTR
+                        ";@/lib/libx.so#0x1a20;@/lib/libx.so#0x30;@/[anon:jit]#0x4",
                         site->address - image.load_address);
   builder_heap_dump(b, 100, 10, {.stack = stack, .allocated = 8});
   free(stack);
@@ -85,7 +86,7 @@ TEST(nameless_frames_show_their_library_and_offset) {
   require(symbols);
   char *stack = stack_with(store, symbols);
   assert_contains(stack, "main;program+0x");
-  assert_contains(stack, ";libx.so+0x1a20;libx.so+0x30");
+  assert_contains(stack, ";libx.so+0x1a20;libx.so+0x30;[anon:jit]+0x4");
   require(symbols->missing.count == 2);
   assert_string_equal(store_string(store, symbols->missing.items[0].build_id), "abcd");
   assert_int_equal(symbols->missing.items[0].frames, 2);
