@@ -20,6 +20,7 @@ typedef VEC(Holder) Holders;
 
 typedef struct {
   Lane slices;
+  Id hint;
   Id lock_slice;  // That `holders` are for.
   Holders holders;
   bool is_ready, is_in_chain;
@@ -41,6 +42,7 @@ typedef struct {
 typedef struct {
   Id link, utid, slice;
   StateSpan span;
+  StateSpan whole;  // The state, from its own start to its own end.
 } Stretch;
 
 static void follow_thread(Tracer *tracer, Id link, Id utid, int64_t from, int64_t to);
@@ -89,6 +91,10 @@ static ThreadPlace *place_of(Tracer *tracer, Id utid) {
   if (!place->is_ready) place->slices.rows = stack_of_thread(tracer->store, utid);
   place->is_ready = true;
   return place;
+}
+
+static StateSpan state_at(const Tracer *tracer, Id utid, int64_t ts) {
+  return thread_state_hinted(tracer->states, utid, ts, &tracer->threads[utid].hint);
 }
 
 static CauseKey key_of(const Tracer *tracer, const Stretch *at, CauseKind kind, Id other) {
@@ -155,10 +161,10 @@ static void follow(Tracer *tracer, CauseKey key, const Stretch *at) {
 // The Running row on whose CPU a runnable thread queued: the one it lost if it never stopped being
 // runnable, else the one it got. NO_ID if the trace shows neither.
 static Id awaited_run(const Tracer *tracer, const Stretch *at) {
-  StateSpan whole = thread_state_at(tracer->states, at->utid, at->span.start);
-  StateSpan before = thread_state_at(tracer->states, at->utid, subtract_clamped(whole.start, 1));
+  StateSpan whole = at->whole;
+  StateSpan before = state_at(tracer, at->utid, subtract_clamped(whole.start, 1));
   if (before.kind == STATE_RUNNING) return before.row;
-  StateSpan after = thread_state_at(tracer->states, at->utid, whole.end);
+  StateSpan after = state_at(tracer, at->utid, whole.end);
   return after.kind == STATE_RUNNING ? after.row : NO_ID;
 }
 
@@ -208,24 +214,10 @@ typedef struct {
   StringId interrupt;
 } Wakeup;
 
-// The row that says who woke the thread at `ts`, or NO_ID.
-static Id waking_row(const Tracer *tracer, Id utid, int64_t ts) {
-  Store *store = tracer->store;
-  StateSpan next = thread_state_at(tracer->states, utid, ts);
-  if (next.kind == STATE_RUNNABLE) return next.row;
-  // The row may have lasted no time, or lost its end.
-  Rows rows = groups_get(states_by_thread(store), utid);
-  size_t count = rows_up_to(rows, &store->tables[TABLE_thread_state], COLUMN_thread_state_ts, ts);
-  for (; count && thread_state_ts(store, rows.rows[count - 1]) == ts; count--) {
-    if (state_of_row(store, rows.rows[count - 1]) == STATE_RUNNABLE) return rows.rows[count - 1];
-  }
-  return NO_ID;
-}
-
 // The handler that was interrupting `utid` at `ts`, if the trace records handlers.
 static StringId interrupt_at(const Tracer *tracer, Id utid, int64_t ts) {
-  if (!tracer->interrupt_tracks.count) return NO_STRING;
-  StateSpan run = thread_state_at(tracer->states, utid, ts);
+  if (!tracer->interrupt_tracks.count || utid == NO_ID) return NO_STRING;
+  StateSpan run = state_at(tracer, utid, ts);
   if (run.kind != STATE_RUNNING) return NO_STRING;
   for (Id is_soft = 0; is_soft < 2; is_soft++) {
     uint64_t key = pair_key(thread_state_cpu(tracer->store, run.row), is_soft);
@@ -242,7 +234,7 @@ static StringId interrupt_at(const Tracer *tracer, Id utid, int64_t ts) {
 static Wakeup wakeup_at(const Tracer *tracer, Id utid, int64_t ts) {
   Store *store = tracer->store;
   Wakeup wakeup = {ts, NO_ID, false, NO_STRING};
-  Id row = waking_row(tracer, utid, ts);
+  Id row = thread_waking_row(tracer->states, utid, ts, &tracer->threads[utid].hint);
   if (row == NO_ID) return wakeup;
   Id waker = thread_state_waker_utid(store, row);
   wakeup.interrupt = interrupt_at(tracer, waker, wakeup.ts);
@@ -254,8 +246,7 @@ static Wakeup wakeup_at(const Tracer *tracer, Id utid, int64_t ts) {
 }
 
 static void explain_by_wakeup(Tracer *tracer, const Stretch *at) {
-  int64_t end = thread_state_at(tracer->states, at->utid, at->span.start).end;
-  Wakeup wakeup = wakeup_at(tracer, at->utid, end);
+  Wakeup wakeup = wakeup_at(tracer, at->utid, at->whole.end);
   if (at->span.kind == STATE_UNKNOWN) {
     if (wakeup.waker != NO_ID && thread_start_ts(tracer->store, at->utid) == wakeup.ts) {
       follow(tracer, key_of(tracer, at, CAUSE_CREATOR, wakeup.waker), at);
@@ -281,8 +272,8 @@ static bool is_lock_wait(const Store *store, Id slice) {
 
 // The thread's last sleep for a lock that ended after `from` and before `to`; else an empty span.
 static StateSpan last_lock_wait(Tracer *tracer, Id utid, int64_t from, int64_t to) {
-  StateSpan span = thread_state_at(tracer->states, utid, to - 1);
-  for (; span.end > from; span = thread_state_at(tracer->states, utid, span.start - 1)) {
+  StateSpan span = state_at(tracer, utid, to - 1);
+  for (; span.end > from; span = state_at(tracer, utid, span.start - 1)) {
     Lane lane = {place_of(tracer, utid)->slices.rows, 0};
     int64_t until = INT64_MAX;
     if (span.kind == STATE_SLEEPING && span.end < to &&
@@ -297,7 +288,7 @@ static StateSpan last_lock_wait(Tracer *tracer, Id utid, int64_t from, int64_t t
 // A contention slice names only the first owner. The last is the thread that ends the sleep, and if
 // that one had itself slept for the lock, whoever woke it came before, and so on.
 static void find_holders(Tracer *tracer, const Stretch *at, Id owner, Holders *holders) {
-  StateSpan sleep = thread_state_at(tracer->states, at->utid, at->span.start);
+  StateSpan sleep = at->whole;
   Id holder = sleep.kind == STATE_SLEEPING ? wakeup_at(tracer, at->utid, sleep.end).waker : NO_ID;
   holders->count = 0;
   int64_t until = sleep.end;
@@ -379,14 +370,12 @@ static void follow_thread(Tracer *tracer, Id link, Id utid, int64_t from, int64_
   ThreadPlace *place = place_of(tracer, utid);
   place->is_in_chain = true;
   tracer->chain_length++;
-  StateCursor cursor = thread_spans(tracer->states, utid, from, to);
-  for (StateSpan span; !progress_cancelled(tracer->progress) && state_next(&cursor, &span);) {
-    for (Stretch at = {link, utid, NO_ID, span}; at.span.start < span.end;
-         at.span.start = at.span.end) {
-      at.span.end = span.end;
-      at.slice = slice_at(tracer->store, &place->slices, at.span.start, &at.span.end);
-      explain_stretch(tracer, &at);
-    }
+  Stretch at = {.link = link, .utid = utid, .whole.end = from};
+  for (; from < to && !progress_cancelled(tracer->progress); from = at.span.end) {
+    if (at.whole.end <= from) at.whole = state_at(tracer, utid, from);
+    at.span = (StateSpan){from, MIN(at.whole.end, to), at.whole.kind, at.whole.row};
+    at.slice = slice_at(tracer->store, &place->slices, from, &at.span.end);
+    explain_stretch(tracer, &at);
   }
   tracer->chain_length--;
   place->is_in_chain = false;
@@ -419,7 +408,7 @@ Why why_explain(Store *store, Id slice, Progress *progress) {
     tracer.threads[utid] = (ThreadPlace){.slices.rows = stack, .is_ready = true};
     follow_thread(&tracer, NO_ID, utid, span.start, span.end);
   } else if (span.start < span.end) {
-    stop(&tracer, &(Stretch){NO_ID, NO_ID, slice, span}, CAUSE_NO_THREAD);
+    stop(&tracer, &(Stretch){NO_ID, NO_ID, slice, span, span}, CAUSE_NO_THREAD);
   }
   strings_free(&tracer.keys);
   map_free(&tracer.interrupt_tracks);

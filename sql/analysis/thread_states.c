@@ -1,24 +1,44 @@
 #include "sql/analysis/thread_states.h"
 
-enum { CHANGES_PER_TOTAL = 32 };
+#include <sys/mman.h>
 
-// A state that holds until the next change.
-typedef struct __attribute__((packed)) StateChange {
-  int64_t ts;
-  Id row;
-  uint8_t kind;
-} StateChange;
+enum { PAGE_SPANS = 32, SLAB_BYTES = 2 << 20 };
+
+// Consecutive spans of one thread, each of which lasts until the next. Sums of time are unsigned
+// and may wrap, as only their differences are used.
+typedef struct {
+  int64_t starts[PAGE_SPANS];  // Those unused are INT64_MAX.
+  uint8_t kinds[PAGE_SPANS];
+  Id rows[PAGE_SPANS];
+  uint64_t before[STATE_COUNT];  // The thread's time in each state before this page.
+} Page;
 
 typedef struct {
-  VEC(StateChange) changes;  // The first is at INT64_MIN; times rise strictly.
-  StateTimes *totals;        // Known time before every CHANGES_PER_TOTAL-th change.
-  int64_t last_end;          // While building: when the last change ends, or NO_INT if it is open.
+  int64_t start;
+  Page *page;
+} PageEntry;
+
+// The first span starts at INT64_MIN, the last ends at INT64_MAX, and none is empty.
+typedef struct History {
+  VEC(PageEntry) pages;
+  size_t count;
 } History;
 
 struct ThreadStates {
   History *threads;  // One more than `count`, for threads of which nothing is known.
   Id count;
+  Map wakings;  // By pair_key(utid, span): the runnable row at its start, if that is not its own.
+  VEC(Page *) slabs;
+  size_t pages_left;  // In the last slab.
 };
+
+// A history being written. Its last span waits here until its end is known.
+typedef struct {
+  StateSpan last;  // Its end is NO_INT while it is open.
+  Page *page;
+  size_t count;
+  uint64_t totals[STATE_COUNT];
+} Recorder;
 
 const char *state_name(StateKind kind) {
   static const char *const names[STATE_COUNT] = {"running", "runnable", "preempted", "sleeping",
@@ -59,68 +79,82 @@ void state_times_subtract(StateTimes *sum, const StateTimes *times) {
   }
 }
 
-static void add_time(StateTimes *times, uint8_t kind, int64_t from, int64_t to) {
-  times->ns[kind] = add_clamped(times->ns[kind], subtract_clamped(to, from));
-}
-
-// A change at the time of the last one replaces it, as that one lasted no time.
-static void add_change(History *history, int64_t ts, Id row, StateKind kind) {
-  int64_t last_ts = vec_last(&history->changes).ts;
-  if (ts <= last_ts) history->changes.count--;
-  vec_push(&history->changes, (StateChange){MAX(ts, last_ts), row, (uint8_t)kind});
-}
-
-static void forget_last_state(History *history) {
-  add_change(history, vec_last(&history->changes).ts, NO_ID, STATE_UNKNOWN);
-}
-
-static void add_row(History *history, Id row, int64_t ts, int64_t dur, StateKind kind) {
-  if (history->last_end == NO_INT) {
-    forget_last_state(history);
-  } else if (history->last_end < ts) {
-    add_change(history, history->last_end, NO_ID, STATE_UNKNOWN);
+// Pages are carved from huge pages, as faulting in small ones takes longer than filling them.
+static Page *new_page(ThreadStates *states) {
+  if (!states->pages_left) {
+    Page *slab = aligned_alloc(SLAB_BYTES, SLAB_BYTES);
+    if (!slab) die("out of memory");
+    if (states->slabs.count) madvise(slab, SLAB_BYTES, MADV_HUGEPAGE);
+    vec_push(&states->slabs, slab);
+    states->pages_left = SLAB_BYTES / sizeof *slab;
   }
-  add_change(history, ts, row, kind);
-  history->last_end = dur < 0 ? NO_INT : add_clamped(ts, dur);
+  return &vec_last(&states->slabs)[SLAB_BYTES / sizeof(Page) - states->pages_left--];
 }
 
-static size_t read_block(const Store *store, size_t column, Id first, uint64_t *cells) {
-  size_t count = MIN(BLOCK_ROWS, thread_state_rows(store) - first);
-  column_read(&store->tables[TABLE_thread_state].columns[column], first, count, cells);
-  return count;
+static void turn_page(ThreadStates *states, Id utid, Recorder *recorder) {
+  recorder->page = new_page(states);
+  memcpy(recorder->page->before, recorder->totals, sizeof recorder->totals);
+  vec_push(&states->threads[utid].pages, (PageEntry){recorder->last.start, recorder->page});
 }
 
-static void start_histories(ThreadStates *states, const Store *store) {
-  size_t *sizes = NEW_ARRAY(size_t, states->count + 1);
-  uint64_t utids[BLOCK_ROWS];
-  for (Id first = 0; first < thread_state_rows(store); first += BLOCK_ROWS) {
-    size_t count = read_block(store, COLUMN_thread_state_utid, first, utids);
-    for (size_t i = 0; i < count; i++) sizes[MIN(id_from_cell(utids[i]), states->count)]++;
+// Writes the last span, if it has any time before `end`, and leaves an unknown one after it.
+static inline void write_span(ThreadStates *states, Id utid, Recorder *recorder, int64_t end) {
+  StateSpan *last = &recorder->last;
+  if (last->start < end) {
+    size_t slot = recorder->count % PAGE_SPANS;
+    if (!slot) turn_page(states, utid, recorder);
+    recorder->page->starts[slot] = last->start;
+    recorder->page->kinds[slot] = (uint8_t)last->kind;
+    recorder->page->rows[slot] = last->row;
+    recorder->totals[last->kind] += (uint64_t)end - (uint64_t)last->start;
+    recorder->count++;
+    last->start = end;
+  } else if (last->kind == STATE_RUNNABLE) {
+    map_put(&states->wakings, pair_key(utid, (Id)recorder->count), last->row);
   }
-  for (Id utid = 0; utid <= states->count; utid++) {
-    History *history = &states->threads[utid];
-    vec_reserve(&history->changes, sizes[utid] + 2);
-    vec_push(&history->changes, (StateChange){INT64_MIN, NO_ID, STATE_UNKNOWN});
-    history->last_end = NO_INT;
-  }
-  free(sizes);
+  last->kind = STATE_UNKNOWN;
+  last->row = NO_ID;
 }
 
-static void add_block(ThreadStates *states, const Store *store, Id first) {
+// An end that was lost is NO_INT, which leaves its span no time.
+static inline void write_until(ThreadStates *states, Id utid, Recorder *recorder, int64_t ts) {
+  write_span(states, utid, recorder, MIN(recorder->last.end, ts));
+  if (recorder->last.start < ts) write_span(states, utid, recorder, ts);
+}
+
+// States have few names, so the kind of each is remembered.
+typedef struct {
+  uint64_t name;
+  StateKind kinds[2];  // Without and with the I/O flag.
+} KnownName;
+
+enum { KNOWN_NAMES = 256 };
+
+static void record_block(ThreadStates *states, const Store *store, Recorder *recorders,
+                         KnownName *known, Id first) {
+  const Column *columns = store->tables[TABLE_thread_state].columns;
+  Id count = MIN(BLOCK_ROWS, thread_state_rows(store) - first);
   uint64_t utids[BLOCK_ROWS], times[BLOCK_ROWS], durs[BLOCK_ROWS], names[BLOCK_ROWS],
       io[BLOCK_ROWS];
-  size_t count = read_block(store, COLUMN_thread_state_utid, first, utids);
-  read_block(store, COLUMN_thread_state_ts, first, times);
-  read_block(store, COLUMN_thread_state_dur, first, durs);
-  read_block(store, COLUMN_thread_state_state, first, names);
-  read_block(store, COLUMN_thread_state_io_wait, first, io);
+  column_read(&columns[COLUMN_thread_state_utid], first, count, utids);
+  column_read(&columns[COLUMN_thread_state_ts], first, count, times);
+  column_read(&columns[COLUMN_thread_state_dur], first, count, durs);
+  column_read(&columns[COLUMN_thread_state_state], first, count, names);
+  column_read(&columns[COLUMN_thread_state_io_wait], first, count, io);
   for (Id i = 0; i < count; i++) {
     Id utid = id_from_cell(utids[i]);
     if (utid >= states->count) continue;
-    StateKind kind =
-        classify(store_string(store, string_from_cell(names[i])), int_from_cell(io[i]));
-    add_row(&states->threads[utid], first + i, int_from_cell(times[i]), int_from_cell(durs[i]),
-            kind);
+    KnownName *name = &known[names[i] % KNOWN_NAMES];
+    if (name->name != names[i]) {
+      const char *text = store_string(store, string_from_cell(names[i]));
+      *name = (KnownName){names[i], {classify(text, 0), classify(text, 1)}};
+    }
+    Recorder *recorder = &recorders[utid];
+    int64_t ts = int_from_cell(times[i]), dur = int_from_cell(durs[i]);
+    write_until(states, utid, recorder, ts);
+    recorder->last.end = dur < 0 ? NO_INT : add_clamped(ts, dur);
+    recorder->last.kind = name->kinds[int_from_cell(io[i]) > 0];
+    recorder->last.row = first + i;
   }
 }
 
@@ -139,52 +173,48 @@ static Map last_switches(const Store *store) {
   return last;
 }
 
-static void end_history(History *history, const Store *store, const Map *switches) {
-  StateChange last = vec_last(&history->changes);
-  if (last.row == NO_ID) return;
-  if (history->last_end != NO_INT) {
-    add_change(history, history->last_end, NO_ID, STATE_UNKNOWN);
-  } else if (last.kind == STATE_RUNNING &&
-             map_get(switches, thread_state_ucpu(store, last.row), 0) > signed_key(last.ts)) {
-    forget_last_state(history);
-  } else {
-    add_change(history, store->end_ts, NO_ID, STATE_UNKNOWN);
+static void end_history(ThreadStates *states, const Store *store, Id utid, Recorder *recorder,
+                        const Map *switches) {
+  StateSpan *last = &recorder->last;
+  bool lost_its_cpu =
+      last->kind == STATE_RUNNING &&
+      map_get(switches, thread_state_ucpu(store, last->row), 0) > signed_key(last->start);
+  if (last->row != NO_ID && last->end == NO_INT && !lost_its_cpu) last->end = store->end_ts;
+  write_until(states, utid, recorder, INT64_MAX);
+  for (size_t slot = recorder->count % PAGE_SPANS; slot % PAGE_SPANS; slot++) {
+    recorder->page->starts[slot] = INT64_MAX;
   }
-}
-
-static void add_totals(History *history) {
-  const StateChange *changes = history->changes.items;
-  history->totals = NEW_ARRAY(StateTimes, history->changes.count / CHANGES_PER_TOTAL + 1);
-  StateTimes total = {0};
-  for (size_t i = 2; i < history->changes.count; i++) {
-    add_time(&total, changes[i - 1].kind, changes[i - 1].ts, changes[i].ts);
-    if (i % CHANGES_PER_TOTAL == 0) history->totals[i / CHANGES_PER_TOTAL] = total;
-  }
+  states->threads[utid].count = recorder->count;
 }
 
 static void *build_states(Store *store) {
   ThreadStates *states = NEW(ThreadStates);
   states->count = thread_rows(store);
   states->threads = NEW_ARRAY(History, states->count + 1);
-  start_histories(states, store);
+  Recorder *recorders = NEW_ARRAY(Recorder, states->count + 1);
+  for (Id utid = 0; utid <= states->count; utid++) {
+    recorders[utid].last = (StateSpan){INT64_MIN, NO_INT, STATE_UNKNOWN, NO_ID};
+  }
+  KnownName known[KNOWN_NAMES] = {{NO_STRING, {STATE_OTHER, STATE_OTHER}}};
   for (Id first = 0; first < thread_state_rows(store); first += BLOCK_ROWS) {
-    add_block(states, store, first);
+    record_block(states, store, recorders, known, first);
   }
   Map switches = last_switches(store);
   for (Id utid = 0; utid <= states->count; utid++) {
-    end_history(&states->threads[utid], store, &switches);
-    add_totals(&states->threads[utid]);
+    bool is_needed = recorders[utid].last.row != NO_ID || utid == states->count;
+    if (is_needed) end_history(states, store, utid, &recorders[utid], &switches);
   }
   map_free(&switches);
+  free(recorders);
   return states;
 }
 
 static void free_states(void *result) {
   ThreadStates *states = result;
-  for (Id utid = 0; utid <= states->count; utid++) {
-    vec_free(&states->threads[utid].changes);
-    free(states->threads[utid].totals);
-  }
+  for (Id utid = 0; utid <= states->count; utid++) vec_free(&states->threads[utid].pages);
+  VEC_EACH (slab, &states->slabs) free(*slab);
+  vec_free(&states->slabs);
+  map_free(&states->wakings);
   free(states->threads);
   free(states);
 }
@@ -195,50 +225,81 @@ const ThreadStates *thread_states(Store *store) {
 }
 
 static const History *history_of(const ThreadStates *states, Id utid) {
-  return &states->threads[MIN(utid, states->count)];
+  return &states
+              ->threads[utid < states->count && states->threads[utid].count ? utid : states->count];
 }
 
-// The last change at or before `ts`. The nearer it follows `hint`, the faster it is found.
-static size_t find_change(const History *history, int64_t ts, size_t hint) {
-  const StateChange *changes = history->changes.items;
-  size_t count = history->changes.count, step = 1;
-  size_t low = hint < count && changes[hint].ts <= ts ? hint : 0;
-  if (!low) step = count;
-  for (; low + step < count && changes[low + step].ts <= ts; step *= 2) low += step;
-  for (size_t high = MIN(low + step, count); high - low > 1;) {
-    size_t middle = low + (high - low) / 2;
-    *(changes[middle].ts <= ts ? &low : &high) = middle;
+static const Page *page_of(const History *history, size_t span) {
+  return history->pages.items[span / PAGE_SPANS].page;
+}
+
+static StateSpan span_of(const History *history, size_t span) {
+  const Page *page = page_of(history, span);
+  size_t slot = span % PAGE_SPANS;
+  int64_t end = slot + 1 < PAGE_SPANS       ? page->starts[slot + 1]
+                : span + 1 < history->count ? history->pages.items[span / PAGE_SPANS + 1].start
+                                            : INT64_MAX;
+  return (StateSpan){page->starts[slot], end, page->kinds[slot], page->rows[slot]};
+}
+
+// The span that holds `ts`. The nearer it is after `hint`, the faster it is found.
+static size_t find_span(const History *history, int64_t ts, size_t hint) {
+  const PageEntry *pages = history->pages.items;
+  size_t count = history->pages.count, low = hint / PAGE_SPANS, step = 1;
+  if (!hint || low >= count || pages[low].start > ts) {
+    low = 0;
+    step = count;
   }
-  return low;
+  for (; low + step < count && pages[low + step].start <= ts; step *= 2) low += step;
+  for (size_t size = MIN(step, count - low); size > 1; size -= size / 2) {
+    low += pages[low + size / 2].start <= ts ? size / 2 : 0;
+  }
+  const int64_t *starts = pages[low].page->starts;
+  size_t line = 0, slot = 0;  // Two rounds of loads that do not wait for one another.
+  for (size_t i = 8; i < PAGE_SPANS; i += 8) line += starts[i] <= ts ? 8 : 0;
+  for (size_t i = 1; i < 8; i++) slot += starts[line + i] <= ts;
+  return MIN(low * PAGE_SPANS + line + slot, history->count - 1);
+}
+
+StateSpan thread_state_hinted(const ThreadStates *states, Id utid, int64_t ts, Id *hint) {
+  const History *history = history_of(states, utid);
+  *hint = (Id)find_span(history, ts, *hint);
+  return span_of(history, *hint);
 }
 
 StateSpan thread_state_at(const ThreadStates *states, Id utid, int64_t ts) {
-  const History *history = history_of(states, utid);
-  size_t at = find_change(history, ts, 0);
-  const StateChange *change = &history->changes.items[at];
-  int64_t end = at + 1 < history->changes.count ? change[1].ts : INT64_MAX;
-  return (StateSpan){change->ts, end, change->kind, change->row};
+  Id hint = 0;
+  return thread_state_hinted(states, utid, ts, &hint);
+}
+
+Id thread_waking_row(const ThreadStates *states, Id utid, int64_t ts, Id *hint) {
+  StateSpan span = thread_state_hinted(states, utid, ts, hint);
+  if (span.start != ts) return NO_ID;
+  return span.kind == STATE_RUNNABLE ? span.row
+                                     : map_get_id(&states->wakings, pair_key(utid, *hint));
 }
 
 StateTimes thread_times_hinted(const ThreadStates *states, Id utid, int64_t from, int64_t to,
                                Id *hint) {
   StateTimes times = {0};
   if (to <= from) return times;
+  to = MIN(to, add_clamped(from, INT64_MAX));  // So that no sum overflows.
   const History *history = history_of(states, utid);
-  const StateChange *changes = history->changes.items;
-  size_t at = find_change(history, from, *hint), last = find_change(history, to - 1, at);
+  size_t at = find_span(history, from, *hint);
   *hint = (Id)at;
-  while (at < last) {
-    add_time(&times, changes[at].kind, from, changes[at + 1].ts);
-    at++;
-    if (at % CHANGES_PER_TOTAL == 0 && last - at >= CHANGES_PER_TOTAL) {
-      state_times_subtract(&times, &history->totals[at / CHANGES_PER_TOTAL]);
-      at = last - last % CHANGES_PER_TOTAL;
-      state_times_add(&times, &history->totals[at / CHANGES_PER_TOTAL]);
+  while (from < to) {
+    StateSpan span = span_of(history, at++);
+    times.ns[span.kind] += MIN(span.end, to) - from;
+    from = span.end;
+    if (at % PAGE_SPANS || from >= to) continue;
+    const Page *next = page_of(history, at);
+    at = find_span(history, to - 1, at) / PAGE_SPANS * PAGE_SPANS;
+    const Page *last = page_of(history, at);
+    for (size_t kind = 0; kind < STATE_COUNT; kind++) {
+      times.ns[kind] += (int64_t)(last->before[kind] - next->before[kind]);
     }
-    from = changes[at].ts;
+    from = last->starts[0];
   }
-  add_time(&times, changes[last].kind, from, to);
   return times;
 }
 
@@ -249,16 +310,13 @@ StateTimes thread_times(const ThreadStates *states, Id utid, int64_t from, int64
 
 StateCursor thread_spans(const ThreadStates *states, Id utid, int64_t from, int64_t to) {
   const History *history = history_of(states, utid);
-  return (StateCursor){&history->changes.items[find_change(history, from, 0)],
-                       &vec_last(&history->changes), from, to};
+  return (StateCursor){history, find_span(history, from, 0), from, to};
 }
 
 bool state_next(StateCursor *cursor, StateSpan *span) {
   if (cursor->at >= cursor->to) return false;
-  const StateChange *change = cursor->change;
-  int64_t end = change < cursor->last ? MIN(change[1].ts, cursor->to) : cursor->to;
-  *span = (StateSpan){cursor->at, end, change->kind, change->row};
-  cursor->at = end;
-  cursor->change++;
+  *span = span_of(cursor->history, cursor->span++);
+  span->start = cursor->at;
+  span->end = cursor->at = MIN(span->end, cursor->to);
   return true;
 }

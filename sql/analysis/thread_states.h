@@ -50,18 +50,23 @@ const ThreadStates *thread_states(Store *store);
 
 // The whole span that holds `ts`. The first starts at INT64_MIN and the last ends at INT64_MAX.
 StateSpan thread_state_at(const ThreadStates *states, Id utid, int64_t ts);
+// The same, and faster still for many times of one thread that come in order. `*hint` is 0 at
+// first, and is kept between calls for that thread.
+StateSpan thread_state_hinted(const ThreadStates *states, Id utid, int64_t ts, Id *hint);
+// The runnable row, which names the waker, that begins where a span ends at `ts`; else NO_ID. It is
+// found even if it lasted no time or lost its end.
+Id thread_waking_row(const ThreadStates *states, Id utid, int64_t ts, Id *hint);
 
 // The time in each state over [from, to), which adds up to its length. Costs a binary search,
 // however long the range.
 StateTimes thread_times(const ThreadStates *states, Id utid, int64_t from, int64_t to);
-// The same, and faster still for many ranges of one thread that start in time order. `*hint` is
-// 0 at first, and is kept between calls for that thread.
 StateTimes thread_times_hinted(const ThreadStates *states, Id utid, int64_t from, int64_t to,
                                Id *hint);
 
 // Walks the spans that cover [from, to), in order, cut to that range. None is empty.
 typedef struct {
-  const struct StateChange *change, *last;
+  const struct History *history;
+  size_t span;
   int64_t at, to;
 } StateCursor;
 
