@@ -201,7 +201,7 @@ static Ranked rank_node(const StackTree *tree, const StackNode *node) {
   if (query->sort == STACK_SORT_SELF) {
     ranked.figures[0] = magnitude_of(node->self);
   } else if (query->shape == SHAPE_LEAKS) {
-    int64_t tally[MAX_TALLY];
+    int64_t tally[MAX_TALLY] = {0};
     stack_node_sum(tree, node, tally);
     Growth growth = growth_of(tally, &tree->paths.coverage, query->measure);
     ranked.figures[0] = -(int64_t)growth.kind;

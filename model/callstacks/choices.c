@@ -2,8 +2,10 @@
 
 #include <stdio.h>
 
-static StackChoice *find_choice(StackChoices *choices, Map *indexes, uint64_t key, Id id) {
-  size_t index = *map_slot(indexes, key, choices->all.count);
+#include "sql/base/units.h"
+
+static StackChoice *find_choice(StackChoices *choices, Map *indexes, Id id) {
+  size_t index = *map_slot(indexes, id, choices->all.count);
   if (index == choices->all.count) vec_push(&choices->all, (StackChoice){.id = id});
   return &choices->all.items[index];
 }
@@ -14,9 +16,8 @@ static void weigh_heaps(StackChoices *choices, Store *store, const StackQuery *q
   VEC_EACH (heap, &heaps_of(store)->all) {
     DumpRange range = stack_query_dumps(query, &query->scope, heap);
     if (!range.last) continue;
-    uint64_t key = kind == CHOOSE_HEAP ? (uintptr_t)heap->name : heap->upid;  // Names are interned.
-    StackChoice *choice = find_choice(choices, &indexes, key, heap->upid);
-    choice->heap = heap->name;
+    Id id = kind == CHOOSE_HEAP ? store_find_string(store, heap->name) : heap->upid;
+    StackChoice *choice = find_choice(choices, &indexes, id);
     choice->weight = add_clamped(choice->weight, heap->dumps.items[range.last - 1].live);
   }
   map_free(&indexes);
@@ -32,7 +33,7 @@ static void weigh_samples(StackChoices *choices, const StackSource *source, cons
     if (sample.callsite == NO_ID || sample.utid == NO_ID || !threads[sample.utid]) continue;
     if (!scope_overlaps(&query->scope, sample.ts, sample.ts)) continue;
     Id id = kind == CHOOSE_THREAD ? sample.utid : thread_upid(store, sample.utid);
-    if (id != NO_ID) find_choice(choices, &indexes, id, id)->weight++;
+    if (id != NO_ID) find_choice(choices, &indexes, id)->weight++;
   }
   map_free(&indexes);
   free(threads);
@@ -54,13 +55,37 @@ StackChoices stack_choices(const StackSource *source, const StackQuery *query, C
   }
   VEC_EACH (choice, &choices.all) {
     if (kind == CHOOSE_HEAP) {
-      snprintf(choice->label.text, sizeof choice->label.text, "%s", choice->heap);
+      snprintf(choice->label.text, sizeof choice->label.text, "%s",
+               store_string(store, choice->id));
     } else {
       choice->label = kind == CHOOSE_THREAD ? thread_label(store, choice->id)
                                             : process_label(store, choice->id);
     }
   }
   vec_sort(&choices.all, compare_choices);
+  return choices;
+}
+
+StackChoices stack_dump_choices(Store *store, const StackQuery *query) {
+  StackChoices choices = {0};
+  VEC_EACH (heap, &heaps_of(store)->all) {
+    if (!stack_query_dumps(query, &query->scope, heap).last) continue;
+    for (Id i = 0; i < heap->dumps.count; i++) {
+      const Dump *dump = &heap->dumps.items[i];
+      if (i == choices.all.count) {
+        StackChoice choice = {.id = i + 1};
+        snprintf(choice.label.text, sizeof choice.label.text, "Dump %u at %s", i + 1,
+                 format_time(subtract_clamped(dump->ts, store->start_ts), 1000000).text);
+        vec_push(&choices.all, choice);
+      }
+      int64_t change = subtract_clamped(dump->live, i ? dump[-1].live : 0);
+      choices.all.items[i].weight = add_clamped(choices.all.items[i].weight, change);
+    }
+  }
+  for (size_t i = 1; i < choices.all.count; i++) {
+    choices.all.items[i].weight =
+        add_clamped(choices.all.items[i].weight, choices.all.items[i - 1].weight);
+  }
   return choices;
 }
 

@@ -8,16 +8,18 @@ typedef enum { CHOOSE_PROCESS, CHOOSE_HEAP, CHOOSE_THREAD } ChoiceKind;
 
 typedef struct {
   Name label;
-  Id id;             // A upid or utid.
-  const char *heap;  // A heap's name.
-  int64_t weight;    // Unreleased bytes at the query's dump, or samples.
+  Id id;           // A upid, a utid, or the StringId of a heap's name.
+  int64_t weight;  // Unreleased bytes at the query's dump, or samples.
 } StackChoice;
 
 typedef struct {
-  VEC(StackChoice) all;  // Heaviest first.
+  VEC(StackChoice) all;
 } StackChoices;
 
+// Heaviest first.
 StackChoices stack_choices(const StackSource *source, const StackQuery *query, ChoiceKind kind);
+// Each dump in order, with its number as the id, over the query's heaps.
+StackChoices stack_dump_choices(Store *store, const StackQuery *query);
 void stack_choices_free(StackChoices *choices);
 
 // Fails, saying what there is, if the query names a heap, thread or dump that the trace lacks.

@@ -199,22 +199,6 @@ static const char *why_empty(const StackTree *tree) {
   return "Nothing is unreleased at this dump; the measure 'allocated' shows what was freed.";
 }
 
-static void say_of_symbols(Phrases *notes, const StackSource *source) {
-  const Symbols *symbols = source->sides[SIDE_TRACE].symbols;
-  if (symbols->directory && !symbols->resolved_frames) {
-    SAY(notes, "No file under %s adds symbols to this trace.", symbols->directory);
-  }
-  if (!symbols->missing.count) return;
-  const MissingSymbols *first = &symbols->missing.items[0];
-  const Store *store = source->sides[SIDE_TRACE].store;
-  const char *build_id = store_string_or(store, first->build_id, "");
-  const char *more = symbols->missing.count == 1
-                         ? ""
-                         : arena_format(&notes->arena, " and %zu more", symbols->missing.count - 1);
-  SAY(notes, "No symbols for %s (build id %s)%s; --symbols DIR finds them.",
-      path_basename(store_string(store, first->mapping)), *build_id ? build_id : "unknown", more);
-}
-
 Phrases stack_notes(const StackTree *tree) {
   const StackSource *source = tree->source;
   Store *store = store_of(tree);
@@ -237,7 +221,10 @@ Phrases stack_notes(const StackTree *tree) {
     SAY(&notes,
         "One dump cannot show growth, so rows rank by size; continuous_dump_config records more.");
   }
-  say_of_symbols(&notes, source);
+  const Symbols *symbols = source->sides[SIDE_TRACE].symbols;
+  if (symbols->directory && !symbols->resolved_frames) {
+    SAY(&notes, "No file under %s adds symbols to this trace.", symbols->directory);
+  }
   return notes;
 }
 
@@ -246,8 +233,8 @@ Phrases stack_missing_symbols(const StackSource *source) {
   Phrases lines = {0};
   VEC_EACH (missing, &side->symbols->missing) {
     const char *build_id = store_string_or(side->store, missing->build_id, "");
-    SAY(&lines, "%s  %s", *build_id ? build_id : "(no build id)",
-        store_string(side->store, missing->mapping));
+    SAY(&lines, "%s (build id %s)", path_basename(store_string(side->store, missing->mapping)),
+        *build_id ? build_id : "unknown");
   }
   return lines;
 }

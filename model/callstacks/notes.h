@@ -16,7 +16,7 @@ Phrases stack_heading(const StackTree *tree);
 // One sentence for each thing the reader should know, the gravest first. The tree's outermost rows
 // must have been worked out.
 Phrases stack_notes(const StackTree *tree);
-// One line for each library with nameless frames: its path and build id.
+// One line for each library with nameless frames: its name and build id. Most frames first.
 Phrases stack_missing_symbols(const StackSource *source);
 
 // Whether the trace has no profile of this kind at all.

@@ -57,6 +57,13 @@ void stack_outline_set_below(StackTree *tree, Id node, bool open) {
   vec_free(&pending);
 }
 
+void stack_outline_open_levels(StackTree *tree, uint32_t levels, Progress *progress) {
+  Id node = stack_outline_next(tree, TREE_ROOT);
+  for (; node != NO_ID && !progress_cancelled(progress); node = stack_outline_next(tree, node)) {
+    stack_node(tree, node)->open = stack_node(tree, node)->depth + 1 < levels;
+  }
+}
+
 Id stack_outline_open_heaviest(StackTree *tree, Id node, uint32_t levels) {
   for (Id start = node; levels; levels--) {
     Children children = stack_children(tree, node);

@@ -15,6 +15,8 @@ Id stack_outline_step(StackTree *tree, Id node, int64_t count);
 void stack_outline_reveal(StackTree *tree, Id node);
 // Unfolds or folds the node and all below it.
 void stack_outline_set_below(StackTree *tree, Id node, bool open);
+// Unfolds all rows of the first `levels` levels but the last.
+void stack_outline_open_levels(StackTree *tree, uint32_t levels, Progress *progress);
 // Unfolds up to `levels` of the heaviest path below the node, and gives the row where it stops:
 // the first that holds more itself than its heaviest child does.
 Id stack_outline_open_heaviest(StackTree *tree, Id node, uint32_t levels);

@@ -164,7 +164,7 @@ static bool merge_stacks(Merger *merger, Paths *paths, Progress *progress) {
   for (uint32_t side = 0; side < source->side_count; side++) free(merger->visits[side]);
   if (placed) {
     draft_finish(&merger->draft, paths);
-    if (merger->query->fold_recursion && merger->query->shape != SHAPE_FLAT) {
+    if (stack_query_folds_recursion(merger->query)) {
       paths_fold_recursion(paths, source->frames.all.count);
     }
     sum_tallies(paths, &weights, &kept);
@@ -177,7 +177,8 @@ static bool merge_stacks(Merger *merger, Paths *paths, Progress *progress) {
 
 bool paths_build(Paths *paths, const StackSource *source, const StackQuery *query,
                  Progress *progress, Error *error) {
-  *paths = (Paths){.keys = NEW_ARRAY(Id, source->frames.all.count)};
+  *paths = (Paths){.keys = NEW_ARRAY(Id, source->frames.all.count), .users = NEW(atomic_uint)};
+  *paths->users = 1;
   for (Id frame = 0; frame < source->frames.all.count; frame++) {
     paths->keys[frame] = stack_frame(source, frame)->as[query->grouping];
   }
@@ -190,11 +191,19 @@ bool paths_build(Paths *paths, const StackSource *source, const StackQuery *quer
   return built;
 }
 
+Paths paths_share(const Paths *paths) {
+  ++*paths->users;
+  return *paths;
+}
+
 void paths_free(Paths *paths) {
-  free(paths->all);
-  free(paths->keys);
-  free(paths->sums);
-  vec_free(&paths->stacks);
+  if (paths->users && --*paths->users == 0) {
+    free(paths->users);
+    free(paths->all);
+    free(paths->keys);
+    free(paths->sums);
+    vec_free(&paths->stacks);
+  }
   *paths = (Paths){0};
 }
 

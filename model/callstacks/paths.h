@@ -29,11 +29,14 @@ typedef struct {
   size_t width;
   uint64_t *sums;           // `width` figures for each whole stack: the sums of those before it.
   VEC(PlacedStack) stacks;  // The recorded stacks that passed the filters, heaviest first.
+  atomic_uint *users;
 } Paths;
 
 // False if cancelled, or if the query has too many filters.
 bool paths_build(Paths *paths, const StackSource *source, const StackQuery *query,
                  Progress *progress, Error *error);
+// Paths never change, so trees on any threads may share them. Each copy is freed.
+Paths paths_share(const Paths *paths);
 void paths_free(Paths *paths);
 
 static inline Id path_key(const Paths *paths, Id path) {

@@ -27,7 +27,8 @@ StackPlace stack_place_of(const StackTree *tree, Id selected) {
   for (Id id = 1; id < tree->nodes.count; id++) {
     const StackNode *node = stack_node(tree, id);
     uint64_t fold = (node->open ? FOLD_OPEN : 0) | (node->open_below ? FOLD_OPEN_BELOW : 0);
-    if (fold || stack_node(tree, node->parent)->open_below) {
+    bool first_row = id == stack_node(tree, TREE_ROOT)->first_child;
+    if (fold || first_row || stack_node(tree, node->parent)->open_below) {
       map_put(&place.folds, node->identity, fold);
     } else {
       map_remove(&place.folds, node->identity);

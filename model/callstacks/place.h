@@ -16,7 +16,7 @@ typedef struct {
   bool anchored;
   StackAnchor anchor;
   VEC(uint64_t) trail;  // The identities of the selected row and those above it.
-  Map folds;
+  Map folds;            // Always has the first row, which tells that its shape has been seen.
 } StackPlace;
 
 // `selected` may be NO_ID.

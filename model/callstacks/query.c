@@ -29,6 +29,29 @@ void stack_query_free(StackQuery *query) {
   *query = DEFAULT_STACK_QUERY;
 }
 
+static bool same_optional(const char *a, const char *b) {
+  return a && b ? strcmp(a, b) == 0 : a == b;
+}
+
+static bool same_scope(const Scope *a, const Scope *b, const Store *store) {
+  if (a->from != b->from || a->to != b->to) return false;
+  if (!a->processes || !b->processes) return a->processes == b->processes;
+  return memcmp(a->processes, b->processes, process_rows(store) * sizeof *a->processes) == 0;
+}
+
+bool stack_queries_share_paths(const StackQuery *a, const StackQuery *b, const Store *store) {
+  if (a->filters.count != b->filters.count) return false;
+  for (size_t i = 0; i < a->filters.count; i++) {
+    const StackFilter *one = &a->filters.items[i], *other = &b->filters.items[i];
+    if (one->kind != other->kind || strcmp(one->pattern, other->pattern) != 0) return false;
+  }
+  return same_scope(&a->scope, &b->scope, store) && same_optional(a->heap, b->heap) &&
+         same_optional(a->thread, b->thread) && a->measure == b->measure && a->dump == b->dump &&
+         a->since == b->since && (a->shape == SHAPE_LEAKS) == (b->shape == SHAPE_LEAKS) &&
+         a->grouping == b->grouping && a->profiler_frames == b->profiler_frames &&
+         stack_query_folds_recursion(a) == stack_query_folds_recursion(b);
+}
+
 const char *measure_name(Measure measure) {
   static const char *const names[] = {"unreleased", "allocated", "unreleased-count",
                                       "allocated-count"};

@@ -55,17 +55,24 @@ typedef struct {
   uint32_t since;  // Counts only what changed after this dump; 0 is the start.
   Shape shape;
   char *callers_of, *callees_of;  // Patterns; either may be NULL.
-  Grouping grouping;
   VEC(StackFilter) filters;
-  bool fold_recursion, fold_chains, profiler_frames;
+  Grouping grouping;
   StackSort sort;
-  bool reversed;
+  bool reversed, fold_recursion, fold_chains, profiler_frames;
 } StackQuery;
 
 #define DEFAULT_STACK_QUERY ((StackQuery){.scope = WHOLE_TRACE})
 
 StackQuery stack_query_copy(const StackQuery *query, const Store *store);
 void stack_query_free(StackQuery *query);
+
+// Whether the two differ only in ways that the same paths serve: shape, order and chains.
+bool stack_queries_share_paths(const StackQuery *a, const StackQuery *b, const Store *store);
+
+// A flat list counts recursion once already, and folding would take weight from its functions.
+static inline bool stack_query_folds_recursion(const StackQuery *query) {
+  return query->fold_recursion && query->shape != SHAPE_FLAT;
+}
 
 const char *measure_name(Measure measure);
 // Also the name of its flag.

@@ -19,15 +19,13 @@ static void mark_paths(StackSearch *search, const Paths *paths) {
   }
 }
 
-StackSearch stack_search_new(const StackTree *tree, const char *text) {
+StackSearch stack_search_new(const StackTree *tree, Pattern *pattern) {
   size_t count = tree->source->frames.all.count;
   StackSearch search = {NEW_ARRAY(bool, count), NEW_ARRAY(uint8_t, tree->paths.count), 0};
-  Pattern *pattern = pattern_for_search(text);
   for (Id frame = 0; frame < count; frame++) {
     search.frames[frame] = tree->paths.keys[frame] == frame &&
                            stack_frame_matches(stack_frame(tree->source, frame), pattern);
   }
-  pattern_free(pattern);
   mark_paths(&search, &tree->paths);
   return search;
 }

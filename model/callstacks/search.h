@@ -10,8 +10,7 @@ typedef struct {
   int64_t weight;  // The magnitude of the stacks that have a match.
 } StackSearch;
 
-// `text` is as for pattern_for_search.
-StackSearch stack_search_new(const StackTree *tree, const char *text);
+StackSearch stack_search_new(const StackTree *tree, Pattern *pattern);
 void stack_search_free(StackSearch *search);
 
 static inline bool stack_search_matches(const StackSearch *search, const StackTree *tree, Id node) {

@@ -27,11 +27,20 @@ static void fold_chain(StackTree *tree, Id id) {
   }
 }
 
-// Gives a node's children their identities, and so their folding.
+static uint32_t indent_below(const StackTree *tree, Id id) {
+  enum { ALWAYS_INDENTED = 6 };
+  const StackNode *node = stack_node(tree, id);
+  if (id == TREE_ROOT) return 0;
+  bool in_run = node->child_count == 1 && stack_node(tree, node->parent)->child_count == 1;
+  return node->indent + (!in_run || node->depth < ALWAYS_INDENTED);
+}
+
+// Gives a node's children their indent and their identities, and so their folding.
 static void identify_children(StackTree *tree, Id id) {
   const StackNode *parent = stack_node(tree, id);
   for (Id i = 0; i < parent->child_count; i++) {
     StackNode *node = stack_node(tree, parent->first_child + i);
+    node->indent = indent_below(tree, id);
     node->identity = identity_after(parent->identity, pair_key(node->upward, node->frame));
     uint64_t fold = parent->open_below ? FOLD_OPEN | FOLD_OPEN_BELOW : 0;
     node->overrides_folds = parent->overrides_folds;
@@ -65,15 +74,11 @@ Id stack_previous_sibling(const StackTree *tree, Id node) {
   return node > stack_node(tree, stack_node(tree, node)->parent)->first_child ? node - 1 : NO_ID;
 }
 
-StackTree *stack_tree_new(const StackSource *source, const StackQuery *query, Progress *progress,
-                          Error *error) {
+StackTree *stack_tree_over(const StackSource *source, const StackQuery *query, Paths paths) {
   StackTree *tree = NEW(StackTree);
   tree->source = source;
   tree->query = stack_query_copy(query, source->sides[SIDE_TRACE].store);
-  if (!paths_build(&tree->paths, source, query, progress, error)) {
-    stack_tree_free(tree);
-    return NULL;
-  }
+  tree->paths = paths;
   vec_push(&tree->members, (Member){ROOT_PATH, ROOT_PATH});
   vec_push(&tree->nodes, (StackNode){
                              .cumulative = path_total(&tree->paths, ROOT_PATH, TALLY_VALUE),
@@ -85,6 +90,13 @@ StackTree *stack_tree_new(const StackSource *source, const StackQuery *query, Pr
                              .open = true,
                          });
   return tree;
+}
+
+StackTree *stack_tree_new(const StackSource *source, const StackQuery *query, Progress *progress,
+                          Error *error) {
+  Paths paths;
+  return paths_build(&paths, source, query, progress, error) ? stack_tree_over(source, query, paths)
+                                                             : NULL;
 }
 
 void stack_tree_free(StackTree *tree) {
@@ -118,6 +130,11 @@ bool stack_tree_is_signed(const StackTree *tree) {
 
 bool stack_tree_counts_bytes(const StackTree *tree) {
   return tree->source->kind == PROFILE_HEAP && !measure_is_count(tree->query.measure);
+}
+
+Label stack_amount(const StackTree *tree, int64_t value) {
+  Label label = stack_tree_counts_bytes(tree) ? format_size(value) : format_count(value);
+  return stack_tree_is_signed(tree) ? with_sign(label, value) : label;
 }
 
 StackSpot stack_spot(const StackTree *tree, Id id) {

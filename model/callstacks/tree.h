@@ -4,6 +4,7 @@
 
 #include "model/callstacks/growth.h"
 #include "model/callstacks/paths.h"
+#include "sql/base/units.h"
 
 // The parent of the outermost rows. It is no row itself; its figures are the totals.
 #define TREE_ROOT 0
@@ -18,6 +19,7 @@ typedef struct {
   Id frame;          // What it stands for under the query's grouping.
   Id line;           // That frame as it is in the heaviest stack through it.
   uint32_t depth;    // 0 for the outermost rows.
+  uint32_t indent;   // Its depth, less the levels of deep runs of single calls, which stay in line.
   uint32_t steps;    // Frames between it and its outermost row, those of folded chains included.
   uint32_t skipped;  // Frames of a folded chain between its parent and it.
   bool upward;       // Its children are its callers.
@@ -48,6 +50,8 @@ typedef struct {
 // The source must outlive the tree. NULL if cancelled, or if the query has too many filters.
 StackTree *stack_tree_new(const StackSource *source, const StackQuery *query, Progress *progress,
                           Error *error);
+// The same from paths that serve the query, which it takes.
+StackTree *stack_tree_over(const StackSource *source, const StackQuery *query, Paths paths);
 void stack_tree_free(StackTree *tree);
 
 // The pointer lasts until the tree next works out children.
@@ -67,7 +71,7 @@ typedef struct {
   Id first, end;
 } Children;
 
-Children stack_children(StackTree *tree, Id node);
+Children stack_children(StackTree *tree, Id id);
 // NO_ID past the last or first.
 Id stack_next_sibling(const StackTree *tree, Id node);
 Id stack_previous_sibling(const StackTree *tree, Id node);
@@ -82,12 +86,15 @@ Growth stack_growth(StackTree *tree, Id node);
 bool stack_tree_is_signed(const StackTree *tree);
 bool stack_tree_counts_bytes(const StackTree *tree);
 
+// A figure of the tree as people read it: a size or a count, with its sign if it is a change.
+Label stack_amount(const StackTree *tree, int64_t value);
+
 // The heaviest whole stack through a node, and the node's place in it.
 typedef struct {
   Id stack, at;  // Paths.
 } StackSpot;
 
-StackSpot stack_spot(const StackTree *tree, Id node);
+StackSpot stack_spot(const StackTree *tree, Id id);
 
 // Gives `visit` the rows of the first `levels` levels, depth first, until it returns false. Memory
 // is reused along the way, so `visit` must not call stack_tally, and the tree is then only fit to

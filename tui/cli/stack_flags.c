@@ -16,24 +16,32 @@
   {"depth", OPTION_NUMBER, "N", "only the first N levels; 0 is all"},                             \
   {"sort", OPTION_CHOICE, "cumulative|self|name", "the order among siblings"},                    \
   {"reverse", OPTION_FLAG, NULL, "reverse that order"},                                           \
-  {"symbols", OPTION_TEXT, "DIR", "resolve frames from the ELF files under DIR, by build id"},    \
+  {"symbols", OPTION_TEXT, "DIR", "resolve frames from the ELF files under DIR, by build id"}
+
+#define HEAP_OPTIONS                                                                              \
+  {"measure", OPTION_CHOICE, MEASURE_CHOICES, "what to add up"},                                  \
+  {"leaks", OPTION_FLAG, NULL, "rank functions by steady growth over the dumps"},                 \
+  {"heap", OPTION_TEXT, "NAME", "only this heap, such as libc.malloc"},                           \
+  {"dump", OPTION_NUMBER, "N", "as of dump N, counted from 1, instead of the last"},              \
+  {"since", OPTION_NUMBER, "N", "only the change since dump N"},                                  \
+  {"profiler-frames", OPTION_FLAG, NULL, "keep the heap profiler's own frames"}
+
+#define CPU_OPTIONS {"thread", OPTION_TEXT, "NAME|TID", "only this thread"}
+
+#define COMMAND_OPTIONS                                                                           \
   {"missing-symbols", OPTION_FLAG, NULL, "list the libraries and build ids that lack symbols"},   \
   {"folded", OPTION_FLAG, NULL, "print folded stacks, as flame graph tools take them"},           \
-  {"pprof", OPTION_TEXT, "FILE", "write a pprof profile; - is standard output"},                  \
-  {0}
+  {"pprof", OPTION_TEXT, "FILE", "write a pprof profile; - is standard output"}
+
+#define VIEW_OPTIONS                                                                              \
+  {"flame", OPTION_FLAG, NULL, "show a flame graph"},                                             \
+  {"callsite", OPTION_NUMBER, "ID", "select this row of stack_profile_callsite"}
 // clang-format on
 
-const Option heap_options[] = {
-    {"measure", OPTION_CHOICE, MEASURE_CHOICES, "what to add up"},
-    {"leaks", OPTION_FLAG, NULL, "rank functions by steady growth over the dumps"},
-    {"heap", OPTION_TEXT, "NAME", "only this heap, such as libc.malloc"},
-    {"dump", OPTION_NUMBER, "N", "as of dump N, counted from 1, instead of the last"},
-    {"since", OPTION_NUMBER, "N", "only the change since dump N"},
-    {"profiler-frames", OPTION_FLAG, NULL, "keep the heap profiler's own frames"},
-    SHARED_OPTIONS};
-
-const Option cpu_options[] = {{"thread", OPTION_TEXT, "NAME|TID", "only this thread"},
-                              SHARED_OPTIONS};
+const Option heap_options[] = {HEAP_OPTIONS, SHARED_OPTIONS, COMMAND_OPTIONS, {0}};
+const Option cpu_options[] = {CPU_OPTIONS, SHARED_OPTIONS, COMMAND_OPTIONS, {0}};
+const Option heap_view_options[] = {HEAP_OPTIONS, SHARED_OPTIONS, VIEW_OPTIONS, {0}};
+const Option cpu_view_options[] = {CPU_OPTIONS, SHARED_OPTIONS, VIEW_OPTIONS, {0}};
 
 // Fails if the request has more than one of the flags. "--callers" may go with "--callees".
 static bool check_one_of(const Request *request, const char *const *flags, Error *error) {

@@ -4,8 +4,8 @@
 #include "model/callstacks/query.h"
 #include "tui/cli/request.h"
 
-extern const Option heap_options[];
-extern const Option cpu_options[];
+extern const Option heap_options[], heap_view_options[];
+extern const Option cpu_options[], cpu_view_options[];
 
 bool check_stack_flags(const Request *request, Error *error);
 // The query has a copy of `scope`.

@@ -8,7 +8,7 @@
 #include "model/callstacks/notes.h"
 #include "sql/base/units.h"
 #include "tui/cli/stack_flags.h"
-#include "tui/term/sparkline.h"
+#include "tui/widgets/bars.h"
 
 enum {
   DEEPEST_INDENT = 24,
@@ -43,8 +43,9 @@ static Value indented_name(Printer *printer, const StackTree *tree, Id id) {
   if (tree->query.shape == SHAPE_NEIGHBOURS && !node->depth) {
     buffer_add_string(label, node->upward ? "callers of " : "callees of ");
   }
-  buffer_format(label, "%s%s ", frame->short_name, frame->inlined ? " (inlined)" : "");
+  buffer_format(label, "%s%s", frame->short_name, frame->inlined ? " (inlined)" : "");
   if (tree->query.grouping == GROUP_LINE || tree->query.shape == SHAPE_LEAKS) {
+    buffer_add_byte(label, ' ');
     stack_frame_add_position(label, stack_node_line(tree, id));
   }
   return value_text(buffer_text(label));
@@ -55,7 +56,7 @@ static void add_growth_columns(Printer *printer, const StackTree *tree, const in
   const Coverage *coverage = &tree->paths.coverage;
   Growth growth = growth_of(tally, coverage, tree->query.measure);
   buffer_truncate(&printer->trend, 0);
-  sparkline_add(&printer->trend, tally + TALLY_TREND, coverage->point_count);
+  append_sparkline(&printer->trend, MAX_TREND_POINTS, tally + TALLY_TREND, coverage->point_count);
   column(printer, "growth", unit, FIELD_DATA_ONLY, value_int(growth.change));
   column(printer, "per_dump", unit, FIELD_SIGNED, value_int(growth.per_dump));
   column(printer, "trend", UNIT_NONE, FIELD_TABLE_ONLY, value_text(buffer_text(&printer->trend)));
@@ -118,9 +119,7 @@ static void print_heading(const Invocation *invocation, const StackTree *tree) {
   VEC_EACH (part, &parts.all) buffer_format(&heading, "%s, ", *part);
   if (invocation->base)
     buffer_format(&heading, "minus %s, ", path_basename(invocation->base->path));
-  int64_t total = stack_node(tree, TREE_ROOT)->cumulative;
-  Label label = stack_tree_counts_bytes(tree) ? format_size(total) : format_count(total);
-  if (stack_tree_is_signed(tree)) label = with_sign(label, total);
+  Label label = stack_amount(tree, stack_node(tree, TREE_ROOT)->cumulative);
   report_heading(invocation->report, "%s%s in all", buffer_string(&heading), label.text);
   buffer_free(&heading);
   phrases_free(&parts);
@@ -179,6 +178,20 @@ static bool write_pprof(const StackTree *tree, const char *path, Error *error) {
   return written || FAIL(error, "cannot write %s: %s", path, strerror(errno));
 }
 
+static void warn_of_missing_symbols(const StackSource *source) {
+  enum { NAMED = 3 };
+  Phrases missing = stack_missing_symbols(source);
+  Buffer list = {0};
+  for (size_t i = 0; i < MIN(missing.all.count, NAMED); i++) {
+    buffer_format(&list, "%s%s", i ? ", " : "", missing.all.items[i]);
+  }
+  if (missing.all.count > NAMED)
+    buffer_format(&list, " and %zu more (--missing-symbols)", missing.all.count - NAMED);
+  if (list.length) warn_user("No symbols for %s; --symbols DIR finds them.", list.data);
+  buffer_free(&list);
+  phrases_free(&missing);
+}
+
 static bool print_query(const Invocation *invocation, const StackSource *source,
                         const StackQuery *query, Error *error) {
   const Request *request = invocation->request;
@@ -188,6 +201,7 @@ static bool print_query(const Invocation *invocation, const StackSource *source,
   Phrases notes = stack_notes(tree);
   VEC_EACH (note, &notes.all) warn_user("%s", *note);
   phrases_free(&notes);
+  if (tree->paths.stacks.count) warn_of_missing_symbols(source);
   bool printed = true;
   if (request_has(request, "pprof")) {
     printed = write_pprof(tree, request_text(request, "pprof"), error);

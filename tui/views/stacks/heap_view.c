@@ -1,0 +1,25 @@
+#include "tui/cli/stack_flags.h"
+#include "tui/views/stacks/stack_screen.h"
+
+static const Hint hints[] = {{ACTION_LEFT, "fold", ACTION_RIGHT},
+                             {ACTION_LEAKS, "leaks", 0},
+                             {ACTION_BOTTOM_UP, "bottom-up", 0},
+                             {ACTION_FLAME, "flame", 0},
+                             {ACTION_PREVIOUS, "dump", ACTION_NEXT},
+                             {ACTION_MEASURE, "measure", 0},
+                             {ACTION_UNFOLD_HEAVIEST, "heaviest", 0},
+                             {ACTION_SINCE, NULL, 0},
+                             STACK_HINTS,
+                             {0}};
+
+static void open_heap(View *view, const Opening *opening) {
+  stack_screen_open(view, opening, PROFILE_HEAP);
+}
+
+const ViewClass heap_view = {.name = "heap",
+                             .title = "Heap",
+                             .key = '4',
+                             .options = heap_view_options,
+                             .hints = hints,
+                             .open = open_heap,
+                             STACK_SCREEN_OPERATIONS};

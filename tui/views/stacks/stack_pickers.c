@@ -1,0 +1,92 @@
+// The pickers of a process, a heap, a thread and a dump, which offer only what has samples.
+#include <inttypes.h>
+
+#include "model/callstacks/choices.h"
+#include "tui/views/stacks/stack_screen.h"
+
+// Offers `everything`, whose value is NO_ID, and the choices, whose values are their ids.
+static void offer(StackScreen *screen, const char *title, const char *everything,
+                  StackChoices choices, Id current, void (*accept)(View *view, int64_t value)) {
+  Arena arena = {0};
+  VEC(Choice) offered = {0};
+  vec_push(&offered, (Choice){everything, NULL, NO_ID});
+  VEC_EACH (choice, &choices.all) {
+    const char *detail =
+        screen->kind == PROFILE_HEAP
+            ? arena_format(&arena, "%s", format_size(choice->weight).text)
+            : arena_format(&arena, "%s samples", format_count(choice->weight).text);
+    vec_push(&offered, (Choice){choice->label.text, detail, choice->id});
+  }
+  view_pick(&screen->view, title, offered.items, offered.count, current, accept);
+  vec_free(&offered);
+  arena_free(&arena);
+  stack_choices_free(&choices);
+}
+
+static void accept_process(View *view, int64_t upid) {
+  StackQuery *query = &((StackScreen *)view)->query;
+  free(query->thread);
+  free(query->heap);
+  query->thread = query->heap = NULL;
+  scope_set_upid(&view->scope, view->store, (Id)upid);
+  stack_screen_rescope(view);
+}
+
+static void accept_heap(View *view, int64_t name) {
+  StackScreen *screen = (StackScreen *)view;
+  free(screen->query.heap);
+  screen->query.heap = name == NO_ID ? NULL : xstrdup(store_string(view->store, (StringId)name));
+  stack_screen_rebuild(screen);
+}
+
+static void accept_thread(View *view, int64_t utid) {
+  StackScreen *screen = (StackScreen *)view;
+  free(screen->query.thread);
+  screen->query.thread =
+      utid == NO_ID ? NULL : xformat("%" PRId64, thread_tid(view->store, (Id)utid));
+  stack_screen_rebuild(screen);
+}
+
+static void accept_since(View *view, int64_t dump) {
+  StackScreen *screen = (StackScreen *)view;
+  screen->query.since = dump == NO_ID ? 0 : (uint32_t)dump;
+  if (screen->query.dump <= screen->query.since) screen->query.dump = 0;
+  stack_screen_rebuild(screen);
+}
+
+// The one choice that the query has narrowed to, or NO_ID.
+static Id present_choice(const StackScreen *screen, ChoiceKind kind) {
+  if (!screen->query.heap && !screen->query.thread) return NO_ID;
+  StackChoices choices = stack_choices(screen->source, &screen->query, kind);
+  Id id = choices.all.count == 1 ? choices.all.items[0].id : NO_ID;
+  stack_choices_free(&choices);
+  return id;
+}
+
+static void pick_since(StackScreen *screen) {
+  StackChoices dumps = stack_dump_choices(screen->view.store, &screen->query);
+  if (dumps.all.count) dumps.all.count--;
+  offer(screen, "Show the change since", "The start", dumps,
+        screen->query.since ? screen->query.since : NO_ID, accept_since);
+}
+
+bool stack_pickers_act(StackScreen *screen, Action action) {
+  const Scope *scope = &screen->view.scope;
+  StackQuery wider = {.scope = *scope, .dump = screen->query.dump};
+  bool heap = screen->kind == PROFILE_HEAP;
+  if (action == ACTION_PICK_PROCESS) {
+    wider.scope.processes = NULL;
+    offer(screen, "Process", "All processes", stack_choices(screen->source, &wider, CHOOSE_PROCESS),
+          scope_only_process(scope, screen->view.store), accept_process);
+  } else if (action == ACTION_PICK_THREAD) {
+    ChoiceKind kind = heap ? CHOOSE_HEAP : CHOOSE_THREAD;
+    offer(screen, heap ? "Heap" : "Thread", heap ? "All heaps" : "All threads",
+          stack_choices(screen->source, &wider, kind), present_choice(screen, kind),
+          heap ? accept_heap : accept_thread);
+  } else if (action == ACTION_SINCE && heap) {
+    pick_since(screen);
+  } else {
+    return false;
+  }
+  return true;
+}
