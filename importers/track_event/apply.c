@@ -28,6 +28,7 @@ static EventMemory *memory_of(Importer *importer) {
   static const StateSpec SPEC = {sizeof(EventMemory), free_memory};
   EventMemory *memory = states_get(&importer->states, &SPEC);
   if (memory->debug) return memory;
+  memory->descriptors = states_get(&importer->trackers->states, &DESCRIPTORS);
   memory->args.store = importer->store;
   memory->debug = store_intern_string(importer->store, "debug");
   memory->thread_time = store_intern_string(importer->store, "thread_time");
@@ -100,12 +101,14 @@ static bool find_sequence_thread(Event *event) {
 }
 
 static inline bool find_owner(Event *event, SequenceState *state) {
-  uint64_t uuid = fields_has(&event->fields, EVENT_TRACK_UUID)
-                      ? fields_uint(&event->fields, EVENT_TRACK_UUID)
-                      : default_track_uuid(state);
+  EventDefaults *defaults = event_defaults(state);
+  uint64_t uuid = event_track_uuid(&event->fields, defaults);
   event->descriptor = NULL;
   if (!uuid && find_sequence_thread(event)) return true;
-  event->descriptor = descriptor_resolve(event->trackers, uuid);
+  if (!defaults->last_track || defaults->last_track->uuid != uuid) {
+    defaults->last_track = descriptor_resolve(event->trackers, uuid);
+  }
+  event->descriptor = defaults->last_track;
   if (!event->descriptor) return false;
   event->utid = event->descriptor->utid;
   event->upid = event->descriptor->upid;
@@ -135,8 +138,7 @@ static inline int64_t whole_number(double value) {
 // Gives the row of the counter sample, or NO_ID.
 static inline Id push_sample(Event *event, NotedSample sample) {
   Trackers *trackers = event->trackers;
-  const Descriptors *descriptors = states_get(&trackers->states, &DESCRIPTORS);
-  Descriptor *counter = descriptors->all.items[sample.descriptor];
+  Descriptor *counter = event->memory->descriptors->all.items[sample.descriptor];
   if (!counter->resolved && !descriptor_resolve(trackers, counter->uuid)) {
     stat_count(event->store, STAT_track_event_invalid_track_hierarchy);
     return NO_ID;

@@ -28,6 +28,17 @@ Descriptor descriptor_blank(uint64_t uuid) {
                       .lanes = NO_ID};
 }
 
+// Machines have uuids of their own.
+static uint64_t descriptor_key(const Trackers *trackers, uint64_t uuid) {
+  return uuid + trackers->machine * UINT64_C(0x9E3779B97F4A7C15);
+}
+
+Descriptor *descriptors_find(Trackers *trackers, uint64_t uuid) {
+  const Descriptors *descriptors = states_get(&trackers->states, &DESCRIPTORS);
+  const uint64_t *index = map_find(&descriptors->by_uuid, descriptor_key(trackers, uuid));
+  return index ? descriptors->all.items[*index] : NULL;
+}
+
 static bool describe_one_track(const Descriptor *a, const Descriptor *b) {
   return a->parent_uuid == b->parent_uuid && a->pid == b->pid && a->tid == b->tid &&
          a->kind == b->kind && a->merge == b->merge && a->merge_key == b->merge_key &&
@@ -40,7 +51,8 @@ Descriptor *descriptors_add(Trackers *trackers, const Descriptor *descriptor) {
     Descriptors *descriptors = states_get(&trackers->states, &DESCRIPTORS);
     known = arena_alloc(&descriptors->arena, sizeof *known);
     *known = *descriptor;
-    map_put(&descriptors->by_uuid, descriptor_key(trackers, known->uuid), descriptors->all.count);
+    known->index = (Id)descriptors->all.count;
+    map_put(&descriptors->by_uuid, descriptor_key(trackers, known->uuid), known->index);
     vec_push(&descriptors->all, known);
   } else if (!describe_one_track(known, descriptor)) {
     stat_count(trackers->store, STAT_track_descriptor_conflicting_reservation);
@@ -81,8 +93,9 @@ static void find_owner(Trackers *trackers, Descriptor *descriptor) {
   }
 }
 
-Descriptor *descriptor_resolve_first(Trackers *trackers, uint64_t uuid) {
+Descriptor *descriptor_resolve(Trackers *trackers, uint64_t uuid) {
   Descriptor *descriptor = descriptors_find(trackers, uuid);
+  if (descriptor && descriptor->resolved) return descriptor;
   if (!descriptor) {
     Descriptor blank = descriptor_blank(uuid);
     if (!uuid) blank.name = store_intern_string(trackers->store, "Default Track");
@@ -138,22 +151,21 @@ static Id find_lanes(Trackers *trackers, const Descriptor *descriptor, StringId 
 
 static Id source_args(Store *store, const Descriptor *descriptor) {
   static const char *const ORDERINGS[] = {NULL, "lexicographic", "chronological", "explicit"};
-  Arg args[5] = {{store_intern_string(store, "source"), .type = ARG_STRING,
-                  .string = store_intern_string(store, "descriptor")},
-                 {store_intern_string(store, "trace_id"), .type = ARG_INT,
-                  .integer = (int64_t)descriptor->uuid}};
+  Arg args[5] = {
+      arg_of_string(store_intern_string(store, "source"), store_intern_string(store, "descriptor")),
+      arg_of(store_intern_string(store, "trace_id"), ARG_INT, (int64_t)descriptor->uuid)};
   size_t count = 2, ordering = (size_t)descriptor->child_ordering;
   if (ordering && ordering < COUNT_OF(ORDERINGS)) {
-    args[count++] = (Arg){store_intern_string(store, "child_ordering"), .type = ARG_STRING,
-                          .string = store_intern_string(store, ORDERINGS[ordering])};
+    args[count++] = arg_of_string(store_intern_string(store, "child_ordering"),
+                                  store_intern_string(store, ORDERINGS[ordering]));
   }
   if (descriptor->sibling_rank != NO_INT) {
-    args[count++] = (Arg){store_intern_string(store, "sibling_order_rank"), .type = ARG_INT,
-                          .integer = descriptor->sibling_rank};
+    args[count++] =
+        arg_of(store_intern_string(store, "sibling_order_rank"), ARG_INT, descriptor->sibling_rank);
   }
   if (descriptor->description) {
-    args[count++] = (Arg){store_intern_string(store, "description"), .type = ARG_STRING,
-                          .string = descriptor->description};
+    args[count++] =
+        arg_of_string(store_intern_string(store, "description"), descriptor->description);
   }
   return arg_sets_add(&store->args, args, count);
 }

@@ -8,6 +8,7 @@ typedef enum { MERGE_BY_NAME, MERGE_NEVER, MERGE_BY_KEY } MergeBehaviour;
 
 typedef struct Descriptor {
   uint64_t uuid, parent_uuid;
+  Id index;          // In Descriptors.all.
   int64_t pid, tid;  // NO_INT unless it describes a process or a thread.
   DescribedKind kind;
   StringId name, description;
@@ -45,26 +46,11 @@ Descriptor descriptor_blank(uint64_t uuid);
 // Records a descriptor or checks a repeat of one. Gives the one that stands.
 Descriptor *descriptors_add(Trackers *trackers, const Descriptor *descriptor);
 
-// Machines have uuids of their own.
-static inline uint64_t descriptor_key(const Trackers *trackers, uint64_t uuid) {
-  return uuid + trackers->machine * UINT64_C(0x9E3779B97F4A7C15);
-}
-
 // NULL if the uuid has not been described.
-static inline Descriptor *descriptors_find(Trackers *trackers, uint64_t uuid) {
-  const Descriptors *descriptors = states_get(&trackers->states, &DESCRIPTORS);
-  const uint64_t *index = map_find(&descriptors->by_uuid, descriptor_key(trackers, uuid));
-  return index ? descriptors->all.items[*index] : NULL;
-}
-
-Descriptor *descriptor_resolve_first(Trackers *trackers, uint64_t uuid);
-
+Descriptor *descriptors_find(Trackers *trackers, uint64_t uuid);
 // The descriptor, with its owner known. One never described is a global track. NULL if its
 // ancestors are missing, too many, or in a loop.
-static inline Descriptor *descriptor_resolve(Trackers *trackers, uint64_t uuid) {
-  Descriptor *descriptor = descriptors_find(trackers, uuid);
-  return descriptor && descriptor->resolved ? descriptor : descriptor_resolve_first(trackers, uuid);
-}
+Descriptor *descriptor_resolve(Trackers *trackers, uint64_t uuid);
 
 typedef enum { LANE_BEGIN, LANE_END, LANE_INSTANT } LaneUse;
 

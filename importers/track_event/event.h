@@ -71,8 +71,28 @@ typedef struct __attribute__((packed)) {
   double value;
 } NotedSample;
 
-// The uuid of the sequence's default track, or 0.
-uint64_t default_track_uuid(SequenceState *state);
+// A sequence's TrackEventDefaults, and the descriptors that its events used last.
+typedef struct {
+  bool decoded;
+  uint64_t track_uuid;       // Or 0.
+  uint64_t *extra_uuids[2];  // For integers and for doubles.
+  size_t extra_counts[2];
+  Descriptor *last_track, *last_counter;
+} EventDefaults;
+
+extern const StateSpec EVENT_DEFAULTS;
+void event_defaults_decode(EventDefaults *defaults, Text packet_defaults);
+
+static inline EventDefaults *event_defaults(SequenceState *state) {
+  EventDefaults *defaults = states_get(&state->states, &EVENT_DEFAULTS);
+  if (!defaults->decoded) event_defaults_decode(defaults, state->defaults);
+  return defaults;
+}
+
+static inline uint64_t event_track_uuid(const Fields *fields, const EventDefaults *defaults) {
+  return fields_has(fields, EVENT_TRACK_UUID) ? fields_uint(fields, EVENT_TRACK_UUID)
+                                              : defaults->track_uuid;
+}
 
 typedef struct {
   StringId file, function;
@@ -83,6 +103,7 @@ typedef enum { LOCATION_OF_EVENT, LOCATION_OF_POST, LOCATION_OF_LOG, LOCATION_US
 
 // What is kept from one event to the next.
 typedef struct {
+  const Descriptors *descriptors;
   ArgList args;
   StringId debug, thread_time, instruction_count;
   StringId location_keys[LOCATION_USES][3];  // Of the file, the function and the line.

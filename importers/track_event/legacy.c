@@ -117,8 +117,8 @@ static void apply_complete(Event *event) {
 
 static Id flow_args(const Event *event) {
   Store *store = event->store;
-  Arg args[] = {{store_intern_string(store, "name"), .type = ARG_STRING, .string = event->name},
-                {store_intern_string(store, "cat"), .type = ARG_STRING, .string = event->category}};
+  Arg args[] = {arg_of_string(store_intern_string(store, "name"), event->name),
+                arg_of_string(store_intern_string(store, "cat"), event->category)};
   return arg_sets_add(&store->args, args, COUNT_OF(args));
 }
 

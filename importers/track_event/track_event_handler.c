@@ -5,17 +5,11 @@
 
 enum { TRACK_EVENT = 11, TRACK_EVENT_DEFAULTS = 11, MOST_EXTRA_COUNTERS = 32 };
 
-typedef struct {
-  bool decoded;
-  uint64_t track_uuid;
-  uint64_t *extra_uuids[2];  // For integers and for doubles.
-  size_t extra_counts[2];
-} Defaults;
-
 // The event being read, and the note being made for it.
 typedef struct {
   Importer *importer;
   SequenceState *state;
+  EventDefaults *defaults;
   size_t note_length, sample_count;
   char note[2 * sizeof(int64_t) + (MOST_EXTRA_COUNTERS + 1) * sizeof(NotedSample)];
   Fields fields;
@@ -31,12 +25,14 @@ static size_t list_uuids(const Fields *fields, unsigned number, uint64_t *uuids)
 }
 
 static void free_defaults(void *state) {
-  Defaults *defaults = state;
+  EventDefaults *defaults = state;
   free(defaults->extra_uuids[0]);
   free(defaults->extra_uuids[1]);
 }
 
-static void decode_defaults(Defaults *defaults, Text packet_defaults) {
+const StateSpec EVENT_DEFAULTS = {sizeof(EventDefaults), free_defaults};
+
+void event_defaults_decode(EventDefaults *defaults, Text packet_defaults) {
   defaults->decoded = true;
   Field field;
   if (!wire_find(packet_defaults, TRACK_EVENT_DEFAULTS, &field)) return;
@@ -51,15 +47,6 @@ static void decode_defaults(Defaults *defaults, Text packet_defaults) {
     defaults->extra_counts[kind] = count;
   }
 }
-
-static inline const Defaults *defaults_of(SequenceState *state) {
-  static const StateSpec SPEC = {sizeof(Defaults), free_defaults};
-  Defaults *defaults = states_get(&state->states, &SPEC);
-  if (!defaults->decoded) decode_defaults(defaults, state->defaults);
-  return defaults;
-}
-
-uint64_t default_track_uuid(SequenceState *state) { return defaults_of(state)->track_uuid; }
 
 // Counts why the event is lost, and gives false.
 static bool drop(const Reading *reading, Stat reason) {
@@ -116,10 +103,10 @@ static bool read_thread_counts(Reading *reading) {
 
 // False if the uuid is not that of a counter.
 static inline bool note_sample(Reading *reading, uint64_t uuid, double value) {
-  Trackers *trackers = reading->importer->trackers;
-  const Descriptors *descriptors = states_get(&trackers->states, &DESCRIPTORS);
-  Id index = map_get_id(&descriptors->by_uuid, descriptor_key(trackers, uuid));
-  const Descriptor *counter = index == NO_ID ? NULL : descriptors->all.items[index];
+  Descriptor *counter = reading->defaults->last_counter;
+  if (!counter || counter->uuid != uuid) {
+    counter = reading->defaults->last_counter = descriptors_find(reading->importer->trackers, uuid);
+  }
   if (!counter || counter->kind != DESCRIBES_COUNTER) return false;
   if (counter->multiplier > 0) value *= (double)counter->multiplier;
   if (counter->is_incremental) {
@@ -129,7 +116,7 @@ static inline bool note_sample(Reading *reading, uint64_t uuid, double value) {
     value += field_double(&(Field){.value = *bits});
     memcpy(bits, &value, sizeof value);
   }
-  note(reading, &(NotedSample){index, value}, sizeof(NotedSample));
+  note(reading, &(NotedSample){counter->index, value}, sizeof(NotedSample));
   reading->sample_count++;
   return true;
 }
@@ -137,7 +124,7 @@ static inline bool note_sample(Reading *reading, uint64_t uuid, double value) {
 // A value with no track to go on is lost by itself, and the event is kept.
 static inline void read_extra_counters(Reading *reading, bool doubles) {
   const Fields *fields = &reading->fields;
-  const Defaults *defaults = defaults_of(reading->state);
+  const EventDefaults *defaults = reading->defaults;
   const uint64_t *uuids = defaults->extra_uuids[doubles];
   size_t count = defaults->extra_counts[doubles];
   uint64_t own[MOST_EXTRA_COUNTERS];
@@ -159,8 +146,7 @@ static inline void read_extra_counters(Reading *reading, bool doubles) {
 
 static bool read_own_counter(Reading *reading) {
   const Fields *fields = &reading->fields;
-  uint64_t uuid = fields_has(fields, EVENT_TRACK_UUID) ? fields_uint(fields, EVENT_TRACK_UUID)
-                                                       : default_track_uuid(reading->state);
+  uint64_t uuid = event_track_uuid(fields, reading->defaults);
   bool integer = fields_has(fields, EVENT_COUNTER_VALUE);
   double value = integer ? (double)fields_int(fields, EVENT_COUNTER_VALUE)
                          : fields_double(fields, EVENT_DOUBLE_COUNTER_VALUE);
@@ -187,6 +173,7 @@ static void read_event(Importer *importer, const Packet *packet) {
   Reading reading;  // Too large to zero for every event.
   reading.importer = importer;
   reading.state = packet->state;
+  reading.defaults = event_defaults(packet->state);
   reading.note_length = reading.sample_count = 0;
   int64_t ts;
   if (!read_fields(&reading, packet, &ts)) return;
