@@ -12,9 +12,11 @@ function(list_stems output glob macro)
   file(CONFIGURE OUTPUT ${GENERATED}/${output} CONTENT "${lines}")
 endfunction()
 
-# Writes an #include to OUTPUT for each file that matches GLOB.
-function(list_includes output glob)
+# Writes an #include to OUTPUT for FIRST, then for each other file that matches GLOB.
+function(list_includes output first glob)
   file(GLOB files RELATIVE ${CMAKE_SOURCE_DIR} CONFIGURE_DEPENDS ${glob})
+  list(PREPEND files ${first})
+  list(REMOVE_DUPLICATES files)
   list(TRANSFORM files REPLACE "(.+)" "#include \"\\1\"\n")
   string(JOIN "" lines ${files})
   file(CONFIGURE OUTPUT ${GENERATED}/${output} CONTENT "${lines}")

@@ -3,7 +3,7 @@
 const char *entry_kind_name(EntryKind kind) {
   static const char *const names[] = {
       [ENTRY_TABLE] = "table",       [ENTRY_VIEW] = "view",
-      [ENTRY_FUNCTION] = "function", [ENTRY_TABLE_FUNCTION] = "table function",
+      [ENTRY_FUNCTION] = "function", [ENTRY_TABLE_FUNCTION] = "function",
       [ENTRY_MACRO] = "macro",       [ENTRY_MODULE] = "module"};
   return names[kind];
 }

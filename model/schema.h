@@ -3,7 +3,7 @@
 
 #include "sql/engine/catalog.h"
 
-// "table", "view", "function", "table function", "macro" or "module".
+// "table", "view", "function", "macro" or "module".
 const char *entry_kind_name(EntryKind kind);
 // False for a helper: a name that begins with `_`, unless a module documents it or the user made
 // it.

@@ -22,6 +22,9 @@ foreach(test ${tests})
   set_tests_properties(${name} PROPERTIES TIMEOUT 300)
 endforeach()
 
+add_executable(key_latency bench/key_latency.c)
+target_link_libraries(key_latency PRIVATE test_support)
+
 add_test(NAME layers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/layers ${CMAKE_SOURCE_DIR})
 
 if(TRACEDIG_FUZZ)

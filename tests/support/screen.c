@@ -152,8 +152,12 @@ static VTermScreenCell cell_at(const Screen *screen, int x, int y) {
   return cell;
 }
 
-// Ctrl-L asks for a repaint, which the program does once it has handled the keys before it. The
-// top right corner holds a spinner while a job runs.
+// The top right corner holds one while a job runs.
+static bool shows_spinner(const Screen *screen) {
+  return cell_at(screen, screen->width - 1, 0).chars[0] > ' ';
+}
+
+// Ctrl-L asks for a repaint, which the program does once it has handled the keys before it.
 Screen *screen_settled(Screen *screen) {
   int64_t since_ms = clock_ms();
   while (!text_contains(output_since(screen, 0), FRAME_END))
@@ -167,7 +171,7 @@ Screen *screen_settled(Screen *screen) {
            !text_ends_with(after, FRAME_END)) {
       keep_waiting(screen, since_ms, "a repaint");
     }
-    if (cell_at(screen, screen->width - 1, 0).chars[0] <= ' ') return screen;
+    if (!shows_spinner(screen)) return screen;
     keep_waiting(screen, since_ms, "a job to end");
   }
 }
@@ -192,6 +196,19 @@ void screen_press(Screen *screen, const char *keys) {
   for (Text rest = text_of(keys); rest.length;) {
     screen_type(screen, key_sequence(screen, key_named(text_cut(&rest, ' '))));
   }
+}
+
+KeyTimes screen_time_key(Screen *screen, Text name) {
+  size_t start = screen->output.length;
+  int64_t since_ms = clock_ms();
+  screen_send(screen, key_sequence(screen, key_named(name)));
+  while (!text_ends_with(output_since(screen, start), FRAME_END))
+    keep_waiting(screen, since_ms, "a frame");
+  KeyTimes times = {.frame_ms = clock_ms() - since_ms};
+  while (shows_spinner(screen)) keep_waiting(screen, since_ms, "a job to end");
+  times.done_ms = clock_ms() - since_ms;
+  screen_settled(screen);
+  return times;
 }
 
 void screen_paste(Screen *screen, const char *text) {

@@ -45,6 +45,13 @@ const char *screen_clipboard(Screen *screen);
 #define assert_shows(screen, text) assert_contains(screen_text(screen), text)
 #define assert_hides(screen, text) assert_lacks(screen_text(screen), text)
 
+typedef struct {
+  int64_t frame_ms, done_ms;
+} KeyTimes;
+
+// Presses one key, for the benchmark: the time to the next frame, and to the first with no job.
+KeyTimes screen_time_key(Screen *screen, Text name);
+
 // For tests of the terminal itself.
 int screen_pid(const Screen *screen);
 // Waits until the program has stopped, and continues it as a shell's `fg` does.

@@ -30,7 +30,7 @@ static Tabs place_tabs(const App *app, int letters, const char *gap) {
     Tab *tab = &placed.tabs[placed.count++];
     *tab = (Tab){class, placed.end, {{0}}};
     bool current = class == current_tab(app);
-    snprintf(tab->label.text, sizeof tab->label.text, current ? "[%c%s%.*s]" : " %c%s%.*s", *key,
+    snprintf(tab->label.text, sizeof tab->label.text, current ? " [%c%s%.*s]" : " %c%s%.*s", *key,
              current ? " " : gap, current ? 20 : letters, class->title);
     placed.end += (int)strlen(tab->label.text);
   }
@@ -62,8 +62,8 @@ static void draw_tab_line(const App *app, Canvas line) {
   if (view_is_busy(current_view(app))) draw_spinner(corner);
   for (const Tab *tab = tabs.tabs; tab < tabs.tabs + tabs.count; tab++) {
     bool current = tab->class == current_tab(app);
-    canvas_string(line, tab->x, 0, current ? ROLE_ACCENT | STYLE_FILLED : ROLE_TEXT,
-                  tab->label.text);
+    canvas_string(line, tab->x + 1, 0, current ? ROLE_ACCENT | STYLE_FILLED : ROLE_TEXT,
+                  tab->label.text + 1);
     if (!current) canvas_restyle(canvas_part(line, tab->x + 1, 0, 1, 1), ROLE_ACCENT | STYLE_BOLD);
   }
   canvas_take_left(&line, tabs.end + 2);

@@ -54,25 +54,38 @@ static bool help_input(Overlay *overlay, View *view, const Input *input) {
   return list_act(&help->lines, action == ACTION_TOGGLE ? ACTION_PAGE_DOWN : action);
 }
 
+static int draw_entry(Canvas box, int y, Text term, Text meaning) {
+  canvas_text(box, 2, y, ROLE_ACCENT | STYLE_BOLD, term);
+  canvas_text(box, 2 + KEYS_WIDTH, y, ROLE_TEXT, meaning);
+  return y + 1;
+}
+
+static int draw_actions(Canvas box, int y, const Action *first, const Action *end) {
+  for (; first < end; first++)
+    y = draw_entry(box, y, text_of(action_keys(*first)), text_of(action_description(*first)));
+  return y;
+}
+
+// Draws from line `y`, and gives the line that follows.
+static int draw_help(Canvas box, int y, const View *view, const Actions *actions) {
+  canvas_string(box, 1, y, STYLE_HEADING, view->class->title);
+  y = draw_actions(box, y + 1, actions->items, actions->items + actions->own);
+  for (Text notes = text_of(view->class->notes); notes.length;) {
+    Text line = text_cut(&notes, '\n'), term = text_cut(&line, '\t');
+    y = draw_entry(box, y, term, line);
+  }
+  canvas_string(box, 1, y + 1, STYLE_HEADING, "Everywhere");
+  return draw_actions(box, y + 2, actions->items + actions->own, actions->items + actions->count);
+}
+
 static void help_draw(Overlay *overlay, View *view, Canvas body, Canvas bottom_line) {
   Help *help = (Help *)overlay;
-  const Actions *actions = &help->actions;
-  size_t lines = actions->count + 3;
+  size_t lines = (size_t)draw_help((Canvas){0}, 0, view, &help->actions);
   Canvas box = draw_box(body, HELP_WIDTH, (int)lines, "Keys");
   list_set(&help->lines, lines - (size_t)MAX(box.height, 1) + 1, help->lines.selected);
   help->lines.height = box.height;
   draw_scroll_bar(canvas_take_right(&box, 1), &(List){.count = lines, .top = help->lines.selected});
-
-  int y = -(int)help->lines.selected;
-  canvas_string(box, 1, y++, STYLE_HEADING, view->class->title);
-  for (size_t i = 0; i < actions->count; i++, y++) {
-    if (i == actions->own) {
-      canvas_string(box, 1, y + 1, STYLE_HEADING, "Everywhere");
-      y += 2;
-    }
-    canvas_string(box, 2, y, ROLE_ACCENT | STYLE_BOLD, action_keys(actions->items[i]));
-    canvas_string(box, 2 + KEYS_WIDTH, y, ROLE_TEXT, action_description(actions->items[i]));
-  }
+  draw_help(box, -(int)help->lines.selected, view, &help->actions);
   canvas_string(bottom_line, 1, 0, ROLE_MUTED, "↑↓ scroll  Esc close");
 }
 

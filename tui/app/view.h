@@ -42,6 +42,7 @@ typedef struct {
   size_t size;        // Of the view's own struct, whose first member is a View. It starts zeroed.
   const Option *options;  // Its flags after --view: those of its command.
   const Hint *hints;
+  const char *notes;  // For the help, after the actions: lines of a term, a tab, and its meaning.
 
   // If it starts a job, the view is not drawn and its keys are held until that job has ended.
   void (*open)(View *view, const Opening *opening);

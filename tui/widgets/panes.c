@@ -114,7 +114,12 @@ Canvas draw_box(Canvas canvas, int width, int height, const char *title) {
   height = MIN(height + 2, canvas.height);
   Canvas box =
       canvas_part(canvas, (canvas.width - width) / 2, (canvas.height - height) / 2, width, height);
-  canvas_clear(box, ROLE_TEXT);
+  canvas_restyle(canvas, ROLE_MUTED);
+  // A sliver of the view at either side would only distract.
+  canvas_clear(canvas.width - width < 8
+                   ? canvas_part(canvas, 0, (canvas.height - height) / 2, canvas.width, height)
+                   : box,
+               ROLE_TEXT);
   draw_rule(canvas_part(box, 1, 0, width - 2, 1), title);
   draw_rule(canvas_row(box, height - 1), NULL);
   for (int y = 0; y < height; y++) {

@@ -25,5 +25,6 @@ int draw_name(Canvas cell, int x, Style style, Text name, Pattern *search);
 // config that record what is missing.
 void draw_nothing(Canvas canvas, const char *why, const char *config);
 
-// A bordered box in the middle of `canvas`, at most this large inside. Gives the blank inside.
+// Dims `canvas` and draws a bordered box in its middle, at most this large inside. Gives the blank
+// inside.
 Canvas draw_box(Canvas canvas, int width, int height, const char *title);

@@ -117,8 +117,8 @@ static void draw_row(void *context, size_t index, const Canvas *cells) {
                                                                                  : BRANCH_FOLDED;
   draw_name(cells[0], draw_branch(cells[0], row->member != NULL, 0, branch),
             row->member ? ROLE_TEXT : STYLE_BOLD, text_of(name_of(row)), browser->search);
-  canvas_string(cells[1], 0, 0, ROLE_ACCENT,
-                row->member ? row->member->type : entry_kind_name(entry->kind));
+  const char *kind = row->member ? row->member->type : entry_kind_name(entry->kind);
+  canvas_text(cells[1], 0, 0, ROLE_ACCENT, (Text){kind, strcspn(kind, "(")});
   canvas_string(cells[2], 0, 0, ROLE_MUTED, description_of(row));
 }
 
@@ -137,8 +137,8 @@ static void draw_detail(const BrowserRow *row, Canvas *canvas) {
 }
 
 void browser_draw(Browser *browser, Canvas canvas, bool focused, Pattern *search) {
-  static const SheetColumn columns[] = {{"NAME", 28, .stretch = 1, .most = 48},
-                                        {"TYPE", 9, .stretch = 1, .most = 14, .optional = 2},
+  static const SheetColumn columns[] = {{"NAME", 26, .stretch = 1, .most = 48},
+                                        {"TYPE", 9, .optional = 2},
                                         {"MEANING", 24, .stretch = 4, .optional = 1}};
   browser->list.unfocused = !focused;
   if (focused && selection(browser)) draw_detail(selection(browser), &canvas);

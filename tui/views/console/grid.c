@@ -8,7 +8,7 @@
 enum {
   MARGIN = 2,
   GAP = 2,
-  WIDEST = 48,
+  WIDEST = 32,
   MEASURED_ROWS = 256,
   LONGEST_SHOWN = 2000,
   DETAIL_LINES = 2
@@ -93,7 +93,9 @@ static void place_columns(Grid *grid, int room, int limit) {
   grid->first_column = first;
   int x = MARGIN;
   for (size_t i = 0; i < grid->columns.count; i++) {
-    columns[i].x = i >= first && x < MARGIN + room ? x : -1;
+    // A number cut short would read as another.
+    int needed = columns[i].numeric && i != grid->column ? MIN(columns[i].width, limit) : 1;
+    columns[i].x = i >= first && x + needed <= MARGIN + room ? x : -1;
     if (i >= first) x += MIN(columns[i].width, limit) + GAP;
   }
 }

@@ -62,8 +62,7 @@ static void add_outcome(const Console *console, Buffer *out) {
   } else {
     buffer_add_string(out, "Done");
   }
-  buffer_format(out, " · %s ·",
-                console->took_ms ? format_duration(console->took_ms * 1000000).text : "<1 ms");
+  buffer_format(out, " · %s ms ·", console->took_ms ? format_count(console->took_ms).text : "<1");
   add_on_one_line(out, result->statement);
 }
 
@@ -262,6 +261,12 @@ const ViewClass sql_view = {
     .size = sizeof(Console),
     .options = (const Option[]){{"sql", OPTION_TEXT, "SQL", "run this first"}, {0}},
     .hints = schema_hints,
+    .notes =
+        "Enter\twhile typing: run a statement that ends in ; or break the line\n"
+        "Tab\tcomplete a table, column, function or module\n"
+        "Up Down\tfrom the first or last line: go through the history\n"
+        "Ctrl-O Ctrl-X\tbreak the line in any case; clear the text\n"
+        "Ctrl-W U K\tdelete a word, to the line's start, to its end\n",
     .open = open_console,
     .close = close_console,
     .draw = draw,
