@@ -5,6 +5,8 @@
 
 #define DO_FRAME TEXT("Choreographer#doFrame")
 enum { PERIOD_AT_60_HZ = 16666667 };
+// How far the slices of a frame that lost its end are looked for.
+enum { LONGEST_LOST_FRAME = 1000000000 };
 
 typedef enum { STAGE_NONE, STAGE_PREPARE, STAGE_DRAW } Stage;
 
@@ -71,7 +73,9 @@ static void add_timeline_frames(Store *store, const IdVec *stages, DrawnFrames *
   for (Id row = 0; row < timeline_frame_rows(store); row++) {
     if (timeline_frame_is_actual(store, row) != 1) continue;
     Id slice = timeline_frame_slice_id(store, row), upid = timeline_frame_upid(store, row);
-    read_until(store, stages, end_of_slice(store, slice), &recent);
+    int64_t dur = slice_dur(store, slice);
+    read_until(store, stages,
+               add_clamped(slice_ts(store, slice), dur < 0 ? LONGEST_LOST_FRAME : dur), &recent);
     uint64_t key = frame_key(upid, token_of(store, row));
     Id expected = map_get_id(&recent.expected, key);
     int64_t budget = expected == NO_ID ? -1 : slice_dur(store, expected);
