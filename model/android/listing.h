@@ -63,7 +63,7 @@ typedef struct {
 
 // For each item, add a row to `cells`.
 Listing *listing_new(const ListKind *kind, Store *store);
-void listing_free(void *listing);
+void listing_free(void *result);
 
 // The position of a column; `column_count` if the list lacks it.
 size_t list_column(const ListKind *kind, const char *name);

@@ -66,6 +66,7 @@ static void add_marker(Markers *markers, Id slice) {
 
 // Those of `slices` that start in [from, to).
 static Rows starting_in(const Store *store, const IdVec *slices, int64_t from, int64_t to) {
+  if (!slices->items) return (Rows){0};
   Rows all = {slices->items, slices->count};
   const Table *table = &store->tables[TABLE_slice];
   size_t first = rows_up_to(all, table, COLUMN_slice_ts, subtract_clamped(from, 1));

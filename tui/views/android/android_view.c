@@ -8,13 +8,14 @@ static const ListSource *const sources[] = {&startup_list, &frame_list, &binder_
 
 #define HINTS(enter, notable)                                                           \
   {                                                                                     \
-    {ACTION_PREVIOUS, "list", ACTION_NEXT}, {.action = ACTION_ENTER, .label = (enter)}, \
+    {.action = ACTION_PREVIOUS, .label = "list", .partner = ACTION_NEXT},               \
+        {.action = ACTION_ENTER, .label = (enter)},                                     \
         {.action = ACTION_SHOW_IN_TIMELINE, .label = "timeline"},                       \
         {.action = ACTION_GROUP, .label = "group"},                                     \
         {.action = ACTION_ONLY_NOTABLE, .label = (notable)},                            \
         {.action = ACTION_SHOW_SLICES, .label = "slices"},                              \
-        {ACTION_SORT_PREVIOUS, "sort", ACTION_SORT_NEXT}, {.action = ACTION_REVERSE},   \
-        {.action = ACTION_SHOW_LOGS}, {                                                 \
+        {.action = ACTION_SORT_PREVIOUS, .label = "sort", .partner = ACTION_SORT_NEXT}, \
+        {.action = ACTION_REVERSE}, {.action = ACTION_SHOW_LOGS}, {                     \
       0                                                                                 \
     }                                                                                   \
   }

@@ -65,9 +65,9 @@ bool list_view_act(ListView *view, Action action, const BarColumn *bar);
 // Operations for a ViewClass.
 void list_view_close(View *view);
 void list_view_reload(View *view);
-bool list_view_search(View *view, int direction);
-bool list_view_mouse(View *view, Mouse mouse);
-void list_view_describe(const View *view, Buffer *flags);
+bool list_view_search(View *base, int direction);
+bool list_view_mouse(View *base, Mouse mouse);
+void list_view_describe(const View *base, Buffer *flags);
 
 // The columns of the sheet, each as a column of the listing, or one of these.
 enum { SHEET_BAR = MOST_LIST_COLUMNS, SHEET_MARK };

@@ -164,10 +164,10 @@ static void draw_details(const ListView *view, Canvas *area) {
   int unused = area->height - 3 - (int)MIN(view->list.count, (size_t)area->height);
   int least = LEAST_DETAIL + (source->kind->worker != NULL) + area->height / 40 * 2;
   Canvas pane = take_detail_pane(area, CLAMP(unused, least, MOST_DETAIL), title);
-  StateTimes times =
-      source->kind->worker ? list_result_states(&view->result, row) : (StateTimes){0};
-  if (state_times_total(&times) > 0)
+  if (source->kind->worker && list_view_weight(view, row) > 0) {
+    StateTimes times = list_result_states(&view->result, row);
     draw_states(canvas_take_top(&pane, 1), source->kind->worker, &times);
+  }
   draw_wrapped(pane, 0, ROLE_TEXT, lines);
   free(title);
   buffer_free(&text);
