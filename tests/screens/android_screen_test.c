@@ -41,10 +41,10 @@ TEST(janky_frames_are_marked_and_can_be_shown_alone) {
   screen_press(screen, "]");
   assert_contains(screen_selection(screen), "> !");
   assert_contains(screen_selection(screen), "App Deadline");
-  assert_lacks(screen_line_with(screen, "9.00 ms"), "!");
+  assert_lacks(screen_line_with(screen, "0.700 s"), "!");
   screen_press(screen, "J");
   assert_shows(screen, "[janky]");
-  assert_hides(screen, "9.00 ms");
+  assert_hides(screen, "0.700 s");
   screen_press(screen, "T");
   assert_hides(screen, "Start-ups");
   screen_press(screen, "Esc");
@@ -61,12 +61,12 @@ TEST(lists_sort_search_and_filter) {
   screen_press(screen, "] /");
   screen_type(screen, "flinger");
   screen_press(screen, "Enter");
-  assert_contains(screen_selection(screen), "RenderThread");
+  assert_contains(screen_selection(screen), "cam Render");
   screen_press(screen, "\\");
   screen_type(screen, "getInfo");
   screen_press(screen, "Enter");
   assert_shows(screen, "1 binder call (40.0 ms)");
-  assert_hides(screen, "RenderThread");
+  assert_hides(screen, "cam Render");
   screen_close(screen);
 }
 
