@@ -160,13 +160,13 @@ static void add_site(Buffer *out, const char *lead, const JavaSite *site) {
 static void describe(Store *store, Id row, Buffer *out) {
   Wait wait = wait_at(store, row);
   int64_t ts = slice_ts(store, wait.slice);
-  add_party(out, waiter_of(store, &wait));
-  buffer_add_string(out, " waited ");
   add_duration(out, store, ts, slice_dur(store, wait.slice));
-  buffer_add_string(out, " for a lock held by ");
+  buffer_add_string(out, " waiting for a lock held by ");
   add_party(out, owner_of(store, &wait));
+  buffer_add_byte(out, '\n');
+  add_party(out, waiter_of(store, &wait));
   buffer_format(
-      out, "\nIn %s, for %.*s",
+      out, " of %s wanted %.*s",
       process_label(store, process_of_thread(store, thread_of_slice(store, wait.slice))).text,
       TEXT_ARGS(wait.contention.is_monitor ? MONITOR_MUTEX : wait.contention.lock));
   if (wait.contention.waiters > 0)

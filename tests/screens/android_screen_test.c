@@ -62,6 +62,10 @@ TEST(lists_sort_search_and_filter) {
   screen_type(screen, "flinger");
   screen_press(screen, "Enter");
   assert_contains(screen_selection(screen), "cam Render");
+  screen_press(screen, "/");
+  screen_type(screen, "nowhere");
+  screen_press(screen, "Enter");
+  assert_shows(screen, "No match");
   screen_press(screen, "\\");
   screen_type(screen, "getInfo");
   screen_press(screen, "Enter");

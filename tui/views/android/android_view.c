@@ -148,6 +148,10 @@ const ViewClass android_view = {
     .size = sizeof(AndroidView),
     .options = android_view_options,
     .hints = lists[1].hints,
+    .notes =
+        "States\tof whoever did the work: the app, the binder server or the lock's owner\n"
+        "!\ta frame that was visibly late or dropped\n"
+        "12 ms+\tit never ended",
     .open = open_view,
     .close = list_view_close,
     .draw = draw,

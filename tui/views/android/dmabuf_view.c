@@ -255,6 +255,10 @@ const ViewClass dmabuf_view = {
     .size = sizeof(DmabufView),
     .options = dmabuf_options,
     .hints = hints,
+    .notes =
+        "◀ ▶\tthe buffer is live beyond that edge\n"
+        "▲\tthe cursor: only buffers live then are listed; Esc removes it\n"
+        "gralloc\tcharged to the thread whose binder call the allocator was serving",
     .open = open_view,
     .close = list_view_close,
     .draw = draw,

@@ -16,6 +16,9 @@ typedef struct {
   char *filter;
   const ListSource *const *siblings;
   Id slice, member;  // What to select: the row of a slice, or the one that holds a source's row.
+  Pattern *search;   // If set, the selection then moves to its next match in `direction`.
+  int direction;
+  bool found;
   ListResult result;
   size_t selected;
   int text_widths[MOST_LIST_COLUMNS];
@@ -60,6 +63,24 @@ static size_t find_selection(const Load *load) {
   return 0;
 }
 
+typedef struct {
+  const IdVec *rows;
+  ListSearch search;
+} Finder;
+
+static bool row_is_found(void *context, size_t index) {
+  Finder *finder = context;
+  return list_search_shows(&finder->search, finder->rows->items[index]);
+}
+
+static void find_match(Load *load) {
+  Finder finder = {&load->result.rows, list_search_new(load->result.listing, load->search)};
+  List list = {.count = load->result.rows.count, .selected = load->selected};
+  load->found = list_search(&list, load->direction, row_is_found, &finder);
+  load->selected = list.selected;
+  list_search_free(&finder.search);
+}
+
 static bool load_work(void *context, Progress *progress, __attribute__((unused)) Error *error) {
   Load *load = context;
   count_siblings(load);
@@ -74,6 +95,7 @@ static bool load_work(void *context, Progress *progress, __attribute__((unused))
   if (progress_cancelled(progress)) return true;
   measure_texts(load);
   load->selected = find_selection(load);
+  if (load->search) find_match(load);
   if (load->result.rows.count) list_prepare_details(settings->source, load->store);
   return true;
 }
@@ -88,18 +110,19 @@ static void load_finish(View *base, void *context) {
   memcpy(view->text_widths, load->text_widths, sizeof view->text_widths);
   memcpy(view->sibling_counts, load->sibling_counts, sizeof view->sibling_counts);
   list_set(&view->list, view->result.rows.count, load->selected);
+  if (load->search && !load->found) view_notice(base, "No match");
 }
 
 static void load_free(void *context) {
   Load *load = context;
   list_result_free(&load->result);
   scope_free(&load->scope);
+  pattern_free(load->search);
   free(load->filter);
   free(load);
 }
 
-static void start_load(ListView *view, Id slice, Id member) {
-  static const JobClass job = {"Listing", load_work, load_finish, .free = load_free};
+static Load *new_load(const ListView *view, Id slice, Id member) {
   const View *base = &view->view;
   Load *load = NEW(Load);
   *load = (Load){base->store,
@@ -109,6 +132,11 @@ static void start_load(ListView *view, Id slice, Id member) {
                  view->siblings,
                  slice,
                  .member = member};
+  return load;
+}
+
+static void start_load(ListView *view, Load *load) {
+  static const JobClass job = {"Listing", load_work, load_finish, .free = load_free};
   view_start_job(&view->view, &job, load);
 }
 
@@ -120,17 +148,21 @@ const ListItem *list_view_item(const ListView *view) {
   return view->list.count ? &view->result.listing->items.items[list_view_row(view)] : NULL;
 }
 
+static Id selected_member(const ListView *view) {
+  if (!view->list.count || view->wanted.source != view->shown.source) return NO_ID;
+  return list_result_member(&view->result, list_view_row(view));
+}
+
 // The first row stays selected, since it is there that a new order is read from.
 void list_view_load(ListView *view, Id slice) {
-  bool keeps = view->list.selected && view->wanted.source == view->shown.source;
-  start_load(view, slice, keeps ? list_result_member(&view->result, list_view_row(view)) : NO_ID);
+  start_load(view, new_load(view, slice, view->list.selected ? selected_member(view) : NO_ID));
 }
 
 void list_view_reload(View *view) { list_view_load((ListView *)view, NO_ID); }
 
 void list_view_switch(ListView *view, const ListSource *source) {
   view->wanted = (ListSettings){source, .live_at = NO_INT};
-  start_load(view, NO_ID, NO_ID);
+  start_load(view, new_load(view, NO_ID, NO_ID));
 }
 
 static void set_sort(ListSettings *settings, const char *column, bool reversed) {
@@ -195,7 +227,7 @@ static void enter_group(ListView *view) {
   view->wanted.grouping = NULL;
   view->outer.within = NULL;
   set_sort(&view->wanted, NULL, false);
-  start_load(view, NO_ID, NO_ID);
+  start_load(view, new_load(view, NO_ID, NO_ID));
 }
 
 static void leave_group(ListView *view) {
@@ -203,7 +235,7 @@ static void leave_group(ListView *view) {
   view->wanted.within = NULL;
   view->wanted.grouping = view->outer.grouping;
   set_sort(&view->wanted, view->outer.sort.text, view->outer.reversed);
-  start_load(view, NO_ID, member);
+  start_load(view, new_load(view, NO_ID, member));
 }
 
 Target list_view_target(const ListView *view) {
@@ -257,22 +289,13 @@ bool list_view_act(ListView *view, Action action, const BarColumn *bar) {
   return true;
 }
 
-typedef struct {
-  const ListResult *result;
-  ListSearch search;
-} Finder;
-
-static bool row_is_found(void *context, size_t index) {
-  Finder *finder = context;
-  return list_search_shows(&finder->search, finder->result->rows.items[index]);
-}
-
 bool list_view_search(View *base, int direction) {
   ListView *view = (ListView *)base;
-  Finder finder = {&view->result, list_search_new(view->result.listing, base->search)};
-  bool found = list_search(&view->list, direction, row_is_found, &finder);
-  list_search_free(&finder.search);
-  return found;
+  Load *load = new_load(view, NO_ID, selected_member(view));
+  load->search = pattern_for_search(base->search_text);
+  load->direction = direction;
+  start_load(view, load);
+  return true;
 }
 
 bool list_view_mouse(View *base, Mouse mouse) {

@@ -3,7 +3,7 @@
 
 #include "tui/term/printable.h"
 #include "tui/views/android/list_sheet.h"
-#include "tui/widgets/bars.h"
+#include "tui/views/slices/state_times.h"
 #include "tui/widgets/panes.h"
 
 enum { LEAST_DETAIL = 4, MOST_DETAIL = 9, LEAST_TEXT = 20, LEAST_BAR = 13, MOST_BAR = 40 };
@@ -76,6 +76,24 @@ static SheetColumn sheet_column(const Drawing *drawing, size_t index, Label *tit
   return (SheetColumn){title->text, MIN(most, LEAST_TEXT), 3, most, .optional = is_optional};
 }
 
+// A "NAME (ID)" that does not fit loses its id, and then its start: the end of such a name is what
+// tells the threads of a pool, or the packages of a vendor, apart.
+static void draw_fitted(Canvas cell, Style style, Text text, Pattern *search) {
+  const char *bracket = text.length ? memrchr(text.data, '(', text.length) : NULL;
+  int x = 0;
+  if (printable_width(text) > cell.width && bracket && bracket > text.data + 1 &&
+      bracket[-1] == ' ' &&
+      bracket + 2 + strspn(bracket + 1, "0123456789") == text.data + text.length) {
+    text.length = (size_t)(bracket - 1 - text.data);
+    int excess = printable_width(text) - cell.width;
+    if (excess > 0) {
+      x = canvas_string(cell, 0, 0, style, "…");
+      text = text_skip(text, printable_prefix(text, excess + 1).length);
+    }
+  }
+  draw_name(cell, x, style, text, search);
+}
+
 static void draw_cell(const ListView *view, size_t index, Id row, Canvas cell) {
   const Listing *listing = view->result.listing;
   const ListColumn *column = &listing->kind->columns[index];
@@ -89,7 +107,7 @@ static void draw_cell(const ListView *view, size_t index, Id row, Canvas cell) {
     Style style = !is_jank                               ? ROLE_TEXT
                   : listing->items.items[row].is_notable ? ROLE_BAD
                                                          : ROLE_MUTED;
-    draw_name(cell, 0, style, value.text, view->view.search);
+    draw_fitted(cell, style, value.text, view->view.search);
   } else {
     canvas_string(cell, 0, 0, ROLE_MUTED, "·");
   }
@@ -137,16 +155,9 @@ static void draw_sheet(ListView *view, Canvas area, const BarColumn *bar) {
 }
 
 static void draw_states(Canvas line, const char *whose, const StateTimes *times) {
-  int x = canvas_format(line, 0, 0, ROLE_MUTED, "%c%s:", toupper((unsigned char)*whose), whose + 1);
-  for (StateTimes left = *times; state_times_total(&left) > 0;) {
-    StateKind most = 0;
-    for (StateKind kind = 1; kind < STATE_COUNT; kind++)
-      most = left.ns[kind] > left.ns[most] ? kind : most;
-    x = canvas_string(line, x + 1, 0, state_style(most), state_glyph(most));
-    x = canvas_format(line, x, 0, ROLE_TEXT, " %s %s ", state_label(most),
-                      format_duration(left.ns[most]).text);
-    left.ns[most] = 0;
-  }
+  int x =
+      canvas_format(line, 0, 0, ROLE_MUTED, "%c%s: ", toupper((unsigned char)*whose), whose + 1);
+  flow_state_times(&(Flow){line, x, 0}, times);
 }
 
 static void draw_details(const ListView *view, Canvas *area) {
