@@ -1,6 +1,6 @@
 #include "importers/ftrace/cursor.h"
 
-enum { INTERN_TABLE = 5, LAST_COMPACT_FIELD = 12, PREFETCH_AHEAD = 512 };
+enum { INTERN_TABLE = 5, LAST_COMPACT_FIELD = 12, CACHE_LINE = 64 };
 
 void ftrace_cursor_bind(FtraceCursor *cursor, QueueKind kind, Text compact, bool every_column) {
   // One more than the column that each field of CompactSched is.
@@ -17,7 +17,7 @@ void ftrace_cursor_bind(FtraceCursor *cursor, QueueKind kind, Text compact, bool
                             [11] = 1 + WAKING_COMM,
                             [12] = 1 + WAKING_FLAGS}};
   bool switches = kind == QUEUE_OF_SWITCHES;
-  cursor->column_count = switches ? SWITCH_COLUMNS : every_column ? MAX_COLUMNS : WAKING_FLAGS + 1;
+  cursor->every_column = every_column;
   cursor->rest = wire_of(compact);
   cursor->raw_ts = 0;
   cursor->comms.count = 0;
@@ -34,35 +34,11 @@ void ftrace_cursor_bind(FtraceCursor *cursor, QueueKind kind, Text compact, bool
   }
 }
 
-static bool next_compact(FtraceCursor *cursor, QueueKind kind) {
-  for (size_t i = 0; i < cursor->column_count; i++) {
-    Wire *column = &cursor->columns[i];
-    // Reading on into the next array, and checking afterwards, keeps short arrays on the fast path.
-    Wire wire = {column->at, cursor->rest.end};
-    if (wire_varint(&wire, &cursor->values[i]) && wire.at <= column->end) {
-      column->at = wire.at;
-    } else if (kind == QUEUE_OF_WAKINGS && i == WAKING_FLAGS) {
-      cursor->values[i] = 0;  // Older recorders have no flags.
-    } else {
-      return false;
-    }
-  }
-  cursor->raw_ts += cursor->values[0];
-  return true;
-}
-
-bool ftrace_cursor_next(FtraceCursor *cursor, QueueKind kind) {
-  cursor->left--;
-  if (kind != QUEUE_OF_EVENTS) return next_compact(cursor, kind);
-  Wire rest = cursor->rest;
-  if (rest.end - rest.at > PREFETCH_AHEAD) __builtin_prefetch(rest.at + PREFETCH_AHEAD);
-  bool found = ftrace_next_event(&rest, &cursor->raw_ts, &cursor->body);
-  cursor->rest.at = rest.at;
-  return found;
-}
-
 bool ftrace_cursor_open(FtraceCursor *cursor, QueueKind kind, const Entry *entry,
                         bool every_column) {
+  // The bytes come from main memory, and each length must be read to find the next.
+  size_t wanted = MIN(entry->payload.length, (size_t)PREFETCH_AHEAD * (kind == QUEUE_OF_EVENTS ? 1 : 8));
+  for (size_t i = 0; i < wanted; i += CACHE_LINE) __builtin_prefetch(entry->payload.data + i);
   if (kind == QUEUE_OF_EVENTS) {
     cursor->rest = wire_of(entry->payload);
   } else {

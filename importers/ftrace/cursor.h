@@ -19,7 +19,7 @@ typedef struct {
 
 typedef struct {
   uint32_t left;  // Events after the present one.
-  uint32_t column_count;
+  bool every_column;
   uint64_t raw_ts, offset;
   Wire rest;                     // Of the bundle, or the whole of its compact part.
   Wire body;                     // The present full event's fields.
@@ -60,6 +60,14 @@ typedef struct {
 
 WIRE_INLINE FullEvent ftrace_event_split(Wire body) {
   enum { PID = 2 };
+  // Nearly always the pid, then the payload, and nothing else.
+  Wire wire = {body.at + (body.at != body.end), body.end};
+  uint64_t tid, tag, length;
+  if (body.at != body.end && *body.at == PID << 3 && wire_varint(&wire, &tid) && wire_varint(&wire, &tag) &&
+      (tag & ~(uint64_t)0xFFFFFFF8) == WIRE_BYTES && wire_small_varint(&wire, &length) &&
+      length == (size_t)(wire.end - wire.at)) {
+    return (FullEvent){(uint32_t)tid, true, (uint32_t)(tag >> 3), wire_rest(wire)};
+  }
   FullEvent event = {0};
   for (Field field; wire_next(&body, &field);) {
     if (field.type == WIRE_BYTES) {
@@ -75,9 +83,48 @@ WIRE_INLINE FullEvent ftrace_event_split(Wire body) {
 
 // Stands before the first event of a CompactSched.
 void ftrace_cursor_bind(FtraceCursor *cursor, QueueKind kind, Text compact, bool every_column);
-// Moves to the entry's first event. This and the next give false if an array ends too soon.
+// Moves to the entry's first event. This and ftrace_cursor_next give false if an array ends too soon.
 bool ftrace_cursor_open(FtraceCursor *cursor, QueueKind kind, const Entry *entry, bool every_column);
-bool ftrace_cursor_next(FtraceCursor *cursor, QueueKind kind);
+
+enum { PREFETCH_AHEAD = 512 };
+
+WIRE_INLINE bool ftrace_cursor_step(FtraceCursor *cursor, size_t index) {
+  Wire *column = &cursor->columns[index];
+  // Reading on into the next array, and checking afterwards, keeps short arrays on the fast path.
+  Wire wire = {column->at, cursor->rest.end};
+  if (!wire_varint(&wire, &cursor->values[index]) || wire.at > column->end) return false;
+  column->at = wire.at;
+  return true;
+}
+
+// The same, for an array of numbers that are usually below 128.
+WIRE_INLINE bool ftrace_cursor_small_step(FtraceCursor *cursor, size_t index) {
+  return wire_small_varint(&cursor->columns[index], &cursor->values[index]);
+}
+
+WIRE_INLINE bool ftrace_cursor_next(FtraceCursor *cursor, QueueKind kind) {
+  cursor->left--;
+  if (kind == QUEUE_OF_EVENTS) {
+    Wire rest = cursor->rest;
+    if (rest.end - rest.at > PREFETCH_AHEAD) __builtin_prefetch(rest.at + PREFETCH_AHEAD);
+    bool found = ftrace_next_event(&rest, &cursor->raw_ts, &cursor->body);
+    cursor->rest.at = rest.at;
+    return found;
+  }
+  if (!ftrace_cursor_step(cursor, 0)) return false;
+  cursor->raw_ts += cursor->values[0];
+  if (kind == QUEUE_OF_SWITCHES) {
+    return ftrace_cursor_step(cursor, SWITCH_STATE) && ftrace_cursor_step(cursor, SWITCH_PID) &&
+           ftrace_cursor_small_step(cursor, SWITCH_PRIO) &&
+           ftrace_cursor_small_step(cursor, SWITCH_COMM);
+  }
+  // Older recorders have no flags.
+  if (!ftrace_cursor_small_step(cursor, WAKING_FLAGS)) cursor->values[WAKING_FLAGS] = 0;
+  return ftrace_cursor_step(cursor, WAKING_PID) &&
+         (!cursor->every_column ||
+          (ftrace_cursor_step(cursor, WAKING_CPU) && ftrace_cursor_step(cursor, WAKING_PRIO) &&
+           ftrace_cursor_step(cursor, WAKING_COMM)));
+}
 
 static inline int64_t ftrace_cursor_time(const FtraceCursor *cursor) {
   return (int64_t)(cursor->raw_ts + cursor->offset);

@@ -5,7 +5,7 @@
 
 #include "importers/ftrace/marker.h"
 
-enum { RECENT_NAMES = 1 << 14 };
+enum { RECENT_NAMES = 1 << 14, RECENT_MARKERS = 1 << 12 };
 
 // Two strings with one 64-bit hash are taken to be equal. One that is pushed out of this cache
 // simply gets another token when it comes again.
@@ -14,7 +14,14 @@ typedef struct {
   uint32_t token;
 } RecentName;
 
+// Most markers are word for word one that came a moment before.
+typedef struct {
+  uint64_t hash;
+  uint64_t values[MARKER_VALUES];
+} RecentMarker;
+
 struct Decoder {
+  RecentMarker markers[RECENT_MARKERS];
   RecentName recent[RECENT_NAMES];
   uint32_t token_count;
   NewNames new_names;
@@ -44,27 +51,47 @@ static uint32_t token_of(Decoder *decoder, Text text, bool from_marker) {
   return recent->token;
 }
 
-static void decode_marker(Decoder *decoder, Text payload, Event *event) {
+static void parse_marker(Decoder *decoder, Text payload, uint64_t values[MARKER_VALUES]) {
   enum { BUF = 2 };
-  Text line = {0};
-  Field field;
-  for (Wire wire = wire_of(payload); wire_next(&wire, &field);) {
-    if (field.number == BUF) line = field.bytes;
-  }
-  MarkerText marker = marker_parse(line);
+  Field line;
+  MarkerText marker = marker_parse(wire_find(payload, BUF, &line) ? line.bytes : (Text){0});
   uint32_t name = marker.name.data ? token_of(decoder, marker.name, true) : 0;
   uint32_t track = marker.track_name.data ? token_of(decoder, marker.track_name, true) : 0;
-  event->count = MARKER_VALUES;
-  event->values[MARKER_TGID_PHASE] = pair_key(marker.tgid, (uint8_t)marker.phase);
-  event->values[MARKER_TRACK_NAME] = pair_key(track, name);
-  event->values[MARKER_NUMBER] = marker.cookie;
+  values[MARKER_TGID_PHASE] = pair_key(marker.tgid, (uint8_t)marker.phase);
+  values[MARKER_TRACK_NAME] = pair_key(track, name);
+  values[MARKER_NUMBER] = marker.cookie;
 }
 
-static void decode_fields(Decoder *decoder, Text payload, uint32_t count, Event *event) {
+static void decode_marker(Decoder *decoder, Text payload, Event *event) {
+  uint64_t hash = XXH3_64bits(payload.data, payload.length);
+  RecentMarker *recent = &decoder->markers[hash % RECENT_MARKERS];
+  if (recent->hash != hash) parse_marker(decoder, payload, recent->values);
+  recent->hash = hash;
+  event->count = MARKER_VALUES;
+  memcpy(event->values, recent->values, sizeof recent->values);
+}
+
+// Takes a varint field of up to eight bytes with one load, which may reach past the message up to
+// `limit`. False for any other field.
+static inline bool next_short_varint(Wire *wire, const uint8_t *limit, Field *field) {
+  if (limit - wire->at < 8) return false;
+  uint64_t word;
+  memcpy(&word, wire->at, sizeof word);
+  word = le64toh(word);
+  uint64_t stops = ~word & 0x8080808080808000;
+  if (word & 0x87 || !stops) return false;
+  *field = (Field){(uint8_t)word >> 3, WIRE_VARINT, .value = wire_gather((word & (stops ^ (stops - 1))) >> 8)};
+  wire->at += __builtin_ctzll(stops) / 8 + 1;
+  return true;
+}
+
+static void decode_fields(Decoder *decoder, Text payload, const uint8_t *limit, uint32_t count,
+                          Event *event) {
   memset(event->values, 0, MAX_VALUES * sizeof *event->values);
   unsigned present = 0;
   Wire wire = wire_of(payload);
-  for (Field field; wire_next(&wire, &field);) {
+  Field field;
+  while (wire.at < wire.end && (next_short_varint(&wire, limit, &field) || wire_next(&wire, &field))) {
     uint32_t index = field.number - 1;
     if (index >= count) continue;
     present |= 1u << index;
@@ -76,11 +103,11 @@ static void decode_fields(Decoder *decoder, Text payload, uint32_t count, Event 
   if (!wire_done(wire)) event->type = EVENT_DAMAGED;
 }
 
-static void decode_full(Decoder *decoder, Wire body, Event *event) {
+static void decode_full(Decoder *decoder, const FtraceCursor *cursor, Event *event) {
   static const uint8_t value_counts[EVENT_FIRST_UNKNOWN] = {
 #define COUNT(name, count) [EVENT_##name] = (count),
       APPLIED_EVENTS(COUNT)};
-  FullEvent full = ftrace_event_split(body);
+  FullEvent full = ftrace_event_split(cursor->body);
   event->tid = full.tid;
   event->type = (uint16_t)full.number;
   event->count = 0;
@@ -96,7 +123,7 @@ static void decode_full(Decoder *decoder, Wire body, Event *event) {
   } else if (full.number >= EVENT_FIRST_UNKNOWN) {
     event->type = EVENT_UNKNOWN;
   } else if (value_counts[full.number]) {
-    decode_fields(decoder, full.payload, value_counts[full.number], event);
+    decode_fields(decoder, full.payload, cursor->rest.end, value_counts[full.number], event);
   }
 }
 
@@ -112,7 +139,7 @@ static void decode_switch(Decoder *decoder, const FtraceCursor *cursor, Event *e
 
 void decode_event(Decoder *decoder, QueueKind kind, const FtraceCursor *cursor, Event *event) {
   if (kind == QUEUE_OF_EVENTS) {
-    decode_full(decoder, cursor->body, event);
+    decode_full(decoder, cursor, event);
   } else if (kind == QUEUE_OF_SWITCHES) {
     decode_switch(decoder, cursor, event);
   } else {

@@ -15,7 +15,7 @@ enum {
   GENERIC_DESCRIPTORS = 11,
 };
 
-enum { SWITCH_TIMESTAMPS = 1, WAKING_TIMESTAMPS = 7, PREFETCH_AHEAD = 1024 };
+enum { SWITCH_TIMESTAMPS = 1, WAKING_TIMESTAMPS = 7 };
 
 static Run survey_deltas(Text compact, Text deltas) {
   Run run = {.payload = compact, .in_order = true};
@@ -65,7 +65,7 @@ void survey_bundle(Text bundle, bool seek_wakings, Survey *survey) {
   Wire wire = wire_of(bundle), body;
   for (Field field; wire_next(&wire, &field);) {
     uint64_t ts;
-    if (wire.end - wire.at > PREFETCH_AHEAD) __builtin_prefetch(wire.at + PREFETCH_AHEAD);
+    if (wire.end - wire.at > 4 * PREFETCH_AHEAD) __builtin_prefetch(wire.at + 4 * PREFETCH_AHEAD);
     if (field.number != EVENT) {
       Field other = field;  // So that `field` can stay in registers.
       survey_other_field(&other, survey);

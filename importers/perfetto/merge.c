@@ -1,37 +1,39 @@
 #include "importers/perfetto/merge.h"
 
-// Later than any time, and one can still be added to it.
-#define NEVER (UINT64_MAX - 1)
+#define NO_KEY UINT64_MAX
+#define FAR_AHEAD (UINT32_MAX - 1)
 
-static void play(Contender *tree, size_t node, Contender winner) {
-  for (tree[node] = winner; node > 1; node /= 2) {
-    Contender other = tree[node ^ 1];
-    uint64_t tie = pair_key(winner.rank, winner.slot), other_tie = pair_key(other.rank, other.slot);
-    // Which one wins cannot be predicted, so masks choose it and not a branch.
-    uint64_t mask = -(uint64_t)(other.ts < winner.ts + (other_tie < tie));
-    tie ^= (tie ^ other_tie) & mask;
-    winner = (Contender){winner.ts ^ ((winner.ts ^ other.ts) & mask), (uint32_t)(tie >> 32),
-                         (uint32_t)tie};
-    tree[node / 2] = winner;
+static inline uint64_t key_of(const Merge *merge, int64_t ts, Id rank) {
+  return pair_key((uint32_t)MIN((uint64_t)(ts - merge->base), FAR_AHEAD), rank);
+}
+
+// Gives the overall winner.
+static inline uint64_t play(uint64_t *tree, size_t node, uint64_t key) {
+  for (tree[node] = key; node > 1; node /= 2) {
+    uint64_t other = tree[node ^ 1];
+    key = MIN(key, other);
+    tree[node / 2] = key;
   }
+  return key;
+}
+
+static void replay(Merge *merge) {
+  uint64_t *tree = merge->tree;
+  for (size_t slot = 0; slot < merge->slots; slot++) {
+    const Source *source = &merge->sources[slot];
+    tree[merge->slots + slot] = source->queue ? key_of(merge, source->ts, source->rank) : NO_KEY;
+  }
+  for (size_t node = merge->slots; --node;) tree[node] = MIN(tree[2 * node], tree[2 * node + 1]);
 }
 
 static void add_slots(Merge *merge) {
   size_t old = merge->slots, slots = old ? old * 2 : 1;
-  Contender *tree = NEW_ARRAY(Contender, 2 * slots);
-  for (size_t node = 0; node < 2 * slots; node++) tree[node].ts = NEVER;
-  for (size_t slot = 0; slot < old; slot++) play(tree, slots + slot, merge->tree[old + slot]);
-  free(merge->tree);
-  merge->tree = tree;
+  merge->tree = xrealloc(merge->tree, 2 * slots, sizeof *merge->tree);
   merge->sources = xrealloc(merge->sources, slots, sizeof(Source));
   memset(merge->sources + old, 0, (slots - old) * sizeof(Source));
   for (size_t slot = slots; slot-- > old;) vec_push(&merge->free_slots, (Id)slot);
   merge->slots = slots;
-}
-
-static void note_next_start(Merge *merge) {
-  bool more = merge->started < merge->queues->streams.count;
-  merge->next_start = more ? merge->waiting[merge->started].key : UINT64_MAX;
+  replay(merge);
 }
 
 void merge_init(Merge *merge, const Queues *queues, Store *store, bool every_column) {
@@ -40,6 +42,7 @@ void merge_init(Merge *merge, const Queues *queues, Store *store, bool every_col
                    .every_column = every_column,
                    .waiting = NEW_ARRAY(SortItem, queues->streams.count),
                    .first_ranks = NEW_ARRAY(Id, queues->queues.count),
+                   .slot_of_rank = NEW_ARRAY(Id, queues->streams.count),
                    .current = NO_ID};
   for (size_t i = 0; i < queues->streams.count; i++) {
     merge->waiting[i] = (SortItem){(uint64_t)queues->streams.items[i].first_ts, (Id)i};
@@ -49,7 +52,6 @@ void merge_init(Merge *merge, const Queues *queues, Store *store, bool every_col
     merge->first_ranks[i] = merge->first_ranks[i - 1] + queues->queues.items[i - 1].stream_count;
   }
   add_slots(merge);
-  note_next_start(merge);
 }
 
 // False at the end of the stream.
@@ -67,19 +69,19 @@ static bool open_entry(Merge *merge, Source *source) {
 }
 
 static inline bool advance(Merge *merge, Source *source) {
-  if (!source->ftrace.left) return open_entry(merge, source);
-  if (ftrace_cursor_next(&source->ftrace, source->queue->kind)) {
-    source->ts = ftrace_cursor_time(&source->ftrace);
-    return true;
+  if (source->ftrace.left) {
+    if (ftrace_cursor_next(&source->ftrace, source->queue->kind)) {
+      source->ts = ftrace_cursor_time(&source->ftrace);
+      return true;
+    }
+    stat_count(merge->store, STAT_compact_sched_has_parse_errors);
+    source->ftrace.left = 0;
   }
-  stat_count(merge->store, STAT_compact_sched_has_parse_errors);
-  source->ftrace.left = 0;
   return open_entry(merge, source);
 }
 
 static void start_stream(Merge *merge) {
   const Stream *stream = &merge->queues->streams.items[merge->waiting[merge->started++].id];
-  note_next_start(merge);
   if (!merge->free_slots.count) add_slots(merge);
   Id slot = vec_last(&merge->free_slots);
   Source *source = &merge->sources[slot];
@@ -87,38 +89,81 @@ static void start_stream(Merge *merge) {
   source->entry = (Entry){0};
   source->log = wire_of(text_skip(buffer_text(&source->queue->log), stream->start));
   source->entries_left = stream->entry_count;
+  source->rank = merge->first_ranks[stream->queue] + stream->ordinal;
   source->ftrace.left = 0;
-  if (!open_entry(merge, source)) return;
+  if (!open_entry(merge, source)) {
+    source->queue = NULL;
+    return;
+  }
   merge->free_slots.count--;
-  Id rank = merge->first_ranks[stream->queue] + stream->ordinal;
-  play(merge->tree, merge->slots + slot, (Contender){(uint64_t)source->ts, rank, slot});
+  merge->slot_of_rank[source->rank] = slot;
+  play(merge->tree, merge->slots + slot, key_of(merge, source->ts, source->rank));
+}
+
+// The key that the next stream to start would have with the best rank.
+static uint64_t next_start(const Merge *merge) {
+  if (merge->started == merge->queues->streams.count) return NO_KEY;
+  return key_of(merge, (int64_t)merge->waiting[merge->started].key, 0);
+}
+
+static void move_base(Merge *merge) {
+  bool waiting = merge->started < merge->queues->streams.count;
+  merge->base = waiting ? (int64_t)merge->waiting[merge->started].key : INT64_MAX;
+  for (size_t slot = 0; slot < merge->slots; slot++) {
+    if (merge->sources[slot].queue) merge->base = MIN(merge->base, merge->sources[slot].ts);
+  }
+  replay(merge);
+}
+
+// Starts the streams whose time has come, and gives the winner.
+static uint64_t attend(Merge *merge) {
+  const uint64_t far = pair_key(FAR_AHEAD, 0);
+  for (;;) {
+    uint64_t start = next_start(merge), winner = merge->tree[1];
+    if (start == NO_KEY && winner == NO_KEY) return NO_KEY;
+    if (MIN(start, winner) >= far) {
+      move_base(merge);
+    } else if (start <= winner) {
+      start_stream(merge);
+    } else {
+      merge->attention = MIN(start, far);
+      return winner;
+    }
+  }
 }
 
 Source *merge_next(Merge *merge) {
-  uint32_t slot = merge->current;
-  Contender moved = {.ts = NEVER};
-  if (slot != NO_ID) {
-    moved = merge->tree[merge->slots + slot];
-    moved.ts = advance(merge, &merge->sources[slot]) ? (uint64_t)merge->sources[slot].ts : NEVER;
-    if (moved.ts == NEVER) vec_push(&merge->free_slots, slot);
-    play(merge->tree, merge->slots + slot, moved);
+  Id last = merge->current;
+  uint64_t winner = NO_KEY;
+  if (last != NO_ID) {
+    Source *source = &merge->sources[last];
+    uint64_t key = NO_KEY;
+    if (advance(merge, source)) {
+      key = key_of(merge, source->ts, source->rank);
+    } else {
+      source->queue = NULL;
+      vec_push(&merge->free_slots, last);
+    }
+    winner = play(merge->tree, merge->slots + last, key);
+    if (key == NO_KEY) last = NO_ID;
   }
-  while (merge->next_start <= merge->tree[1].ts) start_stream(merge);
-  Contender winner = merge->tree[1];
-  if (winner.ts == NEVER) return NULL;
+  if (winner >= merge->attention && (winner = attend(merge)) == NO_KEY) return NULL;
+  Id slot = merge->slot_of_rank[(uint32_t)winner];
+  Source *sources = merge->sources;
   // A tie between queues goes to the one that is being drained, as in Perfetto.
-  if (__builtin_expect((winner.ts == moved.ts) & (winner.slot != slot), 0) &&
-      merge->sources[winner.slot].queue != merge->sources[slot].queue) {
-    winner.slot = slot;
+  if (last != NO_ID && ((uint64_t)(sources[slot].ts ^ sources[last].ts) | (slot == last)) == 0 &&
+      sources[slot].queue != sources[last].queue) {
+    slot = last;
   }
-  merge->current = winner.slot;
-  return &merge->sources[winner.slot];
+  merge->current = slot;
+  return &sources[slot];
 }
 
 void merge_free(Merge *merge) {
   for (size_t slot = 0; slot < merge->slots; slot++) vec_free(&merge->sources[slot].ftrace.comms);
   free(merge->waiting);
   free(merge->first_ranks);
+  free(merge->slot_of_rank);
   free(merge->sources);
   free(merge->tree);
   vec_free(&merge->free_slots);

@@ -10,17 +10,13 @@
 // A stream, at its next item or kernel event.
 typedef struct {
   int64_t ts;
-  const Queue *queue;
+  const Queue *queue;  // NULL in a free slot.
   Entry entry;
   FtraceCursor ftrace;  // Unless the queue is of items.
   Wire log;
   size_t entries_left;
+  Id rank;  // Of two streams with one time, the lower rank goes first.
 } Source;
-
-typedef struct {
-  uint64_t ts;
-  uint32_t rank, slot;
-} Contender;
 
 typedef struct {
   const Queues *queues;
@@ -28,13 +24,17 @@ typedef struct {
   bool every_column;
   SortItem *waiting;  // The streams, by their first times.
   size_t started;
-  uint64_t next_start;
   Id *first_ranks;  // By queue.
+  Id *slot_of_rank;
   Source *sources;
-  Contender *tree;  // A tournament: the winner is at 1, and the sources are from `slots` on.
+  // A tournament: the winner is at 1, and the sources are from `slots` on. A key is a time from
+  // `base`, then a rank; times too far ahead to fit all look alike until `base` moves up.
+  uint64_t *tree;
+  int64_t base;
+  uint64_t attention;  // The least winning key for which streams must start or `base` move.
   size_t slots;
   IdVec free_slots;
-  uint32_t current;
+  Id current;
 } Merge;
 
 // Without `every_column`, compact wakings have only what `thread_state` needs.

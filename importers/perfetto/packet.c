@@ -103,12 +103,6 @@ static Sequence *update_sequence(Reader *reader, const Header *header) {
   Id machine = reader->importer.trackers->machine;
   Sequence *sequence = sequences_find(sequences, machine, header->sequence);
   if (!sequence) sequence = sequences_add(sequences, machine, header->sequence);
-  if (!header->sequence) {
-    if (header->interned.data || header->defaults.data) {
-      stat_count(reader->importer.store, STAT_interned_data_tokenizer_errors);
-    }
-    return sequence;
-  }
   sequence->losses += header->dropped && sequence->started;
   sequence->started = true;
   if (header->flags & FLAG_CLEARED) {

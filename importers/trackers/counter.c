@@ -10,7 +10,7 @@ typedef struct {
 } Unplaced;
 
 typedef struct CounterTracker {
-  Map cpu_tracks, process_tracks;
+  IdVec cpu_tracks, process_tracks;  // By owner and counter: one more than the track, or 0.
   VEC(Unplaced) unplaced;
 } CounterTracker;
 
@@ -32,25 +32,29 @@ static const char *const memory_names[MEMORY_COUNTER_COUNT] = {
 CounterTracker *counter_tracker_new(void) { return NEW(CounterTracker); }
 
 void counter_tracker_free(CounterTracker *tracker) {
-  map_free(&tracker->cpu_tracks);
-  map_free(&tracker->process_tracks);
+  vec_free(&tracker->cpu_tracks);
+  vec_free(&tracker->process_tracks);
   vec_free(&tracker->unplaced);
   free(tracker);
 }
 
-Id counters_cpu_track(Trackers *trackers, CpuCounter counter, uint32_t cpu) {
-  uint64_t key = pair_key(trackers->machine * CPU_COUNTER_COUNT + counter, cpu);
-  Id track = map_get_id(&trackers->counters->cpu_tracks, key);
-  if (track != NO_ID) return track;
+static Id add_cpu_track(Trackers *trackers, CpuCounter counter, uint32_t cpu) {
   bool idle = counter == CPU_IDLE;
   TrackSpec spec = {.type = idle ? "cpu_idle" : "cpu_frequency",
                     .name = store_intern_string(trackers->store, idle ? "cpuidle" : "cpufreq"),
                     .scope = TRACK_CPU,
                     .owner = cpu,
                     .is_counter = true};
-  track = tracks_add(trackers, &spec);
-  map_put(&trackers->counters->cpu_tracks, key, track);
-  return track;
+  return tracks_lookup(trackers, &spec);
+}
+
+Id counters_cpu_track(Trackers *trackers, CpuCounter counter, uint32_t cpu) {
+  if (cpu >= MAX_CPUS) return add_cpu_track(trackers, counter, cpu);
+  IdVec *tracks = &trackers->counters->cpu_tracks;
+  size_t index = (size_t)unique_cpu(trackers->machine, cpu) * CPU_COUNTER_COUNT + counter;
+  if (index >= tracks->count) vec_resize(tracks, index + 1);
+  if (!tracks->items[index]) tracks->items[index] = add_cpu_track(trackers, counter, cpu) + 1;
+  return tracks->items[index] - 1;
 }
 
 static Id memory_track(Trackers *trackers, MemoryCounter counter, TrackScope scope, Id owner) {
@@ -65,11 +69,13 @@ static Id memory_track(Trackers *trackers, MemoryCounter counter, TrackScope sco
 }
 
 Id counters_process_track(Trackers *trackers, MemoryCounter counter, Id upid) {
-  Id track = map_get_id(&trackers->counters->process_tracks, pair_key(counter, upid));
-  if (track != NO_ID) return track;
-  track = memory_track(trackers, counter, TRACK_PROCESS, upid);
-  map_put(&trackers->counters->process_tracks, pair_key(counter, upid), track);
-  return track;
+  IdVec *tracks = &trackers->counters->process_tracks;
+  size_t index = (size_t)upid * MEMORY_COUNTER_COUNT + counter;
+  if (index >= tracks->count) vec_resize(tracks, index + 1);
+  if (!tracks->items[index]) {
+    tracks->items[index] = memory_track(trackers, counter, TRACK_PROCESS, upid) + 1;
+  }
+  return tracks->items[index] - 1;
 }
 
 void counters_push_for_thread(Trackers *trackers, int64_t ts, MemoryCounter counter, Id utid,

@@ -1,6 +1,6 @@
 #include "importers/trackers/process.h"
 
-enum { IDS_PER_ANDROID_USER = 100000, THREAD_NAME_FIXED = UINT8_MAX };
+enum { IDS_PER_ANDROID_USER = 100000, THREAD_NAME_FIXED = UINT8_MAX, RECENT_THREADS = 1 << 13 };
 
 typedef struct {
   int64_t tid;
@@ -25,7 +25,14 @@ typedef struct {
   bool is_child_process;
 } Waiter;
 
+// A live thread that was looked up lately. Finding it takes no branch that cannot be predicted.
+typedef struct {
+  uint64_t key;  // One more than the task_key(), so that a zeroed entry is empty.
+  Id utid;
+} RecentThread;
+
 typedef struct ProcessTracker {
+  RecentThread recent[RECENT_THREADS];
   VEC(Thread) threads;
   VEC(Process) processes;
   VEC(Waiter) waiters;
@@ -55,7 +62,17 @@ static Process *process_of(const Trackers *trackers, Id upid) {
   return &trackers->processes->processes.items[upid];
 }
 
+static RecentThread *recent_thread(const Trackers *trackers, int64_t tid) {
+  return &trackers->processes->recent[(uint64_t)tid % RECENT_THREADS];
+}
+
+static void mark_dead(Trackers *trackers, Thread *thread) {
+  thread->dead = true;
+  recent_thread(trackers, thread->tid)->key = 0;
+}
+
 static void give_tid(Trackers *trackers, int64_t tid, Id utid) {
+  recent_thread(trackers, tid)->key = 0;
   uint64_t key = task_key(trackers->machine, tid);
   map_put(&trackers->processes->newest_thread, key, utid);
   if (utid != NO_ID) vec_push(&trackers->processes->history, (TidChange){trackers->now, key, utid});
@@ -88,9 +105,17 @@ Id threads_start(Trackers *trackers, int64_t ts, int64_t tid) {
   return utid;
 }
 
-Id threads_lookup(Trackers *trackers, int64_t tid) {
+__attribute__((noinline)) static Id look_up_and_remember(Trackers *trackers, int64_t tid) {
   Id utid = threads_find(trackers, tid);
-  return utid != NO_ID ? utid : threads_start(trackers, NO_INT, tid);
+  if (utid == NO_ID) utid = threads_start(trackers, NO_INT, tid);
+  *recent_thread(trackers, tid) = (RecentThread){task_key(trackers->machine, tid) + 1, utid};
+  return utid;
+}
+
+Id threads_lookup(Trackers *trackers, int64_t tid) {
+  const RecentThread *recent = recent_thread(trackers, tid);
+  bool known = recent->key && recent->key == task_key(trackers->machine, tid) + 1;
+  return known ? recent->utid : look_up_and_remember(trackers, tid);
 }
 
 bool threads_alive(const Trackers *trackers, Id utid) { return !thread_of(trackers, utid)->dead; }
@@ -156,7 +181,7 @@ Id threads_bind(Trackers *trackers, int64_t tid, int64_t pid) {
 static void retire_process(Trackers *trackers, Id upid) {
   const Process *process = process_of(trackers, upid);
   for (Id utid = process->first_thread; utid != NO_ID; utid = thread_of(trackers, utid)->sibling) {
-    thread_of(trackers, utid)->dead = true;
+    mark_dead(trackers, thread_of(trackers, utid));
   }
   if (processes_find(trackers, process->pid) != upid) return;
   map_remove(&trackers->processes->live_process, task_key(trackers->machine, process->pid));
@@ -166,7 +191,7 @@ void threads_end(Trackers *trackers, int64_t ts, int64_t tid) {
   Id utid = tid ? threads_find(trackers, tid) : NO_ID;
   if (utid == NO_ID) return;
   Thread *thread = thread_of(trackers, utid);
-  thread->dead = true;
+  mark_dead(trackers, thread);
   thread_set_end_ts(trackers->store, utid, ts);
   if (!threads_in_process(trackers, utid, tid)) return;
   process_set_end_ts(trackers->store, thread->upid, ts);

@@ -47,6 +47,26 @@ void sched_tracker_free(SchedTracker *tracker) {
   free(tracker);
 }
 
+static void fill_unique_cpus(const Trackers *trackers, TableId id, size_t ucpu, size_t cpu,
+                             size_t utid) {
+  Table *table = &trackers->store->tables[id];
+  if (trackers->machine_count == 1) {
+    column_mirror(&table->columns[ucpu], &table->columns[cpu]);
+    return;
+  }
+  for (Id row = 0; row < table->rows; row++) {
+    Id number = id_from_cell(table_cell(table, cpu, row));
+    Id machine = thread_machine_id(trackers->store, id_from_cell(table_cell(table, utid, row)));
+    if (number != NO_ID) table_set_cell(table, ucpu, row, id_to_cell(unique_cpu(machine, number)));
+  }
+}
+
+void sched_tracker_finish(Trackers *trackers) {
+  fill_unique_cpus(trackers, TABLE_sched, COLUMN_sched_ucpu, COLUMN_sched_cpu, COLUMN_sched_utid);
+  fill_unique_cpus(trackers, TABLE_thread_state, COLUMN_thread_state_ucpu, COLUMN_thread_state_cpu,
+                   COLUMN_thread_state_utid);
+}
+
 void sched_set_kernel_version(Trackers *trackers, int major, int minor) {
   Kernel **kernel = &trackers->sched->kernels[trackers->machine];
   free(*kernel);
@@ -148,7 +168,6 @@ static void switch_in(Trackers *trackers, const SchedSwitch *event) {
   if (thread->phase != PHASE_UNSEEN) close_state(store, thread, event->ts);
   Id row = open_state(store, thread, event->next_utid, event->ts, trackers->sched->running);
   thread_state_set_cpu(store, row, event->cpu);
-  thread_state_set_ucpu(store, row, unique_cpu(trackers->machine, event->cpu));
   thread->phase = PHASE_RUNNING;
   thread->blocked_row = NO_ID;
 }
@@ -167,7 +186,6 @@ void sched_switch(Trackers *trackers, const SchedSwitch *event) {
   sched_set_ts(store, row, event->ts);
   sched_set_dur(store, row, -1);
   sched_set_cpu(store, row, event->cpu);
-  sched_set_ucpu(store, row, unique_cpu(trackers->machine, event->cpu));
   sched_set_utid(store, row, event->next_utid);
   sched_set_priority(store, row, event->next_priority);
   *cpu = (Cpu){{event->next_utid, event->next_tid}, row, event->ts};

@@ -33,4 +33,5 @@ void sched_first_wake(Trackers *trackers, int64_t ts, Id utid, Id waker_utid);
 void sched_blocked_reason(Trackers *trackers, Id utid, bool io_wait, StringId function);
 
 struct SchedTracker *sched_tracker_new(Store *store);
+void sched_tracker_finish(Trackers *trackers);
 void sched_tracker_free(struct SchedTracker *tracker);

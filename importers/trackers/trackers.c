@@ -57,6 +57,7 @@ static void set_bounds(Trackers *trackers) {
 void trackers_finish(Trackers *trackers) {
   slice_tracker_finish(trackers);
   counter_tracker_finish(trackers);
+  sched_tracker_finish(trackers);
   set_bounds(trackers);
 }
 

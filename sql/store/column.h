@@ -2,6 +2,7 @@
 // bytes that span their values, so a time takes four bytes, a CPU one, and an unused column none.
 #pragma once
 
+#include <endian.h>
 #include <stddef.h>
 
 #include "sql/base/arena.h"
@@ -10,32 +11,32 @@
 enum { BLOCK_BITS = 10, BLOCK_ROWS = 1 << BLOCK_BITS };
 
 typedef struct {
-  void *cells;     // Each is 0 for NULL, else the cell less `base`.
-  uint64_t base;   // With no cells, the value of every row.
-  uint32_t width;  // Bytes a cell: 0, 1, 2, 4 or 8.
+  uint8_t *cells;  // Little-endian. Each is 0 for NULL, else the cell less `base`.
+  uint64_t base;
+  uint32_t width;   // Bytes a cell, up to 8. With 0, every row has the first.
+  uint32_t excess;  // How many of the 64 bits read at a cell are not its own.
 } Block;
 
 // Where a table's packed blocks live. A block that had to widen is reused for another.
 typedef struct {
   Arena arena;
+  size_t size;
   void *unused[9];  // By width, a list linked through each block's first bytes.
 } BlockHeap;
 
 typedef struct {
   uint64_t *open;  // The BLOCK_ROWS cells that follow the packed blocks, as they are.
+  // The first row of the open block, once that has been written to; until then, NO_ID. So one
+  // test serves a write, and a block that nothing was written to is never looked at.
+  Id written_from;
   VEC(Block) packed;
 } Column;
 
 static inline uint64_t block_get(const Block *block, size_t index) {
-  uint64_t cell;
-  switch (block->width) {
-    case 0: return block->base;
-    case 1: cell = ((const uint8_t *)block->cells)[index]; break;
-    case 2: cell = ((const uint16_t *)block->cells)[index]; break;
-    case 4: cell = ((const uint32_t *)block->cells)[index]; break;
-    default: return ((const uint64_t *)block->cells)[index];
-  }
-  return cell ? block->base + cell : 0;
+  uint64_t word;
+  memcpy(&word, block->cells + index * block->width, sizeof word);
+  uint64_t offset = le64toh(word) & UINT64_MAX >> block->excess;
+  return offset + (block->base & -(uint64_t)(offset != 0));
 }
 
 static inline uint64_t column_get(const Column *column, Id row) {
@@ -44,13 +45,13 @@ static inline uint64_t column_get(const Column *column, Id row) {
   return block_get(&column->packed.items[block], index);
 }
 
-void column_set_packed(Column *column, BlockHeap *heap, Id row, uint64_t cell);
+void column_set_slowly(Column *column, BlockHeap *heap, Id row, uint64_t cell);
 
 static inline void column_set(Column *column, BlockHeap *heap, Id row, uint64_t cell) {
-  if (row >> BLOCK_BITS >= column->packed.count) {
+  if (__builtin_expect(row >= column->written_from, 1)) {
     column->open[row & (BLOCK_ROWS - 1)] = cell;
   } else {
-    column_set_packed(column, heap, row, cell);
+    column_set_slowly(column, heap, row, cell);
   }
 }
 
@@ -58,3 +59,5 @@ static inline void column_set(Column *column, BlockHeap *heap, Id row, uint64_t 
 void column_pack(Column *column, BlockHeap *heap);
 // Copies the cells of rows [first, first + count) to `out`: the fast way to scan.
 void column_read(const Column *column, Id first, size_t count, uint64_t *out);
+// Gives `column` the cells of another of its table, at no cost in memory. Neither may change after.
+void column_mirror(Column *column, const Column *original);

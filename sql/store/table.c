@@ -9,7 +9,7 @@ void table_init(Table *table, const TableSpec *spec, StringPool *strings) {
                    .columns = NEW_ARRAY(Column, spec->column_count),
                    .open_cells = NEW_ARRAY(uint64_t, spec->column_count * OPEN_STRIDE)};
   for (size_t i = 0; i < spec->column_count; i++) {
-    table->columns[i].open = table->open_cells + i * OPEN_STRIDE;
+    table->columns[i] = (Column){table->open_cells + i * OPEN_STRIDE, .written_from = NO_ID};
   }
 }
 
