@@ -3,6 +3,7 @@
 #include "importers/ftrace/apply.h"
 
 #include "importers/ftrace/decode.h"
+#include "importers/input/relay.h"
 #include "importers/perfetto/merge.h"
 #include "importers/perfetto/reader.h"
 
@@ -12,17 +13,11 @@ typedef struct {
   uint64_t words[BATCH_WORDS];  // Events, each followed by its values.
   size_t length, event_count;
   NewNames new_names;
-  bool last;
 } Batch;
 
 typedef struct {
   Merge merge;
   Decoder *decoder;
-  Batch *batches;
-  pthread_mutex_t lock;
-  pthread_cond_t changed;
-  size_t filled, emptied;  // How many batches so far.
-  bool stopped;
 } Pipeline;
 
 enum { ITEM_FIELD, ITEM_PAYLOAD, ITEM_NOTE = 3, ITEM_VALUES = 5 };
@@ -35,7 +30,9 @@ static void write_item(Event *event, const Entry *entry) {
   event_set_text(event, ITEM_NOTE, entry->note);
 }
 
-static void fill_batch(Pipeline *pipeline, Batch *batch) {
+static bool fill_batch(void *context, void *slot) {
+  Pipeline *pipeline = context;
+  Batch *batch = slot;
   uint64_t *at = batch->words, *limit = batch->words + BATCH_WORDS - LARGEST_EVENT_WORDS;
   size_t count = 0;
   Source *source;
@@ -55,40 +52,11 @@ static void fill_batch(Pipeline *pipeline, Batch *batch) {
   }
   batch->length = (size_t)(at - batch->words);
   batch->event_count = count;
-  batch->last = at <= limit;
   decoder_take_names(pipeline->decoder, &batch->new_names);
+  return at > limit;
 }
 
-static void *fill_batches(void *argument) {
-  Pipeline *pipeline = argument;
-  for (bool more = true; more;) {
-    Batch *batch = &pipeline->batches[pipeline->filled % BATCHES];
-    fill_batch(pipeline, batch);
-    more = !batch->last;
-    pthread_mutex_lock(&pipeline->lock);
-    pipeline->filled++;
-    // Waking the other thread costs as much as many events, so it is left a few batches to do.
-    if (!more || pipeline->filled - pipeline->emptied >= BATCHES / 4) {
-      pthread_cond_signal(&pipeline->changed);
-    }
-    while (more && !pipeline->stopped && pipeline->filled - pipeline->emptied == BATCHES) {
-      pthread_cond_wait(&pipeline->changed, &pipeline->lock);
-    }
-    more &= !pipeline->stopped;
-    pthread_mutex_unlock(&pipeline->lock);
-  }
-  return NULL;
-}
-
-// Hands back the batch before, if `any_before`, and waits for the next.
-static const Batch *next_batch(Pipeline *pipeline, bool any_before) {
-  pthread_mutex_lock(&pipeline->lock);
-  pipeline->emptied += any_before;
-  if (pipeline->filled - pipeline->emptied <= BATCHES * 3 / 4) pthread_cond_signal(&pipeline->changed);
-  while (pipeline->emptied == pipeline->filled) pthread_cond_wait(&pipeline->changed, &pipeline->lock);
-  pthread_mutex_unlock(&pipeline->lock);
-  return &pipeline->batches[pipeline->emptied % BATCHES];
-}
+static void free_batch(void *slot) { vec_free(&((Batch *)slot)->new_names); }
 
 static void apply_item(Reader *reader, const Event *event) {
   Importer *importer = &reader->importer;
@@ -115,38 +83,22 @@ static void apply_batch(Reader *reader, FtraceApplier *ftrace, const Batch *batc
   }
 }
 
-static bool apply_batches(Reader *reader, Pipeline *pipeline) {
+bool reader_apply(Reader *reader) {
+  static const RelaySpec spec = {BATCHES, sizeof(Batch), fill_batch, free_batch};
+  Importer *importer = &reader->importer;
+  Pipeline pipeline = {.decoder = decoder_new()};
+  merge_init(&pipeline.merge, &reader->queues, importer->store, false);
+  Relay *relay = relay_start(&spec, &pipeline);
   FtraceApplier *ftrace = ftrace_applier_new(reader);
-  bool finished = false;
-  for (uint64_t done = 0; !finished && !progress_cancelled(reader->importer.progress);) {
-    const Batch *batch = next_batch(pipeline, done > 0);
+  uint64_t done = 0;
+  for (const Batch *batch; !progress_cancelled(importer->progress) && (batch = relay_next(relay));) {
     apply_batch(reader, ftrace, batch);
     done += batch->event_count;
-    finished = batch->last;
-    reader_passed(reader, reader->importer.trackers->now, done);
+    reader_passed(reader, importer->trackers->now, done);
   }
+  relay_stop(relay);
   ftrace_applier_free(ftrace);
-  return finished;
-}
-
-bool reader_apply(Reader *reader) {
-  Pipeline pipeline = {.decoder = decoder_new(),
-                       .batches = NEW_ARRAY(Batch, BATCHES),
-                       .lock = PTHREAD_MUTEX_INITIALIZER,
-                       .changed = PTHREAD_COND_INITIALIZER};
-  merge_init(&pipeline.merge, &reader->queues, reader->importer.store, false);
-  pthread_t thread;
-  if (pthread_create(&thread, NULL, fill_batches, &pipeline)) die("cannot start a thread");
-  bool finished = apply_batches(reader, &pipeline);
-
-  pthread_mutex_lock(&pipeline.lock);
-  pipeline.stopped = true;
-  pthread_cond_signal(&pipeline.changed);
-  pthread_mutex_unlock(&pipeline.lock);
-  pthread_join(thread, NULL);
-  for (size_t i = 0; i < BATCHES; i++) vec_free(&pipeline.batches[i].new_names);
-  free(pipeline.batches);
   decoder_free(pipeline.decoder);
   merge_free(&pipeline.merge);
-  return finished;
+  return !progress_cancelled(importer->progress);
 }

@@ -1,39 +1,30 @@
-// From the file to its packets, through both kinds of compression and past damage.
-#include "importers/input/format.h"
-#include "importers/perfetto/reader.h"
+#include "importers/perfetto/framing.h"
 
-enum { PACKET = 1 };
+#include "importers/input/format.h"
+#include "importers/wire/wire.h"
 
 // The recorder ends a packet with this now and then, so that reading can resume after damage.
 #define SYNC_MARKER TEXT("\x82\x47\x7a\x76\xb2\x8d\x42\xba\x81\xdc\x33\x32\x6d\x57\xa0\x79")
 
-static size_t add_chunk(Reader *reader, Window window) {
-  vec_push(&reader->chunks, (Chunk){window, -1});
-  return reader->chunk = reader->chunks.count - 1;
+// The reader has less to do than decompression takes, so one run in this many is left to it.
+enum { READERS_SHARE = 3 };
+
+void piece_unpack(Piece *piece, Store *store) {
+  Buffer out = {0};
+  bool sound = (piece->kind == PIECE_ZSTD ? unzstd_all : inflate_all)(piece->bytes, &out);
+  if (!sound) stat_count(store, STAT_compressed_packets_damaged);
+  *piece = (Piece){{xrealloc(out.data, out.length, 1), out.length}, PIECE_UNPACKED};
 }
 
-// Lets go of what can be read again or will not be needed.
-static void close_chunk(Reader *reader, size_t index) {
-  Chunk *chunk = &reader->chunks.items[index];
-  if (chunk->window.owned && chunk->needed_until >= 0) return;
-  window_release(chunk->window);
-  chunk->window.owned = false;
-}
-
-static void read_blob(Reader *reader, BlobKind kind, Text compressed) {
-  Store *store = reader->importer.store;
-  Buffer inflated = {0};
-  bool sound = (kind == BLOB_ZSTD ? unzstd_all : inflate_all)(compressed, &inflated);
-  Text bytes = {xrealloc(inflated.data, inflated.length, 1), inflated.length};
-  size_t outer = reader->chunk, index = add_chunk(reader, (Window){bytes, true});
-  Wire wire = wire_of(bytes);
-  for (Field field; wire_next(&wire, &field);) {
-    Text nested;
-    if (field.number == PACKET && read_packet(reader, field.bytes, &nested)) sound = false;
+static Piece piece_of(Framing *framing, Text packet) {
+  Field field;
+  for (Wire wire = wire_of(packet); wire_next(&wire, &field);) {
+    if ((field.number != PACKET_DEFLATED && field.number != PACKET_ZSTD) || !field.bytes.length) continue;
+    Piece piece = {field.bytes, field.number == PACKET_ZSTD ? PIECE_ZSTD : PIECE_DEFLATED};
+    if (++framing->compressed_count % READERS_SHARE) piece_unpack(&piece, framing->store);
+    return piece;
   }
-  if (!sound || !wire_done(wire)) stat_count(store, STAT_compressed_packets_damaged);
-  close_chunk(reader, index);
-  reader->chunk = outer;
+  return (Piece){packet, PIECE_PACKET};
 }
 
 // Whether more bytes could make a field of these.
@@ -53,68 +44,70 @@ static bool find_marker(Wire *wire) {
   return found;
 }
 
-// Reads the window's packets, and gives what is left of it. `lost` is set between damage and the
-// next marker.
-static Text read_window(Reader *reader, Text bytes, bool last, bool *lost) {
-  Wire wire = wire_of(bytes);
-  while (!*lost || find_marker(&wire)) {
-    *lost = false;
+// Gives what is left of the window.
+static Text split_window(Framing *framing, Parcel *parcel, bool last) {
+  Wire wire = wire_of(parcel->window.bytes);
+  while (!framing->lost || find_marker(&wire)) {
+    framing->lost = false;
     for (Field field; wire_next(&wire, &field);) {
-      Text blob;
-      BlobKind kind = field.number == PACKET ? read_packet(reader, field.bytes, &blob) : BLOB_NONE;
-      if (kind) read_blob(reader, kind, blob);
+      if (field.number == TRACE_PACKET) vec_push(&parcel->pieces, piece_of(framing, field.bytes));
     }
     bool incomplete = may_be_incomplete(wire);
     if (wire_done(wire) || (incomplete && !last)) break;
     Wire ahead = wire;
     bool cut_short = incomplete && !find_marker(&ahead);
-    stat_count(reader->importer.store, cut_short ? STAT_trace_truncated : STAT_trace_framing_damaged);
-    *lost = true;
+    stat_count(framing->store, cut_short ? STAT_trace_truncated : STAT_trace_framing_damaged);
+    framing->lost = true;
   }
   return wire_rest(wire);
 }
 
-static bool check_start(const Windows *windows, Text start, Error *error) {
-  if (start.length) return recognise_perfetto(start, error);
+static bool fill_parcel(void *context, void *slot) {
+  Framing *framing = context;
+  Parcel *parcel = slot;
+  InflateStatus status = framing->windows.status;
+  parcel->window = framing->next;
+  parcel->position = framing->windows.position;
+  parcel->pieces.count = 0;
+  Text unread = split_window(framing, parcel, status != INFLATE_MORE);
+  framing->next = status == INFLATE_MORE ? windows_next(&framing->windows, unread) : (Window){0};
+  if (status == INFLATE_CUT_SHORT) stat_set(framing->store, STAT_trace_truncated, 1);
+  if (status == INFLATE_DAMAGED) stat_count(framing->store, STAT_gzip_damaged);
+  return status == INFLATE_MORE;
+}
+
+static void free_parcel(void *slot) {
+  Parcel *parcel = slot;
+  if (parcel->window.owned) window_release(parcel->window);
+  VEC_EACH(piece, &parcel->pieces) {
+    if (piece->kind == PIECE_UNPACKED) free((void *)piece->bytes.data);
+  }
+  vec_free(&parcel->pieces);
+}
+
+static bool check_start(const Framing *framing, Error *error) {
+  InflateStatus status = framing->windows.status;
+  if (framing->next.bytes.length) return recognise_perfetto(framing->next.bytes, error);
   return FAIL(error, "the gzip file is %s",
-              windows->status == INFLATE_DONE        ? "empty"
-              : windows->status == INFLATE_CUT_SHORT ? "cut short"
-                                                     : "damaged");
+              status == INFLATE_DONE        ? "empty"
+              : status == INFLATE_CUT_SHORT ? "cut short"
+                                            : "damaged");
 }
 
-static bool read_windows(Reader *reader, Windows *windows, Error *error) {
-  Progress *progress = reader->importer.progress;
-  size_t index = add_chunk(reader, windows_next(windows, (Text){0}));
-  if (!check_start(windows, reader->chunks.items[index].window.bytes, error)) return false;
-  for (bool lost = false;;) {
-    bool last = windows->status != INFLATE_MORE;
-    Text unread = read_window(reader, reader->chunks.items[index].window.bytes, last, &lost);
-    progress_report(progress, (uint64_t)windows->position * READ_PERMILLE,
-                    (uint64_t)windows->file.length * 1000);
-    if (progress_cancelled(progress)) return FAIL(error, "cancelled");
-    size_t finished = index;
-    if (!last) index = add_chunk(reader, windows_next(windows, unread));
-    close_chunk(reader, finished);
-    if (last) return true;
+bool framing_start(Framing *framing, Store *store, Text mapping, Error *error) {
+  static const RelaySpec spec = {4, sizeof(Parcel), fill_parcel, free_parcel};
+  *framing = (Framing){store, .windows = windows_open(mapping)};
+  framing->next = windows_next(&framing->windows, (Text){0});
+  if (!check_start(framing, error)) {
+    framing_stop(framing);
+    return false;
   }
-}
-
-static int compare_chunks(const void *a, const void *b) {
-  return COMPARE(((const Chunk *)a)->needed_until, ((const Chunk *)b)->needed_until);
-}
-
-bool reader_read(Reader *reader, Text mapping, Error *error) {
-  Store *store = reader->importer.store;
-  Windows windows = windows_open(mapping);
-  bool read = read_windows(reader, &windows, error);
-  if (windows.status == INFLATE_CUT_SHORT) stat_set(store, STAT_trace_truncated, 1);
-  if (windows.status == INFLATE_DAMAGED) stat_count(store, STAT_gzip_damaged);
-  windows_close(&windows);
-  if (!read) return false;
-  if (!reader->packet_count) {
-    return FAIL(error, "not a Perfetto trace, or one that is damaged or cut short at its start");
-  }
-  read_deferred_packets(reader);
-  vec_sort(&reader->chunks, compare_chunks);
+  framing->relay = relay_start(&spec, framing);
   return true;
+}
+
+void framing_stop(Framing *framing) {
+  if (framing->relay) relay_stop(framing->relay);
+  if (framing->next.owned) window_release(framing->next);
+  windows_close(&framing->windows);
 }

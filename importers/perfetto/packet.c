@@ -1,4 +1,5 @@
 // One TracePacket: what it does to its sequence, what its time is, and who takes its payload.
+#include "importers/perfetto/framing.h"
 #include "importers/perfetto/reader.h"
 
 enum {
@@ -10,13 +11,11 @@ enum {
   SYNC_MARKER = 36,
   STATE_CLEARED = 41,
   PREVIOUS_DROPPED = 42,
-  DEFLATED_PACKETS = 50,
   CLOCK_ID = 58,
   DEFAULTS = 59,
   TRUSTED_PID = 79,
   FIRST_ON_SEQUENCE = 87,
   MACHINE_ID = 98,
-  ZSTD_PACKETS = 133,
 };
 
 enum { FLAG_CLEARED = 1, FLAG_NEEDS_STATE = 2 };
@@ -28,8 +27,7 @@ typedef struct {
   uint64_t timestamp;
   bool has_timestamp, dropped;
   uint32_t sequence, flags, clock, machine;
-  Text interned, defaults, blob;
-  BlobKind blob_kind;
+  Text interned, defaults;
   size_t payload_count;
 } Header;
 
@@ -50,10 +48,9 @@ static bool split_packet(Text bytes, Header *header, Field payloads[MAX_PAYLOADS
       case MACHINE_ID: header->machine = (uint32_t)field.value; break;
       case INTERNED_DATA: header->interned = field.bytes; break;
       case DEFAULTS: header->defaults = field.bytes; break;
-      case DEFLATED_PACKETS:
-      case ZSTD_PACKETS:
-        header->blob = field.bytes;
-        header->blob_kind = field.number == ZSTD_PACKETS ? BLOB_ZSTD : BLOB_DEFLATE;
+      case PACKET_DEFLATED:
+      case PACKET_ZSTD:
+        if (field.bytes.length) return false;  // Compressed packets inside compressed packets.
         break;
       case TRUSTED_UID:
       case TRUSTED_PID:
@@ -173,16 +170,14 @@ static void read_payloads(Reader *reader, const Header *header, const Field *pay
   }
 }
 
-BlobKind read_packet(Reader *reader, Text bytes, Text *blob) {
+void read_packet(Reader *reader, Text bytes) {
   Header header = {0};
   Field payloads[MAX_PAYLOADS];
-  if (!bytes.length) return BLOB_NONE;
+  if (!bytes.length) return;
   if (!split_packet(bytes, &header, payloads) || !select_machine(reader, header.machine)) {
     stat_count(reader->importer.store, STAT_malformed_packet);
-    return BLOB_NONE;
+    return;
   }
-  *blob = header.blob;
-  if (header.blob.length) return header.blob_kind;
   reader->packet_count++;
   Sequence *sequence = update_sequence(reader, &header);
 
@@ -196,12 +191,9 @@ BlobKind read_packet(Reader *reader, Text bytes, Text *blob) {
       payloads[header.payload_count++] = payloads[i];
     }
   }
-  if ((count && !header.payload_count) || !has_needed_state(reader, sequence, &header)) {
-    return BLOB_NONE;
-  }
+  if ((count && !header.payload_count) || !has_needed_state(reader, sequence, &header)) return;
   DeferredPacket timed = {.packet = {.whole = bytes, .state = sequence->current}};
   read_payloads(reader, &header, payloads, &timed);
-  return BLOB_NONE;
 }
 
 void read_deferred_packets(Reader *reader) {

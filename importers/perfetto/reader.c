@@ -1,5 +1,7 @@
 #include "importers/perfetto/reader.h"
 
+#include "importers/perfetto/framing.h"
+
 #define HANDLER(name) extern const PacketHandler name;
 #include <handler_list.inc>
 #undef HANDLER
@@ -28,6 +30,68 @@ Reader *reader_new(Store *store, Progress *progress, const PacketHandler *only) 
   for (size_t i = 0; i < ITEM_QUEUE_COUNT; i++) queues_add(&reader->queues, QUEUE_OF_ITEMS, 0, 0);
   vec_push(&reader->machines, (Machine){0});
   return reader;
+}
+
+static size_t add_chunk(Reader *reader, Window window) {
+  vec_push(&reader->chunks, (Chunk){window, -1});
+  return reader->chunk = reader->chunks.count - 1;
+}
+
+// Lets go of what can be read again or will not be needed.
+static void close_chunk(Reader *reader, size_t index) {
+  Chunk *chunk = &reader->chunks.items[index];
+  if (chunk->window.owned && chunk->needed_until >= 0) return;
+  window_release(chunk->window);
+  chunk->window.owned = false;
+}
+
+static void read_compressed(Reader *reader, Piece piece) {
+  Store *store = reader->importer.store;
+  if (piece.kind != PIECE_UNPACKED) piece_unpack(&piece, store);
+  size_t outer = reader->chunk, index = add_chunk(reader, (Window){piece.bytes, true});
+  Wire wire = wire_of(piece.bytes);
+  for (Field field; wire_next(&wire, &field);) {
+    if (field.number == TRACE_PACKET) read_packet(reader, field.bytes);
+  }
+  if (!wire_done(wire)) stat_count(store, STAT_malformed_packet);
+  close_chunk(reader, index);
+  reader->chunk = outer;
+}
+
+static void read_parcel(Reader *reader, Parcel *parcel) {
+  size_t index = add_chunk(reader, parcel->window);
+  VEC_EACH(piece, &parcel->pieces) {
+    if (piece->kind == PIECE_PACKET) {
+      read_packet(reader, piece->bytes);
+    } else {
+      read_compressed(reader, *piece);
+    }
+  }
+  close_chunk(reader, index);
+  parcel->window.owned = false;
+  parcel->pieces.count = 0;
+}
+
+static int compare_chunks(const void *a, const void *b) {
+  return COMPARE(((const Chunk *)a)->needed_until, ((const Chunk *)b)->needed_until);
+}
+
+bool reader_read(Reader *reader, Text mapping, Error *error) {
+  Progress *progress = reader->importer.progress;
+  Framing framing;
+  if (!framing_start(&framing, reader->importer.store, mapping, error)) return false;
+  for (Parcel *parcel; !progress_cancelled(progress) && (parcel = relay_next(framing.relay));) {
+    read_parcel(reader, parcel);
+    progress_report(progress, (uint64_t)parcel->position * READ_PERMILLE, (uint64_t)mapping.length * 1000);
+  }
+  framing_stop(&framing);
+  if (progress_cancelled(progress)) return FAIL(error, "cancelled");
+  if (!reader->packet_count) {
+    return FAIL(error, "not a Perfetto trace, or one that is damaged or cut short at its start");
+  }
+  read_deferred_packets(reader);
+  vec_sort(&reader->chunks, compare_chunks);
+  return true;
 }
 
 void reader_finish(Reader *reader) {

@@ -83,10 +83,7 @@ void reader_queue(Reader *reader, Id queue, const Entry *entry, int64_t last_ts)
 
 // Each of the next four is a step of reader_read.
 
-typedef enum { BLOB_NONE, BLOB_DEFLATE, BLOB_ZSTD } BlobKind;
-
-// A packet that holds compressed packets is not read: they are handed back in `blob`.
-BlobKind read_packet(Reader *reader, Text bytes, Text *blob);
+void read_packet(Reader *reader, Text bytes);
 // Retries the packets whose clocks could not be converted where they stood.
 void read_deferred_packets(Reader *reader);
 // Whether the recorder wrote this field about itself, so that it counts whatever its sequence's state.
