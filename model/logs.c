@@ -20,6 +20,11 @@ const char *log_level_letter(LogLevel level) {
   return letters[level];
 }
 
+Id log_writer(const Store *store, Id row) {
+  Id utid = android_logs_utid(store, row);
+  return utid != NO_ID && thread_is_idle(store, utid) == 1 ? NO_ID : utid;
+}
+
 Text log_message(const Store *store, Id row) {
   Text message = store_text(store, android_logs_msg(store, row));
   while (message.length && message.data[message.length - 1] == '\n') message.length--;

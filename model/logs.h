@@ -14,6 +14,8 @@ LogLevel log_level(const Store *store, Id row);
 const char *log_level_name(LogLevel level);
 // As logcat prints it: V, D, I, W, E or F.
 const char *log_level_letter(LogLevel level);
+// The writer's thread. NO_ID if it is not known, for which the log daemon gives tid 0.
+Id log_writer(const Store *store, Id row);
 // The message without the line breaks that end it.
 Text log_message(const Store *store, Id row);
 // Whether the pattern matches the message or its tag.

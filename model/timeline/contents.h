@@ -25,6 +25,4 @@ Strip *timeline_add_strip(Timeline *timeline, StripKind kind);
 // One strip with the slices of all the parts; NULL if there are none.
 Strip *timeline_merge_strips(Timeline *timeline, const Strips *parts);
 
-// Nanoseconds under the strip's items, over the whole trace. 0 for NULL.
-double strip_total(const Timeline *timeline, const Strip *strip);
 bool track_has_type(const Store *store, Id track, const char *type);

@@ -19,8 +19,9 @@ typedef enum {
 typedef struct {
   Lane lane;  // Its parent is a draft.
   Section section;
-  double weight;     // The heavier come first in a section; equals go by name.
-  Strips outermost;  // Its tracks' slices at depth 0 or, for a process, its threads'.
+  double weight;      // The heavier come first in a section; equals go by name.
+  double slice_time;  // Of a thread, or of a process's threads.
+  Strips outermost;   // Its tracks' slices at depth 0 or, for a process, its threads'.
 } Draft;
 
 typedef VEC(Draft) Drafts;

@@ -1,5 +1,6 @@
 // Decides which lanes a trace has, what they are called and where they go.
 #include <inttypes.h>
+#include <math.h>
 
 #include "model/names.h"
 #include "model/timeline/draft.h"
@@ -237,10 +238,19 @@ static void plan_estimated_frames(Planner *planner) {
   }
 }
 
-static double slice_time(const Planner *planner, const Draft *draft) {
-  double total = 0;
-  VEC_EACH (strip, &draft->outermost) total += strip_total(planner->timeline, *strip);
-  return total;
+// The time under the thread's fullest depth. A slice that never ended says nothing of how busy it
+// was, and can only be the last of its depth.
+static double slice_time(const Planner *planner, const Lane *thread) {
+  double most = 0;
+  VEC_EACH (line, &thread->strips) {
+    const Strip *strip = *line;
+    if (strip->kind != STRIP_SLICES) continue;
+    TimeSpan span = planner->timeline->bounds;
+    Item last = strip_item(strip, strip->rows.count - 1);
+    if (last.row != NO_ID && slice_dur(planner->store, last.row) < 0) span.end = last.span.start;
+    if (span.end > span.start) most = fmax(most, strip_bin(strip, span).covered);
+  }
+  return most;
 }
 
 // Gives processes their load, and weighs them and their threads: by CPU time or, in a trace that
@@ -249,10 +259,11 @@ static void plan_load(Planner *planner) {
   Timeline *timeline = planner->timeline;
   Strips all = {0};
   VEC_EACH (draft, &planner->drafts) {
-    if (draft->lane.parent == NO_ID) continue;
-    Draft *parent = draft_at(planner, draft->lane.parent);
     if (draft->lane.kind != LANE_THREAD) continue;
-    if (!planner->contents.runs) draft->weight = slice_time(planner, draft);
+    Draft *parent = draft_at(planner, draft->lane.parent);
+    draft->slice_time = slice_time(planner, &draft->lane);
+    if (!planner->contents.runs) draft->weight = draft->slice_time;
+    parent->slice_time += draft->slice_time;
     parent->weight += draft->weight;
     VEC_EACH (strip, &draft->outermost) {
       vec_push(&parent->outermost, *strip);
@@ -282,11 +293,9 @@ static void move_to_group(Planner *planner, Id draft, Section section) {
 // Puts away the idle threads of each process, and its async tracks and counters if they are many.
 static void plan_groups(Planner *planner) {
   Id count = (Id)planner->drafts.count;
-  double *slice_times = NEW_ARRAY(double, count);
   Map sizes = {0};
   for (Id i = 0; i < count; i++) {
     const Draft *draft = draft_at(planner, i);
-    slice_times[i] = slice_time(planner, draft);
     ++*map_slot(&sizes, pair_key(draft->lane.parent, draft->section), 0);
   }
   for (Id i = 0; i < count; i++) {
@@ -296,7 +305,7 @@ static void plan_groups(Planner *planner) {
     const Draft *process = draft_at(planner, above);
     if (draft->section == SECTION_BUSY) {
       bool runs = draft->weight >= IDLE_SHARE * process->weight;
-      bool works = slice_times[i] > IDLE_SHARE * slice_times[above];
+      bool works = draft->slice_time > IDLE_SHARE * process->slice_time;
       if (!runs && !works) move_to_group(planner, i, SECTION_IDLE);
     } else if (draft->section >= SECTION_TRACKS && process->weight > 0 &&
                map_get(&sizes, pair_key(above, draft->section), 0) > MOST_LOOSE_TRACKS) {
@@ -304,7 +313,6 @@ static void plan_groups(Planner *planner) {
     }
   }
   map_free(&sizes);
-  free(slice_times);
 }
 
 static void plan_closed_lines(Planner *planner) {

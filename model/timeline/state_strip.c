@@ -65,14 +65,16 @@ Item state_strip_item_in(const Strip *strip, Window window, int column) {
 
 Waking state_waking(const Strip *strip, Item item) {
   const Store *store = strip->source->store;
-  StateSpan span = span_at(strip, item.span.start);
-  bool waits = span.kind == STATE_SLEEPING || span.kind == STATE_IO || span.kind == STATE_BLOCKED ||
-               span.kind == STATE_OTHER;
-  if (waits && span.end != INT64_MAX) span = span_at(strip, span.end);
-  Waking waking = {span.start, NO_ID, false};
-  if (span.kind != STATE_RUNNABLE) return waking;
-  Id waker = thread_state_waker_utid(store, span.row);
-  waking.from_interrupt = thread_state_irq_context(store, span.row) == 1 ||
+  StateKind kind = state_of_row(store, item.row);
+  Waking waking = {kind == STATE_RUNNABLE ? item.span.start : item.span.end, NO_ID, false};
+  if (kind == STATE_RUNNING || kind == STATE_PREEMPTED) return waking;
+  Id hint = 0;
+  Id row = kind == STATE_RUNNABLE
+               ? item.row
+               : thread_waking_row(strip->source->states, strip->utid, waking.ts, &hint);
+  if (row == NO_ID) return waking;
+  Id waker = thread_state_waker_utid(store, row);
+  waking.from_interrupt = thread_state_irq_context(store, row) == 1 ||
                           (waker != NO_ID && thread_is_idle(store, waker) == 1);
   if (!waking.from_interrupt) waking.waker = waker;
   return waking;

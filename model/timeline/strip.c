@@ -97,31 +97,45 @@ static inline void merge(Summary *into, const Summary *part, bool is_first) {
   into->rank = MAX(into->rank, part->rank);
 }
 
-void strip_summarise(Strip *strip) {
-  Levels levels = levels_of(strip);
-  if (!levels.count) return;
-  Summary *summaries = strip->summaries = NEW_ARRAY(Summary, levels.starts[levels.count]);
-  strip->least = INFINITY;
-  for (size_t i = 0; i < strip->rows.count; i++) {
+static void add_leaf(Strip *strip) {
+  size_t first = strip->summaries.count * LEAF_ROWS,
+         end = MIN(first + LEAF_ROWS, strip->rows.count);
+  Summary leaf = {0};
+  for (size_t i = first; i < end; i++) {
     TimeSpan span = span_of(strip, i);
     Summary share = share_of(strip, i, time_span_length(span));
     share.first = span.start;
     share.last = last_ns(span);
-    merge(&summaries[i / LEAF_ROWS], &share, i % LEAF_ROWS == 0);
-    strip->least = MIN(strip->least, share.rank);
+    merge(&leaf, &share, i == first);
+    if (!i || share.rank < strip->least) strip->least = share.rank;
   }
+  vec_push(&strip->summaries, leaf);
+}
+
+// A leaf waits for the row after its last, which is when a sample ends.
+void strip_add(Strip *strip, Id row) {
+  vec_push(&strip->rows, row);
+  if (strip->rows.count > (strip->summaries.count + 1) * LEAF_ROWS) add_leaf(strip);
+}
+
+void strip_summarise(Strip *strip) {
+  Levels levels = levels_of(strip);
+  if (!levels.count) return;
+  while (strip->summaries.count < levels.starts[1]) add_leaf(strip);
+  vec_resize(&strip->summaries, levels.starts[levels.count]);
+  Summary *summaries = strip->summaries.items;
   for (int level = 1; level < levels.count; level++) {
     size_t below = levels.starts[level - 1], here = levels.starts[level];
     for (size_t i = 0; i < here - below; i++) {
       merge(&summaries[here + i / FANOUT], &summaries[below + i], i % FANOUT == 0);
     }
   }
-  strip->greatest = summaries[levels.starts[levels.count] - 1].rank;
+  strip->greatest = vec_last(&strip->summaries).rank;
 }
 
 void strip_free(Strip *strip) {
   vec_free(&strip->rows);
-  free(strip->summaries);
+  vec_free(&strip->summaries);
 }
 
 Item strip_item(const Strip *strip, size_t index) {
@@ -204,7 +218,7 @@ static void paint_leaf(Painter *painter, size_t leaf) {
 // A summary that lies within one column stands in for all its rows.
 static void paint_summary(Painter *painter, int level, size_t place) {
   const size_t *starts = painter->levels.starts;
-  const Summary *summary = &painter->strip->summaries[starts[level] + place];
+  const Summary *summary = &painter->strip->summaries.items[starts[level] + place];
   if (summary->first >= painter->end || summary->last < painter->window.from) return;
   int column = seek_column(painter, summary->first);
   if (summary->first >= painter->window.from &&

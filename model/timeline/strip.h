@@ -29,11 +29,13 @@ typedef struct {
   IdVec rows;  // For the others. They may overlap in time.
   bool holds_frames;
   bool holds_idle_states;  // The kernel writes the -1 for leaving idle as an unsigned number.
-  struct Summary *summaries;
+  VEC(struct Summary) summaries;
   double least, greatest;  // Of its samples.
 } Strip;
 
-// Builds the summaries, once `rows` is complete.
+// Appends a row, and sums up those just before it while they are still in the cache.
+void strip_add(Strip *strip, Id row);
+// Completes the summaries, once `rows` is complete.
 void strip_summarise(Strip *strip);
 void strip_free(Strip *strip);
 

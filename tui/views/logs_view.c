@@ -188,7 +188,7 @@ static Label time_of(const Store *store, Id row, int64_t resolution) {
 static void draw_row(void *context, size_t index, const Canvas *cells) {
   const LogsView *self = context;
   Store *store = self->view.store;
-  Id row = self->rows.items[index], utid = android_logs_utid(store, row);
+  Id row = self->rows.items[index], utid = log_writer(store, row);
   LogLevel level = log_level(store, row);
   canvas_right(cells[TIME], 0, ROLE_MUTED, time_of(store, row, INT64_MAX).text);
   canvas_string(cells[LEVEL], 0, 0, level_style(level) | STYLE_BOLD, log_level_letter(level));
@@ -228,7 +228,7 @@ static void draw_message(const LogsView *self, Canvas *canvas) {
   char *title =
       xformat("%s · %s · %s · %s", store_string_or(store, android_logs_tag(store, row), "no tag"),
               log_level_name(log_level(store, row)), time_of(store, row, 1000).text,
-              thread_brief_label(store, android_logs_utid(store, row)).text);
+              thread_brief_label(store, log_writer(store, row)).text);
   Canvas pane = take_detail_pane(canvas, self->more_details ? canvas->height : 3, title);
   draw_wrapped(pane, 0, ROLE_TEXT, log_message(store, row));
   free(title);
@@ -291,7 +291,7 @@ static void accept_thread(View *view, int64_t utid) {
 }
 
 static Id selected_thread(const LogsView *self) {
-  return self->rows.count ? android_logs_utid(self->view.store, selected_row(self)) : NO_ID;
+  return self->rows.count ? log_writer(self->view.store, selected_row(self)) : NO_ID;
 }
 
 static void show_in_timeline(LogsView *self) {

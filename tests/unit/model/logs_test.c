@@ -58,6 +58,14 @@ TEST(counts_tags) {
   store_free(store);
 }
 
+TEST(tid_zero_is_no_writer) {
+  Builder *b = builder_new();
+  builder_log(b, 1000, 0, 'I', "logd", "started");
+  Store *store = built_store(b);
+  assert_int_equal(log_writer(store, 0), NO_ID);
+  store_free(store);
+}
+
 TEST(the_command_prints_what_passes) {
   const char *path = built_file(chatty_trace());
   Run run =
@@ -73,4 +81,5 @@ TEST(the_command_prints_what_passes) {
 }
 
 RUN_TESTS(cmocka_unit_test(filters_by_level_tag_text_thread_process_and_time),
-          cmocka_unit_test(counts_tags), cmocka_unit_test(the_command_prints_what_passes))
+          cmocka_unit_test(counts_tags), cmocka_unit_test(tid_zero_is_no_writer),
+          cmocka_unit_test(the_command_prints_what_passes))

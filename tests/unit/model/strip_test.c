@@ -27,27 +27,27 @@ static Id add_slice(Fixture *fixture, int64_t ts, int64_t dur) {
   Id row = slice_add(fixture->store);
   slice_set_ts(fixture->store, row, ts);
   slice_set_dur(fixture->store, row, dur);
-  vec_push(&fixture->strip.rows, row);
+  strip_add(&fixture->strip, row);
   return row;
 }
 
 // Instants, unfinished slices, overlaps and equal times, in bursts.
 static void fill_at_random(Fixture *fixture, Random *random) {
   int64_t ts = TRACE_START;
+  fixture->store->end_ts = 400000;
   for (int64_t left = random_between(random, 0, 3000); left; left--) {
     ts += random_between(random, 0, random_chance(random, 2) ? 5000 : 20);
     if (fixture->strip.kind == STRIP_SAMPLES) {
       Id row = counter_add(fixture->store);
       counter_set_ts(fixture->store, row, ts);
       counter_set_value(fixture->store, row, (double)random_between(random, -500, 500));
-      vec_push(&fixture->strip.rows, row);
+      strip_add(&fixture->strip, row);
     } else if (random_between(random, 0, 1000) == 0) {
       add_slice(fixture, ts, -1);
     } else {
       add_slice(fixture, ts, random_between(random, 0, random_chance(random, 1) ? 3000 : 12));
     }
   }
-  fixture->store->end_ts = ts + 3000;
   strip_summarise(&fixture->strip);
 }
 

@@ -13,7 +13,7 @@ static const Field fields[] = {{"ts", UNIT_TIME, 0},
                                {"msg", UNIT_NONE, FIELD_ELASTIC}};
 
 static bool report_message(Report *report, Store *store, Id row) {
-  Id utid = android_logs_utid(store, row), upid = process_of_thread(store, utid);
+  Id utid = android_logs_utid(store, row), upid = process_of_thread(store, log_writer(store, row));
   bool for_people = report_format(report) == FORMAT_TABLE;
   Value values[] = {value_int(android_logs_ts(store, row)),
                     value_optional(upid == NO_ID ? NO_INT : process_pid(store, upid)),

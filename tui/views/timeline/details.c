@@ -105,8 +105,10 @@ static void describe_run(Details *details) {
   Store *store = details->store;
   Id row = details->item.row, utid = sched_utid(store, row);
   buffer_add_string(&details->title, thread_label(store, utid).text);
-  if (thread_upid(store, utid) != NO_ID) {
-    buffer_format(&details->title, " in %s", process_label(store, thread_upid(store, utid)).text);
+  Id upid = thread_upid(store, utid);
+  Name process = process_label(store, upid);
+  if (upid != NO_ID && strcmp(process.text, buffer_string(&details->title)) != 0) {
+    buffer_format(&details->title, " in %s", process.text);
   }
   add_extent(details, sched_dur(store, row) < 0);
   if (sched_priority(store, row) != NO_INT) {

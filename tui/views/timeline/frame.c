@@ -5,7 +5,7 @@
 #include "tui/widgets/bars.h"
 #include "tui/widgets/panes.h"
 
-enum { MOST_LABEL_WIDTH = 38, MOST_INDENT = 6, LEGEND_WIDTH = 54 };
+enum { MOST_LABEL_WIDTH = 38, MOST_INDENT = 6, LEGEND_WIDTH = 60 };
 
 static int label_width(Canvas canvas) { return MIN(canvas.width * 9 / 32, MOST_LABEL_WIDTH); }
 
@@ -25,12 +25,12 @@ static void draw_lane_name(Canvas label, int x, Style style, Text name, Pattern 
   if (printable_width(name) > room && id > name.data && id[-1] == ' ') {
     name.length = (size_t)(id - 1 - name.data);
   }
-  const char *dot = memchr(name.data, '.', name.length);
-  if (printable_width(name) > room && dot && dot != memrchr(name.data, '.', name.length)) {
+  Text package = text_cut(&(Text){name.data, name.length}, '@');  // A HAL's version follows that.
+  const char *dot = memchr(package.data, '.', package.length);
+  const char *last_dot = memrchr(package.data, '.', package.length);
+  if (printable_width(name) > room && dot != last_dot) {
     x = canvas_string(label, x, 0, style, "…");
-    while (printable_width(name) >= room && (dot = memchr(name.data, '.', name.length))) {
-      name = text_skip(name, (size_t)(dot + 1 - name.data));
-    }
+    while (printable_width(name) >= room && name.data <= last_dot) text_cut(&name, '.');
   }
   draw_name(label, x, style, name, search);
 }
@@ -117,7 +117,7 @@ static void draw_time_lines(const TimelineView *self, Canvas ruler_and_plots) {
 static void draw_legend(Canvas line) {
   StateTimes awake = {{0}};
   for (StateKind kind = 0; kind < STATE_OTHER; kind++) awake.ns[kind] = kind != STATE_SLEEPING;
-  canvas_format(line, draw_state_legend(line, 0, &awake), 0, ROLE_MUTED, "%s%s",
+  canvas_format(line, draw_state_legend(line, 0, &awake), 0, ROLE_MUTED, "%s %s",
                 quiet_glyph(STATE_SLEEPING), state_label(STATE_SLEEPING));
 }
 

@@ -145,6 +145,7 @@ static bool is_in_selection(const Plot *plot, int column) {
 static void name_states(const Plot *plot) {
   const Store *store = plot->self->view.store;
   for (int column = 0; column < plot->window.columns; column++) {
+    if (filled(plot, column) < 1) continue;
     StateSpan span = thread_state_at(plot->strip->source->states, plot->strip->utid,
                                      window_time(plot->window, column));
     int end = window_column(plot->window, MIN(span.end, store->end_ts));
@@ -190,7 +191,7 @@ static void draw_load(const Plot *plot, const Lane *lane) {
 static void draw_chart(const Plot *plot, const Lane *lane) {
   bool mean = counter_measure(plot->self->view.store, lane->id) == MEASURE_KILOHERTZ;
   double floor = fmin(plot->strip->least, 0), range = fmax(plot->strip->greatest, 0) - floor;
-  Style style = name_hue(text_of(lane->name));
+  Style style = mean ? ROLE_MUTED : name_hue(text_of(lane->name));
   for (int column = 0; column < plot->window.columns; column++) {
     const Bin *bin = &plot->bins[column];
     if (bin->row == NO_ID) continue;

@@ -63,14 +63,15 @@ static Label tick_seconds(int64_t ns, int64_t tick) {
 static void draw_ticks(Window window, int64_t origin, Canvas label, Canvas plot) {
   int64_t tick = window_tick(window, TICK_COLUMNS), from = subtract_clamped(window.from, origin);
   int64_t unit = tick >= MILLISECOND ? 0 : tick >= MICROSECOND ? MICROSECOND : 1;
-  int64_t base = unit ? from - from % (1000 * unit) : 0;
+  int64_t middle = add_clamped(from, window.step * (window.columns / 2));
+  int64_t base = unit ? middle - middle % (1000 * unit) : 0;
   if (unit) canvas_format(label, 1, 0, ROLE_MUTED, "from %s", format_time(base, 1000 * unit).text);
   for (int64_t at = add_clamped(from, (tick - from % tick) % tick);; at = add_clamped(at, tick)) {
     int x = window_column(window, add_clamped(origin, at));
     if (x == window.columns || at == INT64_MAX) return;
     Label text = tick_seconds(at, tick);
     if (unit) {
-      snprintf(text.text, sizeof text.text, "+%" PRId64 " %s", (at - base) / unit,
+      snprintf(text.text, sizeof text.text, "%+" PRId64 " %s", (at - base) / unit,
                unit == 1 ? "ns" : "us");
     }
     x = canvas_string(plot, x, 0, ROLE_MUTED, "▏");

@@ -30,6 +30,16 @@ static const Hint hints[] = {{ACTION_ZOOM_IN, "zoom", ACTION_ZOOM_OUT},
                              {.action = ACTION_PICK_THREAD},
                              {0}};
 
+static const char notes[] =
+    "▏name\ta slice, or a run on a CPU; ‹ and › go on off screen\n"
+    "▏▍▊ ◆\tslices narrower than a column; instants or search matches\n"
+    "! ~\ta late or dropped frame; one delayed by buffer stuffing\n"
+    "█ ▒ ▞\trunning, runnable, preempted\n"
+    "▓ ╬ ╌ ·\tI/O, blocked, sleeping, other\n"
+    "▁▂▄\tthe share of a column that a thread is awake, or a load\n"
+    "+3 deeper\tdepths too narrow to see: zoom in, or press *\n"
+    "┊ ║\tthe cursor; the ends of the marked range\n";
+
 static const Hint marking_hints[] = {{ACTION_LEFT, "extend", ACTION_RIGHT},
                                      {ACTION_MARK, "mark it (unmoved: the selection)", ACTION_NONE},
                                      {ACTION_BACK, "cancel", ACTION_NONE},
@@ -372,6 +382,7 @@ const ViewClass timeline_view = {.name = "timeline",
                                  .size = sizeof(TimelineView),
                                  .options = timeline_options,
                                  .hints = hints,
+                                 .notes = notes,
                                  .open = timeline_open,
                                  .close = close_view,
                                  .draw = draw,
