@@ -1,5 +1,3 @@
-#include <inttypes.h>
-
 #include "model/android/cells.h"
 #include "model/names.h"
 #include "sql/analysis/binder.h"
@@ -90,12 +88,36 @@ static Id server_slice(const BinderCall *call) {
   return call->is_sync || call->endpoint == NO_ID ? call->reply : call->endpoint;
 }
 
+// By pid, its process; NO_ID if the pid was reused.
+static void *index_pids(Store *store) {
+  Map *upids = NEW(Map);
+  for (Id upid = 0; upid < process_rows(store); upid++) {
+    uint64_t *only = map_slot(upids, (uint64_t)process_pid(store, upid), upid);
+    if (*only != upid) *only = NO_ID;
+  }
+  return upids;
+}
+
+static void free_pids(void *upids) {
+  map_free(upids);
+  free(upids);
+}
+
+// A call that was never received still says where it was sent.
+static Id server_process(Store *store, const BinderCall *call) {
+  static const Derivation derivation = {index_pids, free_pids};
+  if (call->reply != NO_ID) return process_of_thread(store, thread_of_slice(store, call->reply));
+  Arg pid;
+  if (!find_arg(store, call->call, "destination process", &pid) || pid.integer <= 0) return NO_ID;
+  return map_get_id(store_derive(store, &derivation), (uint64_t)pid.integer);
+}
+
 static ListItem fill(Filler *filler, Id index) {
   Store *store = filler->store;
   const BinderCall *call = &binder_calls(store)->items[index];
   ListItem item = item_of_slice(store, call->call);
   Id served = server_slice(call), server = thread_of_slice(store, served);
-  item.peer_upid = process_of_thread(store, server);
+  item.peer_upid = server_process(store, call);
   item.first = server;
   if (served != NO_ID) item.handover = end_of_slice(store, served);
   if (!call->is_sync && call->endpoint != NO_ID) item.work = call->endpoint;
@@ -118,13 +140,8 @@ static ListItem fill(Filler *filler, Id index) {
 }
 
 static void describe_server(Store *store, const BinderCall *call, Buffer *out) {
-  Arg pid;
   if (call->reply == NO_ID) {
-    buffer_add_string(out, "The trace does not show it being received");
-    if (find_arg(store, call->call, "destination process", &pid) && pid.type == ARG_INT) {
-      buffer_format(out, " by pid %" PRId64, pid.integer);
-    }
-    buffer_add_string(out, ".\n");
+    buffer_add_string(out, "The trace does not show it being received.\n");
     return;
   }
   int64_t delay = subtract_clamped(slice_ts(store, call->reply), slice_ts(store, call->call));
@@ -140,9 +157,8 @@ static void describe(Store *store, Id row, Buffer *out) {
     buffer_add_string(out, "waited ");
     add_duration(out, store, slice_ts(store, call->call), slice_dur(store, call->call));
   }
-  buffer_format(
-      out, "%s %s\n", call->is_sync ? " for a binder call to" : "sent a one-way call to",
-      process_label(store, process_of_thread(store, thread_of_slice(store, call->reply))).text);
+  buffer_format(out, "%s %s\n", call->is_sync ? " for a binder call to" : "sent a one-way call to",
+                process_label(store, server_process(store, call)).text);
   describe_server(store, call, out);
   add_context(out, store, "Called in ", slice_parent_id(store, call->call));
 }

@@ -93,12 +93,25 @@ static void find_heaps(Ledger *ledger) {
   }
 }
 
+static bool asks_allocator(Store *store, Id slice) {
+  const BinderCall *call = binder_find_call(store, slice);
+  Text interface = {0}, method;
+  if (call && call->endpoint != NO_ID)
+    binder_parse_endpoint(slice_name_text(store, call->endpoint), &interface, &method);
+  return text_equal(interface, TEXT("IAllocator"));
+}
+
+// Where the trace lacks the process's name, the interface that was called can still show gralloc.
 static void add_services(Store *store, Id track, Server *server) {
+  Id upid = process_of_thread(store, track_utid(store, track));
+  if (!server->is_gralloc && upid != NO_ID && process_name(store, upid)) return;
   Rows slices = groups_get(slices_by_track(store), track);
   for (size_t i = 0; i < slices.count; i++) {
     Id reply = slices.rows[i];
     Id call = slice_is_named(store, reply, BINDER_REPLY) ? binder_call_of(store, reply) : NO_ID;
-    if (thread_of_slice(store, call) == NO_ID) continue;
+    if (thread_of_slice(store, call) == NO_ID ||
+        (!server->is_gralloc && !asks_allocator(store, call)))
+      continue;
     vec_push(&server->services,
              (Service){call, slice_ts(store, reply), end_of_slice(store, reply)});
   }
@@ -109,9 +122,7 @@ static Server *server_of(Ledger *ledger, Id utid) {
   if (index == ledger->servers.count) {
     Server server = {.is_gralloc = thread_is_gralloc(ledger->store, utid)};
     Rows tracks = groups_get(tracks_by_thread(ledger->store), utid);
-    for (size_t i = 0; server.is_gralloc && i < tracks.count; i++) {
-      add_services(ledger->store, tracks.rows[i], &server);
-    }
+    for (size_t i = 0; i < tracks.count; i++) add_services(ledger->store, tracks.rows[i], &server);
     vec_push(&ledger->servers, server);
   }
   return &ledger->servers.items[index];

@@ -113,7 +113,19 @@ TEST(wrong_flags_and_missing_data_are_named) {
   assert_lacks(run.out, "{");
 }
 
-RUN_TESTS(cmocka_unit_test(dmabuf_lists_each_life_of_an_inode),
+TEST(a_call_that_was_never_received_names_where_it_was_sent) {
+  Builder *b = android_builder(0);
+  builder_binder_send(b, 100, APP, SYSTEM_BINDER, false);
+  builder_instant(b, 150, FLINGER, "last");
+  const char *json = json_of("binder", built_file(b));
+  assert_values(json, "dur", "-1");
+  assert_values(json, "unknown", "50");
+  assert_values(json, "server_pid", "100");
+  assert_values(json, "server_tid", "null");
+}
+
+RUN_TESTS(cmocka_unit_test(a_call_that_was_never_received_names_where_it_was_sent),
+          cmocka_unit_test(dmabuf_lists_each_life_of_an_inode),
           cmocka_unit_test(dmabuf_narrows_to_what_is_live),
           cmocka_unit_test(dmabuf_groups_by_process_and_size),
           cmocka_unit_test(each_android_list_puts_the_slowest_first),

@@ -195,7 +195,18 @@ TEST(the_peak_is_the_first_greatest_total_of_its_range) {
   store_free(store);
 }
 
-RUN_TESTS(cmocka_unit_test(a_gralloc_buffer_and_its_free_are_charged_to_the_caller),
+TEST(a_nameless_process_is_gralloc_while_it_serves_the_allocator_interface) {
+  Builder *b = android_builder(0);
+  builder_binder_call(b, 90, 20, APP, 95, 10, 900);
+  builder_slice(b, 96, 8, 900, "HIDL::IAllocator::allocate::server");
+  builder_dmabuf(b, 100, 900, 1, 8);
+  builder_binder_call(b, 190, 20, APP, 195, 10, 900);
+  builder_dmabuf(b, 200, 900, 2, 8);
+  assert_allocs(b, "100|8|1|200\n200|8|2|900");
+}
+
+RUN_TESTS(cmocka_unit_test(a_nameless_process_is_gralloc_while_it_serves_the_allocator_interface),
+          cmocka_unit_test(a_gralloc_buffer_and_its_free_are_charged_to_the_caller),
           cmocka_unit_test(gralloc_is_recognised_wherever_it_is_installed),
           cmocka_unit_test(nested_and_unfinished_replies_neither_double_nor_lose_a_buffer),
           cmocka_unit_test(without_binder_events_the_buffer_says_so),
