@@ -6,6 +6,7 @@
 
 #include "sql/analysis/row_writer.h"
 #include "sql/base/sort.h"
+#include "sql/vtab/order.h"
 
 Listing *listing_new(const ListKind *kind, Store *store) {
   ColumnSpec *columns = NEW_ARRAY(ColumnSpec, kind->column_count);
@@ -156,47 +157,26 @@ IdVec listing_select(const Listing *listing, const ListFilter *filter, Progress 
   return rows;
 }
 
-typedef struct {
-  Text text;
-  StringId id;
-} Word;
-
-static int compare_words(const void *a, const void *b) {
-  return text_compare(((const Word *)a)->text, ((const Word *)b)->text);
-}
-
-// Replaces each key, a StringId, by its place in the alphabet.
-static void rank_texts(const Store *store, SortItem *items, size_t count) {
-  Map ranks = {0};
-  VEC(Word) words = {0};
-  for (size_t i = 0; i < count; i++) (void)map_slot(&ranks, items[i].key, 0);
-  MAP_EACH (entry, &ranks) {
-    vec_push(&words, (Word){store_text(store, (StringId)entry->key), (StringId)entry->key});
+// Unlike its cell, the weight of a row that never ended is not -1.
+static void sort_by_weight(const Listing *listing, IdVec *rows, size_t column, bool descending) {
+  SortItem *items = NEW_ARRAY(SortItem, rows->count + 1);
+  for (size_t i = 0; i < rows->count; i++) {
+    uint64_t key = signed_key(listing_weight(listing, column, rows->items[i]));
+    items[i] = (SortItem){descending ? ~key : key, rows->items[i]};
   }
-  vec_sort(&words, compare_words);
-  for (size_t i = 0; i < words.count; i++) {
-    map_put(&ranks, words.items[i].id, words.items[i].id ? i : words.count);
-  }
-  for (size_t i = 0; i < count; i++) items[i].key = map_get(&ranks, items[i].key, 0);
-  vec_free(&words);
-  map_free(&ranks);
+  sort_items(items, rows->count);
+  for (size_t i = 0; i < rows->count; i++) rows->items[i] = items[i].id;
+  free(items);
 }
 
 void listing_sort(const Listing *listing, IdVec *rows, size_t column, bool reversed) {
   ListUnit unit = listing->kind->columns[column].unit;
-  bool is_amount = list_unit_is_amount(unit);
-  SortItem *items = NEW_ARRAY(SortItem, rows->count + 1);
-  for (size_t i = 0; i < rows->count; i++) {
-    Id row = rows->items[i];
-    uint64_t key = is_amount ? signed_key(listing_weight(listing, column, row))
-                             : table_cell(&listing->cells, column, row);
-    items[i] = (SortItem){key, row};
+  OrderTerm term = {.column = (int)column, .descending = list_unit_is_amount(unit) != reversed};
+  if (unit == LIST_DURATION) {
+    sort_by_weight(listing, rows, column, term.descending);
+  } else if (rows->count) {
+    order_rows(&listing->cells, &term, 1, rows->items, (Id)rows->count);
   }
-  if (unit == LIST_TEXT) rank_texts(listing->store, items, rows->count);
-  for (size_t i = 0; is_amount != reversed && i < rows->count; i++) items[i].key = ~items[i].key;
-  sort_items(items, rows->count);
-  for (size_t i = 0; i < rows->count; i++) rows->items[i] = items[i].id;
-  free(items);
 }
 
 static void add_to_totals(ListTotals *totals, const Listing *listing, size_t column, Id row) {

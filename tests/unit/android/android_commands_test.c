@@ -71,6 +71,7 @@ TEST(each_android_list_puts_the_slowest_first) {
   assert_values(json, "owner_tid", "202 100");
   assert_values(json, "lock", "\"Cache.flush\" \"thread list lock\"");
   assert_values(json, "running", "60000000 0");
+  assert_values(json_of("locks", path, "--sort", "lock", "--reverse"), "owner_tid", "100 202");
 }
 
 TEST(a_binder_call_belongs_to_both_of_its_processes) {
