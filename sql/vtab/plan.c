@@ -5,9 +5,13 @@
 #define START_COST 3.0
 #define SEARCH_COST 6.0
 #define ROW_COST 3.0
-#define SCATTERED_ROW_COST 1.5
+// Reading rows out of order is dear enough that a join which filters nothing starts from its
+// largest table. Its rows then come in that table's order, as people expect.
+#define SCATTERED_ROW_COST 8.0
+#define UNIQUE_LOOKUP_COST 2.0
 #define TEST_COST 0.1
 #define SORT_COST 1.0
+#define SQLITE_SORT_COST 30.0
 
 // The share of rows that pass a test whose operand is not known yet, and the size of an IN.
 #define RANGE_SHARE 0.125
@@ -192,9 +196,10 @@ static void estimate(const Planner *planner) {
   double total = planner->contents ? MAX(planner->contents->table->rows, 1) : UNKNOWN_ROWS;
   double found = total, share = planner->contents ? literal_share(planner) : 1;
   double cost = START_COST;
-  bool searches = false, by_row_number = false;
+  bool searches = false, unique = false;
   for (const Term *term = plan->terms; term < plan->terms + plan->term_count; term++) {
-    by_row_number |= term->column == ROW_NUMBER && is_equality(term->op) && !term->list;
+    unique |= is_equality(term->op) && !term->list && planner->contents &&
+              contents_run(planner->contents, term->column) >= RUN_UNIQUE;
     if (term->literal) continue;
     searches |= term->op != SQLITE_INDEX_CONSTRAINT_NE;
     if (is_range(term->op)) share *= RANGE_SHARE;
@@ -204,15 +209,20 @@ static void estimate(const Planner *planner) {
     found = MIN(found, matches_of(planner, *term));
   }
   double rows = found * share;
-  if (by_row_number) {
-    rows = MIN(rows, 1);
-  } else if (searches) {
+  if (searches) {
     cost += SEARCH_COST + rows * SCATTERED_ROW_COST;
   } else if (plan->term_count) {
     cost += total * TEST_COST;
   }
   cost += rows * (plan->order_count ? ROW_COST + SORT_COST : ROW_COST);
   if (planner->relation->function) cost += CALL_COST;
+  if (unique) {
+    rows = 1;
+    cost = UNIQUE_LOOKUP_COST;
+  }
+  // As an inner loop, this table cannot give the statement its order. SQLite 3.40 then sorts, but
+  // does not count the cost if the outer loop is a virtual table.
+  if (plan->repeated && plan->order_count) cost += rows * SQLITE_SORT_COST;
   planner->info->estimatedCost = cost;
   planner->info->estimatedRows = (sqlite3_int64)MAX(rows, 1);
 }

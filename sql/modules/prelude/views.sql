@@ -66,6 +66,47 @@ CREATE PERFETTO TABLE cpu (
 SELECT cpu AS id, cpu AS ucpu, cpu, 0 AS machine_id
 FROM (SELECT DISTINCT cpu FROM sched UNION SELECT cpu FROM _track WHERE cpu IS NOT NULL);
 
+-- One row: the machine that recorded the trace.
+CREATE PERFETTO TABLE machine (
+  -- Always 0.
+  id ID,
+  -- Its id in the trace; always 0.
+  raw_id LONG,
+  -- Always NULL: only other machines have names.
+  name STRING,
+  -- The operating system.
+  sysname STRING,
+  -- The kernel's release.
+  release STRING,
+  -- The kernel's build.
+  version STRING,
+  -- The architecture.
+  arch STRING,
+  -- How many CPUs the trace shows at work.
+  num_cpus LONG,
+  -- The Android build.
+  android_build_fingerprint STRING,
+  -- Who made the device.
+  android_device_manufacturer STRING,
+  -- The Android API level.
+  android_sdk_version LONG,
+  -- Its memory.
+  system_ram_bytes LONG
+) AS
+SELECT
+  0 AS id,
+  0 AS raw_id,
+  NULL AS name,
+  extract_metadata('system_name') AS sysname,
+  extract_metadata('system_release') AS release,
+  extract_metadata('system_version') AS version,
+  extract_metadata('system_machine') AS arch,
+  (SELECT max(cpu) + 1 FROM cpu) AS num_cpus,
+  extract_metadata('android_build_fingerprint') AS android_build_fingerprint,
+  extract_metadata('android_device_manufacturer') AS android_device_manufacturer,
+  extract_metadata('android_sdk_version') AS android_sdk_version,
+  extract_metadata('system_ram_bytes') AS system_ram_bytes;
+
 -- The tables and views that exist now.
 CREATE PERFETTO VIEW perfetto_tables (
   -- Its name.

@@ -35,6 +35,13 @@ static Id add_args(Store *store) {
   return arg_sets_add(&store->args, args, COUNT_OF(args));
 }
 
+static void add_reading(Store *store, int64_t clock, int64_t ts, int64_t value) {
+  Id row = clock_snapshot_add(store);
+  clock_snapshot_set_clock_id(store, row, clock);
+  clock_snapshot_set_ts(store, row, ts);
+  clock_snapshot_set_clock_value(store, row, value);
+}
+
 // Slices 0 { 1 { 2 } 3 }, 4 { 5 } and 6, with flows 2 -> 4 and 5 -> 6.
 static Store *small_store(int *event_fills) {
   static const Id parents[] = {NO_ID, 0, 1, 0, NO_ID, 4, NO_ID}, flows[][2] = {{2, 4}, {5, 6}};
@@ -58,6 +65,9 @@ static Store *small_store(int *event_fills) {
   sched_set_dur(store, run, 5);
   timeline_frame_set_slice_id(store, frame, 6);
   timeline_frame_set_is_actual(store, frame, 1);
+  add_reading(store, 1, 100, INT64_C(1661546315000000000));
+  add_reading(store, 3, 200, 60);
+  add_reading(store, 3, 100, 50);
   store->start_ts = 10;
   store->end_ts = 25;
   store->event_source =
@@ -155,6 +165,15 @@ TEST(flows_are_followed) {
   gives("SELECT slice_out FROM preceding_flow(6)", "5\n2");
 }
 
+TEST(times_convert_to_other_clocks) {
+  gives(
+      "SELECT to_monotonic(90), to_monotonic(105), to_monotonic(150), to_monotonic(201), "
+      "to_monotonic(NULL)",
+      "40|55|60|61|NULL");
+  gives("SELECT to_realtime(101), abs_time_str(99)",
+        "1661546315000000001|2022-08-26T20:38:34.999999999");
+}
+
 TEST(text_is_split_and_converted) {
   gives(
       "SELECT str_split('a,,b', ',', 1), str_split('a::b', '::', 1), str_split('a', ',', 1), "
@@ -221,5 +240,6 @@ RUN_TESTS(WITH_TRACE(tables_have_exactly_their_public_columns),
           WITH_TRACE(subsets_keep_the_ids_of_their_table), WITH_TRACE(arguments_keep_their_types),
           cmocka_unit_test(kernel_events_are_built_only_when_read),
           WITH_TRACE(slices_have_relatives), WITH_TRACE(flows_are_followed),
-          WITH_ENGINE(text_is_split_and_converted), WITH_ENGINE(expressions_match_anywhere),
-          WITH_ENGINE(percentiles_interpolate), WITH_ENGINE(newer_sqlite_syntax_is_understood))
+          WITH_TRACE(times_convert_to_other_clocks), WITH_ENGINE(text_is_split_and_converted),
+          WITH_ENGINE(expressions_match_anywhere), WITH_ENGINE(percentiles_interpolate),
+          WITH_ENGINE(newer_sqlite_syntax_is_understood))

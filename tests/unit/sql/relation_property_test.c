@@ -302,6 +302,31 @@ TEST(distinct_values_agree) { compare(distinct, 5, 300); }
 TEST(joins_agree) { compare(joined, 13, 400); }
 TEST(correlated_lookups_agree) { compare(correlated, 4, 400); }
 
+static void assert_plan_starts(Engine *engine, const char *select, const char *table, bool sorts) {
+  char *sql = xformat("EXPLAIN QUERY PLAN %s", select), *plan = sql_rows(engine, sql);
+  const char *first = strstr(plan, "SCAN ");
+  require(first);
+  assert_true(text_starts_with(text_of(first + 5), text_of(table)));
+  assert_int_equal(strstr(plan, "TEMP B-TREE") != NULL, sorts);
+  free(plan);
+  free(sql);
+}
+
+TEST(joins_start_from_the_right_table) {
+  assert_query(
+      *state,
+      "CREATE PERFETTO TABLE big AS WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 "
+      "FROM n WHERE i < 20000) SELECT i, i * 7919 % 200 AS owner, i % 7 AS kind FROM n;"
+      "CREATE PERFETTO TABLE small AS SELECT i AS owner, 'n' || i AS name FROM big WHERE i < 200",
+      "");
+#define JOINED "SELECT i FROM small JOIN big USING (owner) "
+  assert_plan_starts(*state, JOINED, "big", false);
+  assert_plan_starts(*state, JOINED "WHERE name = 'n5'", "small", false);
+  assert_plan_starts(*state, JOINED "GROUP BY name", "small", false);
+  assert_plan_starts(*state, JOINED "GROUP BY kind", "big", false);
+  assert_plan_starts(*state, JOINED "WHERE name = 'n5' GROUP BY kind", "small", true);
+}
+
 // Above a certain size, the first rows of an order are sorted apart from the rest.
 TEST(long_orders_agree) {
   Store *store = store_new();
@@ -321,4 +346,5 @@ TEST(long_orders_agree) {
 
 RUN_TESTS(cmocka_unit_test(filters_and_orders_agree), cmocka_unit_test(groups_agree),
           cmocka_unit_test(distinct_values_agree), cmocka_unit_test(joins_agree),
-          cmocka_unit_test(correlated_lookups_agree), cmocka_unit_test(long_orders_agree))
+          cmocka_unit_test(correlated_lookups_agree), WITH_ENGINE(joins_start_from_the_right_table),
+          cmocka_unit_test(long_orders_agree))

@@ -1,11 +1,11 @@
 // tracedig query: the rows of a PerfettoSQL script's last statement.
 #include "sql/engine/script_file.h"
 #include "tui/cli/command.h"
+#include "tui/cli/packages.h"
 
 static const Option options[] = {
-    {"f", OPTION_TEXT, "FILE", "Read the SQL from a file, or with -, from standard input"},
-    {"add-sql-package", OPTION_TEXT, "DIR[@NAME]",
-     "Make DIR/a/b.sql the module NAME.a.b; NAME is the folder's own unless given"},
+    {"f", OPTION_TEXT, "FILE", "read the SQL from a file, or with -, from standard input"},
+    PACKAGE_OPTION,
     {0}};
 
 static bool check(const Request *request, Error *error) {
@@ -44,10 +44,8 @@ static bool print_rows(Query *query, Report *report, Error *error) {
 static bool run(const Invocation *invocation, Error *error) {
   const Request *request = invocation->request;
   Engine *engine = trace_engine(invocation->trace);
-  const char *folder, *file = request_text(request, "f");
-  for (size_t i = 0; (folder = request_text_at(request, "add-sql-package", i)); i++) {
-    if (!engine_add_package(engine, folder, error)) return false;
-  }
+  const char *file = request_text(request, "f");
+  if (!add_packages(engine, request, error)) return false;
   char *script = file ? script_file_read(file, error) : xstrdup(request->operands.items[1]);
   if (!script) return false;
   const char *source = !file ? "query" : strcmp(file, "-") == 0 ? "stdin" : file;
@@ -61,7 +59,7 @@ static bool run(const Invocation *invocation, Error *error) {
 const Command query_command = {
     .name = "query",
     .operands = "TRACE [SQL]",
-    .summary = "Run PerfettoSQL and print the last statement's rows",
+    .summary = "the rows of the last statement of a PerfettoSQL script",
     .options = options,
     .takes = TAKES_REPORT,
     .check = check,
