@@ -9,7 +9,7 @@ static Screen *open_server(void) {
 #define assert_selected(screen, text) assert_contains(screen_selection(screen), text)
 
 TEST(the_leak_is_three_keys_away) {
-  Screen *screen = screen_open(80, 24, built_file(leaky_server()), "--view", "cpu");
+  Screen *screen = screen_open(80, 24, built_file(leaky_server()));
   screen_press(screen, "4 L");
   assert_selected(screen, "remember");
   assert_selected(screen, "growing");

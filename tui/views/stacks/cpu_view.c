@@ -17,5 +17,6 @@ const ViewClass cpu_view = {.name = "cpu",
                             .key = '5',
                             .options = cpu_view_options,
                             .hints = hints,
+                            .notes = STACK_LEGEND "TREND\tits samples over the trace's time",
                             .open = open_cpu,
                             STACK_SCREEN_OPERATIONS};

@@ -21,5 +21,6 @@ const ViewClass heap_view = {.name = "heap",
                              .key = '4',
                              .options = heap_view_options,
                              .hints = hints,
+                             .notes = STACK_LEGEND "TREND\tthe row at each dump",
                              .open = open_heap,
                              STACK_SCREEN_OPERATIONS};

@@ -90,6 +90,11 @@ void stack_screen_describe(const View *view, Buffer *flags);
   .act = stack_screen_act, .mouse = stack_screen_mouse, .search = stack_screen_search,    \
   .rescope = stack_screen_rescope, .describe = stack_screen_describe
 
+#define STACK_LEGEND                                                                      \
+  "CUMULATIVE\tthe stacks through the row; SELF, those that end there\n"                  \
+  "↓\tits only callee or caller follows, in line with it\n"                               \
+  "…12\ttwelve frames of a chain are folded away above it\n"
+
 #define STACK_HINTS                                                                       \
   {ACTION_FLAT, "flat", 0}, {ACTION_NEIGHBOURS, "callers", 0}, {ACTION_SEARCH, "search", 0}, \
   {ACTION_FOCUS, "focus", 0}, {ACTION_HIDE_FRAME, "hide", 0},                             \
