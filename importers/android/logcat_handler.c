@@ -55,7 +55,7 @@ static void read_line(Importer *importer, const Packet *packet, const Android__L
     return;
   }
   NotedLine line = {event->pid, event->tid, event->prio,
-                    store_intern(store, BYTES_FIELD(event, tag)), intern_message(store, event)};
+                    store_intern(store, text_of_binary(event->tag)), intern_message(store, event)};
   importer_queue(importer, packet, QUEUE_PACKETS, ts, (Text){0},
                  (Text){(const char *)&line, sizeof line});
 }

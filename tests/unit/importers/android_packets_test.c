@@ -20,7 +20,7 @@ TEST(log_lines_are_placed_by_the_wall_clock) {
   assert_sql(
       store,
       "SELECT ts, tid, prio, tag, msg FROM android_logs JOIN thread USING (utid) ORDER BY ts",
-      "300|11|2|Camera|first\n400|11|6|Camera|second\n500|0|4|NULL| app=\"mail\" load=0.500000");
+      "300|11|2|Camera|first\n400|11|6|Camera|second\n500|0|4|| app=\"mail\" load=0.500000");
   store_free(store);
 }
 
@@ -96,6 +96,44 @@ TEST(polled_counters_are_in_bytes_and_share_the_cpu_tracks) {
   store_free(store);
 }
 
+TEST(battery_charge_and_power_are_derived_from_the_voltage) {
+  Builder *b = builder_new();
+  Writer *battery = writer_begin(builder_packet(b, 10, 1), 38);
+  writer_int(battery, 3, -500000);
+  writer_string(battery, 5, "main");
+  writer_int(battery, 6, 8000000);
+  writer_int(battery, 7, 4000000);
+  writer_float(writer_begin(builder_packet(b, 20, 1), 38), 2, 87.5f);
+  Store *store = built_store(b);
+  assert_sql(store, "SELECT name, value FROM counter JOIN track t ON t.id = track_id ORDER BY 1",
+             "batt.capacity_pct|87.5\nbatt.main.charge_uah|2000000.0\n"
+             "batt.main.current_ua|-500000.0\nbatt.main.power_mw|2000.0\n"
+             "batt.main.voltage_uv|4000000.0");
+  store_free(store);
+}
+
+TEST(power_rails_are_named_and_keep_their_own_times) {
+  static const char *const NAMES[] = {"S4M_VDD_CPUCL0", "L9S_MYSTERY", NULL};
+  Builder *b = builder_new();
+  Writer *rails = writer_begin(builder_packet(b, 10, 1), 40);
+  for (int64_t i = 0; i < 3; i++) {
+    writer_int(writer_begin(rails, 2), 1, i);
+    writer_nonzero(rails, 2, i);
+    writer_int(rails, 3, 100 + i);
+    writer_end(rails);
+    if (!NAMES[i]) continue;
+    writer_int(writer_begin(rails, 1), 1, i);
+    writer_string(rails, 2, NAMES[i]);
+    writer_end(rails);
+  }
+  Store *store = built_store(b);
+  assert_sql(store,
+             "SELECT ts, name, value FROM counter JOIN track t ON t.id = track_id ORDER BY 1",
+             "10|power.rails.cpu.little|100.0\n1000000|power.L9S_MYSTERY_uws|101.0");
+  assert_int_equal(stat_get(store, STAT_power_rail_unknown_index), 1);
+  store_free(store);
+}
+
 TEST(the_first_entry_of_a_package_stands) {
   Builder *b = builder_new();
   builder_package(b, "com.example.mail", 10001, 3);
@@ -141,6 +179,8 @@ RUN_TESTS(cmocka_unit_test(log_lines_are_placed_by_the_wall_clock),
           cmocka_unit_test(jank_is_blamed_on_whoever_caused_it),
           cmocka_unit_test(a_frame_that_never_ends_does_not_stretch_the_trace),
           cmocka_unit_test(polled_counters_are_in_bytes_and_share_the_cpu_tracks),
+          cmocka_unit_test(battery_charge_and_power_are_derived_from_the_voltage),
+          cmocka_unit_test(power_rails_are_named_and_keep_their_own_times),
           cmocka_unit_test(the_first_entry_of_a_package_stands),
           cmocka_unit_test(the_fingerprint_gives_the_api_level),
           cmocka_unit_test(the_config_lists_what_was_asked_for_once))
