@@ -2,7 +2,7 @@
 
 // A slice may be both listed and inside another that is, and unfolds in each place apart.
 enum { AS_LISTED = 1, AS_CHILD = 2, BY_SEARCH_SHIFT = 2 };
-enum { DEEPEST = UINT16_MAX };
+enum { DEEPEST = UINT16_MAX, SLIGHT_PART = 10 };
 
 SliceList *slice_list_new(Store *store, const SliceQuery *query, bool grouped, Progress *progress) {
   SliceList *list = NEW(SliceList);
@@ -145,14 +145,25 @@ void outline_set_all_unfolded(const Outline *outline, OutlineRow row, bool unfol
   vec_free(&pending);
 }
 
+static int64_t weight_of(Store *store, int key, Id slice) {
+  if (key >= STATE_COUNT) return slice_length(store, slice);
+  StateTimes times = thread_times(thread_states(store), thread_of_slice(store, slice),
+                                  slice_ts(store, slice), end_of_slice(store, slice));
+  return state_sort_time(&times, (StateKind)key);
+}
+
 OutlineRow outline_unfold_heaviest(const Outline *outline, OutlineRow row) {
+  Store *store = outline->list->store;
   SliceQuery order = ALL_SLICES;
   if (outline->list->query.key < STATE_COUNT) order.key = outline->list->query.key;
   while (outline_has_children(outline->list, row)) {
     outline_set_unfolded(outline, row, true);
     IdVec children = sorted_children(outline, row, &order);
-    row = child_row(row, children.items[0]);
+    Id heaviest = children.items[0];
     vec_free(&children);
+    int64_t least = row.is_group ? 0 : weight_of(store, order.key, row.id) / SLIGHT_PART;
+    if (weight_of(store, order.key, heaviest) < least) break;
+    row = child_row(row, heaviest);
   }
   return row;
 }

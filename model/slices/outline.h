@@ -56,8 +56,8 @@ Rows outline_slices(const SliceList *list, const OutlineRow *row);
 void outline_set_unfolded(const Outline *outline, OutlineRow row, bool unfolded);
 // The same for every slice inside too. A group's members are left folded, as they may overlap.
 void outline_set_all_unfolded(const Outline *outline, OutlineRow row, bool unfolded);
-// Unfolds down through the longest child of each, or that with most of the state sorted by. Gives
-// the row reached.
+// Unfolds down through the longest child of each, or that with most of the state sorted by, until
+// that child has less than a tenth of its parent's. Gives the row reached.
 OutlineRow outline_unfold_heaviest(const Outline *outline, OutlineRow row);
 // Unfolds a slice and those around it, in a list of the outermost. Gives its row.
 OutlineRow outline_reveal(const Outline *outline, Id slice);

@@ -163,6 +163,12 @@ int64_t state_sort_time(const StateTimes *times, StateKind kind) {
 
 static uint64_t largest_first(int64_t value) { return ~signed_key(value); }
 
+// Those with no time in the state follow the rest, longest first.
+static uint64_t state_key(const StateTimes *times, int kind) {
+  int64_t time = state_sort_time(times, (StateKind)kind);
+  return largest_first(time ? time : state_times_total(times) - INT64_MAX);
+}
+
 static int compare_names(const void *a, const void *b, void *store) {
   return text_compare(store_text(store, *(const StringId *)a),
                       store_text(store, *(const StringId *)b));
@@ -193,7 +199,7 @@ static uint64_t slice_key(const Store *store, const SliceQuery *query, SliceMete
                           Id slice) {
   if (query->key < STATE_COUNT) {
     StateTimes times = slice_query_times(query, meter, slice);
-    return largest_first(state_sort_time(&times, (StateKind)query->key));
+    return state_key(&times, query->key);
   }
   switch (query->key) {
     case SLICE_BY_SELF: return largest_first(meter_self_length(meter, slice));
@@ -266,7 +272,7 @@ static uint64_t group_key(const SliceGroup *group, int key) {
     case SLICE_BY_MEDIAN: return largest_first(group->median);
     case SLICE_BY_P95: return largest_first(group->p95);
     case SLICE_BY_MAX: return largest_first(group->max);
-    default: return largest_first(state_sort_time(&group->times, (StateKind)key));
+    default: return state_key(&group->times, key);
   }
 }
 

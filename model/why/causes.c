@@ -78,16 +78,7 @@ static void add_place(const Store *store, const char *before, StringId name, Buf
   buffer_add(out, store_text(store, name));
 }
 
-static void add_wait(const Store *store, const CauseKey *key, Buffer *out) {
-  const char *verb = key->state == STATE_BLOCKED   ? "blocked"
-                     : key->state == STATE_UNKNOWN ? "waiting"
-                     : key->state == STATE_OTHER   ? "inactive"
-                                                   : "asleep";
-  buffer_add_string(out, verb);
-  add_place(store, " in ", key->function, out);
-}
-
-// " on thread list lock", or " in Cache.get", as far as the slice's name tells.
+// " (thread list lock)", or " in Cache.get", as far as the slice's name tells.
 static void add_lock(const Store *store, const CauseKey *key, Buffer *out) {
   Contention lock;
   if (!contention_parse(store_text(store, key->slice_name), &lock)) return;
@@ -111,7 +102,13 @@ static void add_method(const Store *store, const CauseKey *key, Buffer *out) {
 }
 
 static void describe_sleep(Store *store, const CauseKey *key, Buffer *out) {
-  add_wait(store, key, out);
+  buffer_add_string(out, key->state == STATE_BLOCKED   ? "blocked"
+                         : key->state == STATE_UNKNOWN ? "waiting"
+                         : key->state == STATE_OTHER   ? "inactive"
+                                                       : "asleep");
+  // With nobody else to name, the slice is the main clue, and comes early enough to fit a screen.
+  bool slice_leads = !key->function && key->other == NO_ID;
+  add_place(store, " in ", slice_leads ? key->slice_name : key->function, out);
   Name other = thread_label(store, key->other);
   switch (key->kind) {
     case CAUSE_WAKER: buffer_format(out, " until woken by %s", other.text); break;
@@ -127,6 +124,7 @@ static void describe_sleep(Store *store, const CauseKey *key, Buffer *out) {
       break;
     default: buffer_add_string(out, ", waker missing from the trace"); break;
   }
+  if (!slice_leads) add_place(store, ", during ", key->slice_name, out);
 }
 
 void cause_describe(Store *store, const Cause *cause, Buffer *out) {
@@ -155,7 +153,7 @@ void cause_describe(Store *store, const Cause *cause, Buffer *out) {
       break;
     case CAUSE_NO_STATE: buffer_add_string(out, "no scheduling data"); break;
     case CAUSE_NO_THREAD: buffer_add_string(out, "not on a thread, so no scheduling data"); return;
-    default: describe_sleep(store, key, out); break;
+    default: describe_sleep(store, key, out); return;
   }
   add_place(store, key->kind == CAUSE_RUNNING ? " in " : ", during ", key->slice_name, out);
 }

@@ -1,8 +1,6 @@
 #include "sql/analysis/thread_states.h"
 
-#include <sys/mman.h>
-
-enum { PAGE_SPANS = 32, SLAB_BYTES = 2 << 20 };
+enum { PAGE_SPANS = 32 };
 
 // Consecutive spans of one thread, each of which lasts until the next. Sums of time are unsigned
 // and may wrap, as only their differences are used.
@@ -28,8 +26,7 @@ struct ThreadStates {
   History *threads;  // One more than `count`, for threads of which nothing is known.
   Id count;
   Map wakings;  // By pair_key(utid, span): the runnable row at its start, if that is not its own.
-  VEC(Page *) slabs;
-  size_t pages_left;  // In the last slab.
+  Arena arena;
 };
 
 // A history being written. Its last span waits here until its end is known.
@@ -79,20 +76,8 @@ void state_times_subtract(StateTimes *sum, const StateTimes *times) {
   }
 }
 
-// Pages are carved from huge pages, as faulting in small ones takes longer than filling them.
-static Page *new_page(ThreadStates *states) {
-  if (!states->pages_left) {
-    Page *slab = aligned_alloc(SLAB_BYTES, SLAB_BYTES);
-    if (!slab) die("out of memory");
-    if (states->slabs.count) madvise(slab, SLAB_BYTES, MADV_HUGEPAGE);
-    vec_push(&states->slabs, slab);
-    states->pages_left = SLAB_BYTES / sizeof *slab;
-  }
-  return &vec_last(&states->slabs)[SLAB_BYTES / sizeof(Page) - states->pages_left--];
-}
-
 static void turn_page(ThreadStates *states, Id utid, Recorder *recorder) {
-  recorder->page = new_page(states);
+  recorder->page = arena_alloc(&states->arena, sizeof(Page));
   memcpy(recorder->page->before, recorder->totals, sizeof recorder->totals);
   vec_push(&states->threads[utid].pages, (PageEntry){recorder->last.start, recorder->page});
 }
@@ -212,8 +197,7 @@ static void *build_states(Store *store) {
 static void free_states(void *result) {
   ThreadStates *states = result;
   for (Id utid = 0; utid <= states->count; utid++) vec_free(&states->threads[utid].pages);
-  VEC_EACH (slab, &states->slabs) free(*slab);
-  vec_free(&states->slabs);
+  arena_free(&states->arena);
   map_free(&states->wakings);
   free(states->threads);
   free(states);

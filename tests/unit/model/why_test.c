@@ -1,4 +1,4 @@
-#include "model/why/why.h"
+#include "model/why/tree.h"
 
 #include <inttypes.h>
 
@@ -100,15 +100,15 @@ TEST(stops_at_interrupts_and_missing_data) {
   check_steps(b,
               "10 10 no scheduling data, during task\n"
               "10 10 running in task\n"
-              "30 10 asleep until an interrupt (timer or device), during task\n"
+              "30 10 asleep in task until an interrupt (timer or device)\n"
               "2 10 runnable, CPU idle\n"
               "8 10 running in task\n"
-              "40 10 asleep until an interrupt, IRQ (touch), during task\n"
+              "40 10 asleep in task until an interrupt, IRQ (touch)\n"
               "1 10 runnable, CPU idle\n"
               "9 10 running in task\n"
-              "90 10 asleep, waker missing from the trace, during task\n"
+              "90 10 asleep in task, waker missing from the trace\n"
               "10 10 running in task\n"
-              "190 10 asleep until the trace ends, with no waker, during task\n");
+              "190 10 asleep in task until the trace ends, with no waker\n");
 }
 
 TEST(follows_a_binder_call_without_wakings) {
@@ -126,7 +126,7 @@ TEST(follows_a_binder_call_without_wakings) {
       "1 20 running in binder reply; server (20) serves binder call IPower.wake from app (10)\n"
       "59 20 running in AIDL::java::IPower::wake::server;"
       " server (20) serves binder call IPower.wake from app (10)\n"
-      "10 10 asleep, waker missing from the trace, during binder transaction\n"
+      "10 10 asleep in binder transaction, waker missing from the trace\n"
       "10 10 running in task\n");
 }
 
@@ -257,6 +257,27 @@ static void check_ranking(const Store *store, const Why *why) {
   vec_free(&ranked);
 }
 
+// However it is folded, the rows that show nothing under them add up to the slice.
+static void check_folding(const Store *store, const Why *why, Random *random) {
+  CauseTree tree = cause_tree_new(why);
+  for (int turn = 0; tree.rows.count && turn < 6; turn++) {
+    int64_t total = 0;
+    VEC_EACH (row, &tree.rows) total += cause_row_is_unfolded(&tree, *row) ? 0 : row->time;
+    assert_int_equal(total, slice_length(store, why->slice));
+    size_t row = random_next(random) % tree.rows.count,
+           place = random_next(random) % tree.order.count;
+    if (turn % 3 == 2) {
+      row = cause_tree_reveal(&tree, place);
+      assert_int_equal(tree.rows.items[row].place, place);
+      assert_int_equal(tree.rows.items[row].minor, 0);
+    } else {
+      row = turn % 3 ? cause_tree_fold(&tree, row) : cause_tree_unfold(&tree, row);
+      assert_true(row < tree.rows.count);
+    }
+  }
+  cause_tree_free(&tree);
+}
+
 TEST(causes_add_up_whatever_the_threads_do) {
   size_t seen[CAUSE_NO_THREAD + 1] = {0};
   for (uint64_t seed = 1; seed <= 12; seed++) {
@@ -266,6 +287,7 @@ TEST(causes_add_up_whatever_the_threads_do) {
       check_tiling(store, &why);
       check_tree(store, &why);
       check_ranking(store, &why);
+      check_folding(store, &why, &(Random){seed + slice});
       VEC_EACH (cause, &why.causes) seen[cause->key.kind]++;
       why_free(&why);
     }

@@ -71,9 +71,9 @@ static void draw_slice_facts(SlicesView *view, Canvas line, Id slice) {
   Id utid = thread_of_slice(store, slice), upid = process_of_slice(store, slice);
   int x = canvas_string(line, 0, 0, STYLE_BOLD, length ? format_duration(length).text : "instant");
   if (slice_dur(store, slice) < 0) x = canvas_string(line, x, 0, ROLE_WARNING, ", unfinished");
-  if (length) {
+  if (length && view->meter.store) {
     x = canvas_format(line, x, 0, ROLE_TEXT, " · self %s",
-                      format_duration(meter_self_length(&view->meter, slice)).text);
+                      format_duration(self_length(view, slice)).text);
   }
   int64_t since_start = subtract_clamped(slice_ts(store, slice), store->start_ts);
   x = canvas_format(
@@ -88,7 +88,7 @@ static void draw_slice_facts(SlicesView *view, Canvas line, Id slice) {
 static void draw_group_facts(const Store *store, Canvas line, const SliceGroup *group) {
   int64_t bins[HISTOGRAM_BINS];
   slice_group_histogram(store, group, bins);
-  int x = canvas_format(line, 0, 0, ROLE_TEXT, "%s× from %s ",
+  int x = canvas_format(line, 0, 0, ROLE_TEXT, "%s slices from %s ",
                         format_count((int64_t)group->members.count).text,
                         format_duration(slice_length(store, group->members.rows[0])).text);
   draw_sparkline(canvas_part(line, x, 0, HISTOGRAM_BINS, 1), ROLE_BAR, bins, HISTOGRAM_BINS);
@@ -112,10 +112,11 @@ void draw_slice_detail(SlicesView *view, Canvas *canvas) {
     pane.y = MIN(pane.y, lines / 2);
   }
   Canvas facts = canvas_row(pane.canvas, pane.y++);
-  if (row->is_group) {
+  Rows slices = outline_slices(view->shown, row);
+  if (slices.count > 1) {
     draw_group_facts(store, facts, &view->shown->groups.groups.items[row->id]);
   } else {
-    draw_slice_facts(view, facts, row->id);
+    draw_slice_facts(view, facts, slices.rows[0]);
   }
   StateTimes times = row_times(view, row);
   flow_state_times(&pane, &times);
@@ -123,5 +124,5 @@ void draw_slice_detail(SlicesView *view, Canvas *canvas) {
     draw_shares(store, &pane, "Ran on", &view->breakdown.cpus, 1);
     draw_shares(store, &pane, "Blocked", &view->breakdown.functions, 2);
   }
-  if (!row->is_group) draw_arguments(store, &pane, row->id);
+  if (slices.count == 1) draw_arguments(store, &pane, slices.rows[0]);
 }

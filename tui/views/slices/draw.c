@@ -1,8 +1,10 @@
 // The Slices view's header and list.
 #include <ctype.h>
+#include <math.h>
 
 #include "sql/base/units.h"
 #include "tui/views/slices/slices_view.h"
+#include "tui/views/slices/thread_cell.h"
 #include "tui/widgets/bars.h"
 #include "tui/widgets/panes.h"
 #include "tui/widgets/sheet.h"
@@ -36,11 +38,17 @@ enum {
 
 typedef struct {
   SlicesView *view;
-  int64_t scale;  // The time that fills a bar.
+  int64_t scale;    // The time that fills a bar.
+  bool has_slices;  // Not only groups.
 } Frame;
+
+int64_t self_length(SlicesView *view, Id slice) {
+  return view->meter.store ? meter_self_length(&view->meter, slice) : 0;
+}
 
 StateTimes row_times(SlicesView *view, const OutlineRow *row) {
   if (row->is_group) return view->shown->groups.groups.items[row->id].times;
+  if (!view->meter.store) return (StateTimes){0};
   return slice_query_times(&view->shown->query, &view->meter, row->id);
 }
 
@@ -71,8 +79,12 @@ static void draw_slice(SlicesView *view, Id slice, const Canvas *cells) {
   } else {
     draw_duration(cells[TOTAL], ROLE_TEXT, length);
   }
-  draw_duration(cells[SELF], ROLE_TEXT, meter_self_length(&view->meter, slice));
-  canvas_string(cells[THREAD], 0, 0, ROLE_MUTED, slice_place_label(store, slice).text);
+  draw_duration(cells[SELF], ROLE_TEXT, self_length(view, slice));
+  if (thread_of_slice(store, slice) == NO_ID) {
+    canvas_string(cells[THREAD], 0, 0, ROLE_MUTED, slice_place_label(store, slice).text);
+  } else {
+    draw_thread(store, cells[THREAD], thread_of_slice(store, slice), NULL);
+  }
   int64_t since_start = subtract_clamped(slice_ts(store, slice), store->start_ts);
   canvas_right(cells[START], 0, ROLE_MUTED, format_time(since_start, 1000000).text);
 }
@@ -108,7 +120,7 @@ static void draw_row(void *context, size_t place, const Canvas *cells) {
   int64_t total = state_times_total(&times);
   if (total) {
     double width = (double)cells[BAR].width * (double)total / (double)frame->scale;
-    draw_state_bar(cells[BAR], MAX(1, (int)(width + 0.5)), &times);
+    draw_state_bar(cells[BAR], MAX(1, (int)lround(width)), &times);
   }
   draw_title(view, row, cells[NAME]);
 }
@@ -133,7 +145,7 @@ static void choose_columns(const SliceList *list, SheetColumn *columns, Label *s
       [SELF] = {"SELF", 7, .right = true, .optional = 3},
       [BAR] = {"STATES", 12, .stretch = 1, .most = 40, .optional = 1},
       [NAME] = {"SLICE", 28, .stretch = 4},
-      [THREAD] = {"THREAD", 17, .stretch = 1, .most = 36, .optional = 2},
+      [THREAD] = {"THREAD", 15, .stretch = 1, .most = 36, .optional = 2},
       [START] = {"START", 9, .right = true, .optional = 4},
   };
   static const SheetColumn of_groups[COLUMNS] = {
@@ -161,7 +173,7 @@ static void choose_columns(const SliceList *list, SheetColumn *columns, Label *s
 }
 
 // What the list holds, then what narrows it beyond the scope and the filter.
-static int draw_summary(const SlicesView *view, Canvas line) {
+static void draw_summary(const SlicesView *view, Canvas line) {
   const SliceList *list = view->shown;
   const SliceQuery *query = &list->query;
   Buffer text = {0};
@@ -184,10 +196,9 @@ static int draw_summary(const SlicesView *view, Canvas line) {
     buffer_truncate(&text, 0);
     buffer_format(&text, "%s from %s", format_duration(length).text,
                   format_time(from, length).text);
-    x = draw_chip(line, x, buffer_string(&text));
+    draw_chip(line, x, buffer_string(&text));
   }
   buffer_free(&text);
-  return x;
 }
 
 // Sums the states of the rows on screen, for the legend, and scales the bars to the longest.
@@ -199,24 +210,26 @@ static StateTimes measure_page(Frame *frame, int height) {
   for (size_t place = view->list.top; place < end; place++) {
     StateTimes times = row_times(view, &view->rows.items[place]);
     frame->scale = MAX(frame->scale, state_times_total(&times));
+    frame->has_slices |= !view->rows.items[place].is_group;
     state_times_add(&sum, &times);
   }
   return sum;
 }
 
 static void draw_list(SlicesView *view, Canvas legend, Canvas canvas) {
-  Frame frame = {view, 1};
+  Frame frame = {view, 1, false};
   StateTimes page = measure_page(&frame, canvas.height - 1);
-  draw_state_legend(legend, 1, &page);
   SheetColumn columns[COLUMNS];
   Label state_title = {{0}};
   choose_columns(view->shown, columns, &state_title);
+  if (!frame.has_slices) columns[THREAD].title = columns[START].title = NULL;
   const SliceQuery *query = &view->shown->query;
   bool ascends = query->key == SLICE_BY_NAME || query->key == SLICE_BY_START;
   Sheet sheet = {columns,  COLUMNS, sorted_column(query->key), ascends != query->reverse,
                  draw_row, &frame};
   Canvas cells[COLUMNS];
   sheet_split(canvas_row(canvas, 0), &sheet, cells);
+  if (cells[BAR].width) draw_state_legend(legend, 1, &page);
   view->shift = tree_shift(view->shift, selected_row(view)->depth, cells[NAME].width);
   sheet_draw(canvas, &sheet, &view->list);
 }

@@ -43,8 +43,7 @@ static void change_folds(RowsJob *job, const Outline *outline) {
 static bool build_rows(void *context, Progress *progress, Error *error) {
   RowsJob *job = context;
   if (job->problem->message[0]) return FAIL(error, "%s", job->problem->message);
-  SliceMeter meter = meter_new(job->store);  // Builds the indexes that drawing needs.
-  meter_free(&meter);
+  slices_by_parent(job->store);  // Drawing needs it.
   if (!job->kept) job->made = slice_list_new(job->store, &job->query, job->grouped, progress);
   Outline outline = {job->kept ? job->kept : job->made, &job->folds, progress};
   change_folds(job, &outline);
@@ -77,7 +76,6 @@ static void show_rows(View *base, void *context) {
   SlicesView *view = (SlicesView *)base;
   RowsJob *job = context;
   size_t selected = follow_selection(view, job);
-  if (!view->shown) view->meter = meter_new(base->store);
   if (job->made) SWAP(view->shown, job->made);
   SWAP(view->rows, job->rows);
   SWAP(view->folds, job->folds);
@@ -139,11 +137,13 @@ typedef struct {
   OutlineRow row;
   size_t place;
   Breakdown breakdown;
+  SliceMeter meter;
 } BreakdownJob;
 
 static bool find_breakdown(void *context, Progress *progress, Error *error) {
   (void)error;
   BreakdownJob *job = context;
+  job->meter = meter_new(job->list->store);
   job->breakdown = breakdown_of(job->list->store, outline_slices(job->list, &job->row),
                                 job->list->query.self, progress);
   return true;
@@ -152,13 +152,16 @@ static bool find_breakdown(void *context, Progress *progress, Error *error) {
 static void show_breakdown(View *base, void *context) {
   SlicesView *view = (SlicesView *)base;
   BreakdownJob *job = context;
+  SWAP(view->meter, job->meter);
   SWAP(view->breakdown, job->breakdown);
   view->breakdown_row = job->place;
 }
 
 static void free_breakdown_job(void *context) {
-  breakdown_free(&((BreakdownJob *)context)->breakdown);
-  free(context);
+  BreakdownJob *job = context;
+  breakdown_free(&job->breakdown);
+  meter_free(&job->meter);
+  free(job);
 }
 
 void refresh_breakdown(SlicesView *view) {

@@ -21,8 +21,8 @@ typedef struct {
   bool is_stale, is_building;
   List list;
   size_t shift;
-  int list_top;  // The line of the sheet's heading.
-  SliceMeter meter;
+  int list_top;      // The line of the sheet's heading.
+  SliceMeter meter;  // Zeroed until the first breakdown, so that the list need not wait for it.
 
   Breakdown breakdown;
   size_t breakdown_row;  // SIZE_MAX if it is of no row.
@@ -57,4 +57,6 @@ void refresh_breakdown(SlicesView *view);
 void draw_slices(View *base, Canvas canvas);
 // Cuts the selection's detail pane off the bottom of `*canvas`.
 void draw_slice_detail(SlicesView *view, Canvas *canvas);
+// These two give no time while there is no meter.
+int64_t self_length(SlicesView *view, Id slice);
 StateTimes row_times(SlicesView *view, const OutlineRow *row);

@@ -1,24 +1,25 @@
 // Why one slice was slow: its causes as a tree, as a ranking, or step by step.
+#include <math.h>
+
 #include "model/slices/slices.h"
-#include "model/why/why.h"
+#include "model/why/tree.h"
 #include "sql/base/units.h"
 #include "tui/app/job.h"
 #include "tui/cli/slice_options.h"
 #include "tui/views/slices/state_times.h"
+#include "tui/views/slices/thread_cell.h"
 #include "tui/widgets/bars.h"
 #include "tui/widgets/panes.h"
 #include "tui/widgets/sheet.h"
 
 typedef enum { MODE_TREE, MODE_RANKED, MODE_STEPS, MODE_COUNT } Mode;
-// A link starts unfolded if it has this part of the slice.
-enum { NOTABLE_PART = 5 };
 
 typedef struct {
   Store *store;
   Id slice;
   Error problem;  // Why there is no slice.
   Why why;
-  IdVec order;  // Of the tree.
+  CauseTree tree;
   Causes ranked;
   StateTimes times;
 } Answer;
@@ -27,8 +28,6 @@ typedef struct {
   View view;
   Answer *answer;
   Mode mode;
-  bool *unfolded;  // By cause.
-  IdVec tree;      // The places in the answer's order that show.
   List lists[MODE_COUNT];
   size_t shift;
   int list_top;
@@ -40,11 +39,11 @@ typedef struct {
   const Cause *cause;
   int64_t time;
   WhyStep step;
+  Id minor;  // As in a CauseRow.
 } Finding;
 
 static const Hint hints[] = {
     {ACTION_ENTER, "go there", ACTION_NONE},
-    {ACTION_BACK, "back", ACTION_NONE},
     {ACTION_LEFT, "fold", ACTION_RIGHT},
     {ACTION_GROUP, "tree/ranked/steps", ACTION_NONE},
     {ACTION_SHOW_IN_TIMELINE, "timeline", ACTION_NONE},
@@ -56,50 +55,23 @@ static const Hint hints[] = {
     {0},
 };
 
-static const Cause *cause_at(const Answer *answer, size_t place) {
-  return &answer->why.causes.items[answer->order.items[place]];
-}
-
-// The place in the order that follows everything under the cause at `place`.
-static size_t after_subtree(const Answer *answer, size_t place) {
-  size_t end = place + 1;
-  while (end < answer->order.count &&
-         cause_at(answer, end)->depth > cause_at(answer, place)->depth) {
-    end++;
-  }
-  return end;
-}
-
-// Lists the rows of the tree that show, and selects the cause at `place` or the link that hides it.
-static void list_tree(WhyView *view, size_t place) {
-  const Answer *answer = view->answer;
-  size_t selected = 0;
-  view->tree.count = 0;
-  for (size_t at = 0; at < answer->order.count;) {
-    if (at <= place) selected = view->tree.count;
-    vec_push(&view->tree, (Id)at);
-    at = view->unfolded[answer->order.items[at]] ? at + 1 : after_subtree(answer, at);
-  }
-  list_set(&view->lists[MODE_TREE], view->tree.count, selected);
-}
-
-// The largest cause under a link comes right after it. Gives the place where the chain ends.
-static size_t unfold_heaviest(WhyView *view, size_t place) {
-  for (; cause_is_link(cause_at(view->answer, place)); place++) {
-    view->unfolded[view->answer->order.items[place]] = true;
-  }
-  return place;
-}
-
 static Finding finding_at(const WhyView *view, size_t row) {
   const Answer *answer = view->answer;
   if (view->mode == MODE_STEPS) {
     WhyStep step = answer->why.steps.items[row];
-    return (Finding){&answer->why.causes.items[step.cause], step.dur, step};
+    return (Finding){&answer->why.causes.items[step.cause], step.dur, step, 0};
   }
-  const Cause *cause = view->mode == MODE_RANKED ? &answer->ranked.items[row]
-                                                 : cause_at(answer, view->tree.items[row]);
-  return (Finding){cause, cause->total, cause->longest};
+  if (view->mode == MODE_RANKED) {
+    const Cause *cause = &answer->ranked.items[row];
+    return (Finding){cause, cause->total, cause->longest, 0};
+  }
+  CauseRow shown = answer->tree.rows.items[row];
+  const Cause *cause = cause_at(&answer->tree, shown.place);
+  return (Finding){cause, shown.time, cause->longest, shown.minor};
+}
+
+static void select_in_tree(WhyView *view, size_t row) {
+  list_set(&view->lists[MODE_TREE], view->answer->tree.rows.count, row);
 }
 
 static bool find_answer(void *context, Progress *progress, Error *error) {
@@ -107,7 +79,7 @@ static bool find_answer(void *context, Progress *progress, Error *error) {
   Store *store = answer->store;
   if (answer->slice == NO_ID) return FAIL(error, "%s", answer->problem.message);
   answer->why = why_explain(store, answer->slice, progress);
-  answer->order = why_tree_order(&answer->why);
+  answer->tree = cause_tree_new(&answer->why);
   answer->ranked = why_ranked(&answer->why);
   answer->times = thread_times(thread_states(store), thread_of_slice(store, answer->slice),
                                slice_ts(store, answer->slice), end_of_slice(store, answer->slice));
@@ -118,13 +90,7 @@ static void show_answer(View *base, void *context) {
   (void)context;
   WhyView *view = (WhyView *)base;
   const Answer *answer = view->answer;
-  int64_t notable = slice_length(base->store, answer->slice) / NOTABLE_PART;
-  view->unfolded = NEW_ARRAY(bool, answer->why.causes.count);
-  for (size_t i = 0; i < answer->why.causes.count; i++) {
-    view->unfolded[i] = answer->why.causes.items[i].total >= notable;
-  }
-  if (answer->order.count) unfold_heaviest(view, 0);
-  list_tree(view, 0);
+  select_in_tree(view, 0);
   list_set(&view->lists[MODE_RANKED], answer->ranked.count, 0);
   list_set(&view->lists[MODE_STEPS], answer->why.steps.count, 0);
 }
@@ -147,11 +113,9 @@ static void open_why(View *base, const Opening *opening) {
 static void close_why(View *base) {
   WhyView *view = (WhyView *)base;
   why_free(&view->answer->why);
-  vec_free(&view->answer->order);
+  cause_tree_free(&view->answer->tree);
   vec_free(&view->answer->ranked);
   free(view->answer);
-  free(view->unfolded);
-  vec_free(&view->tree);
   buffer_free(&view->text);
 }
 
@@ -174,20 +138,21 @@ static void draw_row(void *context, size_t row, const Canvas *cells) {
   canvas_right(cells[START], 0, ROLE_MUTED, format_duration(offset).text);
   canvas_right(cells[TIME], 0, ROLE_TEXT, format_duration(finding.time).text);
   canvas_right(cells[SHARE], 0, ROLE_MUTED, format_percent(finding.time, length).text);
-  int width = (int)(cells[BAR].width * ((double)finding.time / (double)length) + 0.5);
-  canvas_repeat(cells[BAR], 0, 0, state_style(key->state), state_glyph(key->state), MAX(width, 1));
-  if (key->utid != NO_ID) {
-    Name thread = cells[THREAD].width < 24 ? thread_label(store, key->utid)
-                                           : thread_brief_label(store, key->utid);
-    draw_name(cells[THREAD], 0, ROLE_MUTED, text_of(thread.text), view->view.search);
-  }
   int x = 0;
   if (view->mode == MODE_TREE) {
-    Branch branch = !cause_is_link(finding.cause)        ? BRANCH_LEAF
-                    : view->unfolded[finding.step.cause] ? BRANCH_UNFOLDED
-                                                         : BRANCH_FOLDED;
+    const CauseTree *tree = &view->answer->tree;
+    Branch branch = cause_row_is_unfolded(tree, tree->rows.items[row]) ? BRANCH_UNFOLDED
+                    : finding.minor || cause_is_link(finding.cause)    ? BRANCH_FOLDED
+                                                                       : BRANCH_LEAF;
     x = draw_branch(cells[CAUSE], finding.cause->depth, view->shift, branch);
   }
+  if (finding.minor) {
+    canvas_format(cells[CAUSE], x, 0, ROLE_MUTED, "%s smaller", format_count(finding.minor).text);
+    return;
+  }
+  int width = (int)lround(cells[BAR].width * ((double)finding.time / (double)length));
+  canvas_repeat(cells[BAR], 0, 0, state_style(key->state), state_glyph(key->state), MAX(width, 1));
+  if (key->utid != NO_ID) draw_thread(store, cells[THREAD], key->utid, view->view.search);
   Style style = key->kind == CAUSE_LOCK || key->kind == CAUSE_BINDER ? STYLE_BOLD
                 : key->kind == CAUSE_CYCLE                           ? ROLE_BAD
                                                                      : ROLE_TEXT;
@@ -201,6 +166,11 @@ static void draw_detail(WhyView *view, Canvas *canvas, Finding finding) {
   buffer_format(&view->text, "%s in %s", thread_label(store, utid).text,
                 process_label(store, process_of_thread(store, utid)).text);
   Canvas pane = take_detail_pane(canvas, 4, utid == NO_ID ? "" : buffer_string(&view->text));
+  if (finding.minor) {
+    canvas_string(pane, 0, 0, ROLE_TEXT,
+                  "Each of these is under 1% of the slice. Enter lists them.");
+    return;
+  }
   Canvas line = canvas_take_top(&pane, 1);
   int x = canvas_string(line, 0, 0, STYLE_BOLD, format_duration(finding.time).text);
   if (view->mode != MODE_STEPS && finding.cause->count > 1) {
@@ -229,7 +199,7 @@ static void draw_findings(WhyView *view, Canvas canvas) {
       [TIME] = {"TIME", 7, .right = true},
       [SHARE] = {in_time ? NULL : "SHARE", 5, .right = true, .optional = 2},
       [BAR] = {"", 1, .stretch = 1, .most = 16},
-      [THREAD] = {"THREAD", 14, .stretch = 2, .most = 34, .optional = 1},
+      [THREAD] = {"THREAD", 15, .stretch = 2, .most = 34, .optional = 1},
       [CAUSE] = {titles[view->mode], 44, .stretch = 8},
   };
   Sheet sheet = {columns, COLUMNS, in_time ? START : TIME, in_time, draw_row, view};
@@ -258,34 +228,22 @@ static void draw(View *base, Canvas canvas) {
   draw_findings(view, canvas);
 }
 
-static void set_all_unfolded(WhyView *view, size_t place, bool unfolded) {
-  for (size_t at = place, end = after_subtree(view->answer, place); at < end; at++) {
-    view->unfolded[view->answer->order.items[at]] = unfolded;
-  }
-}
-
 static bool fold(WhyView *view, Action action) {
-  const Answer *answer = view->answer;
-  size_t place = view->tree.items[view->lists[MODE_TREE].selected];
-  const Cause *cause = cause_at(answer, place);
-  bool *unfolded = &view->unfolded[answer->order.items[place]];
-  bool is_open = *unfolded && cause_is_link(cause);
+  CauseTree *tree = &view->answer->tree;
+  size_t row = view->lists[MODE_TREE].selected;
+  if (action == ACTION_ENTER && tree->rows.items[row].minor) action = ACTION_RIGHT;
+  if (action == ACTION_TOGGLE) {
+    action = cause_row_is_unfolded(tree, tree->rows.items[row]) ? ACTION_LEFT : ACTION_RIGHT;
+  }
   switch (action) {
-    case ACTION_TOGGLE: *unfolded ^= true; break;
-    case ACTION_UNFOLD_ALL: set_all_unfolded(view, place, true); break;
-    case ACTION_FOLD_ALL: set_all_unfolded(view, place, false); break;
-    case ACTION_UNFOLD_HEAVIEST: place = unfold_heaviest(view, place); break;
-    case ACTION_RIGHT:
-      place += is_open;
-      *unfolded = true;
-      break;
-    case ACTION_LEFT:
-      *unfolded = false;
-      while (!is_open && cause->depth && cause_at(answer, place)->depth >= cause->depth) place--;
-      break;
+    case ACTION_RIGHT: row = cause_tree_unfold(tree, row); break;
+    case ACTION_LEFT: row = cause_tree_fold(tree, row); break;
+    case ACTION_UNFOLD_ALL: row = cause_tree_set_all(tree, row, CAUSES_ALL); break;
+    case ACTION_FOLD_ALL: row = cause_tree_set_all(tree, row, CAUSES_FOLDED); break;
+    case ACTION_UNFOLD_HEAVIEST: row = cause_tree_unfold_heaviest(tree, row); break;
     default: return false;
   }
-  list_tree(view, place);
+  select_in_tree(view, row);
   return true;
 }
 
@@ -296,7 +254,7 @@ static Target destination(const WhyView *view) {
   const Cause *cause = finding.cause;
   WhyStep step = finding.step;
   if (cause_is_link(cause) && cause->key.kind != CAUSE_CPU) {
-    cause = cause_at(view->answer, view->tree.items[row] + 1);
+    cause = cause_at(&view->answer->tree, view->answer->tree.rows.items[row].place + 1);
     step = cause->longest;
   }
   bool is_elsewhere = !cause_is_link(cause) && cause->key.other != NO_ID;
@@ -355,8 +313,8 @@ typedef struct {
 static bool row_matches(void *context, size_t row) {
   Search *search = context;
   WhyView *view = search->view;
-  Id cause =
-      view->mode == MODE_TREE ? view->answer->order.items[row] : finding_at(view, row).step.cause;
+  Id cause = view->mode == MODE_TREE ? view->answer->tree.order.items[row]
+                                     : finding_at(view, row).step.cause;
   if (!search->verdicts[cause]) {
     search->verdicts[cause] = 1 + cause_matches(view, &view->answer->why.causes.items[cause]);
   }
@@ -364,15 +322,11 @@ static bool row_matches(void *context, size_t row) {
 }
 
 static bool search_tree(WhyView *view, int direction, Search *search) {
-  const Answer *answer = view->answer;
-  List whole = {.count = answer->order.count,
-                .selected = view->tree.items[view->lists[MODE_TREE].selected]};
+  CauseTree *tree = &view->answer->tree;
+  List whole = {.count = tree->order.count,
+                .selected = tree->rows.items[view->lists[MODE_TREE].selected].place};
   if (!list_search(&whole, direction, row_matches, search)) return false;
-  for (Id link = cause_at(answer, whole.selected)->key.parent; link != NO_ID;
-       link = answer->why.causes.items[link].key.parent) {
-    view->unfolded[link] = true;
-  }
-  list_tree(view, whole.selected);
+  select_in_tree(view, cause_tree_reveal(tree, whole.selected));
   return true;
 }
 
