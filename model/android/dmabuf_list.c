@@ -18,7 +18,7 @@ static const ListColumn buffer_columns[] = {
     {"call_id", LIST_NUMBER, FOR_SCRIPTS},
     {"freed_ts", LIST_TIME, FOR_ALL},
     {"freed_by_tid", LIST_NUMBER, FOR_SCRIPTS},
-    {"lifetime", LIST_DURATION, 0},
+    {"lifetime", LIST_DURATION, FOR_SCRIPTS},
 };
 
 // An event's row is the start of its buffer's, with the kernel's total in place of the rest.

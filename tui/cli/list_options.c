@@ -64,6 +64,10 @@ bool check_list_options(const ListSource *source, const Request *request, Error 
   }
   const char *sort = request_text(request, "sort");
   const ListGrouping *grouping = request_grouping(source->kind, request);
+  if (!grouping && request_has(request, "by")) {
+    return FAIL(error, "%s cannot be grouped by %s", source->kind->plural,
+                request_text(request, "by"));
+  }
   if (!sort) return true;
   if (!grouping) return check_sort(source->kind, sort, error);
   GroupKind groups;

@@ -13,7 +13,7 @@ extern const Option android_view_options[];
 // The list of buffers or, with --events, of their events.
 const ListSource *request_dmabuf_source(const Request *request);
 
-// Rejects a --sort that names no column.
+// Rejects a --by or a --sort that the list lacks.
 bool check_list_options(const ListSource *source, const Request *request, Error *error);
 // What the flags ask for. It borrows `scope`, and the request's strings.
 ListQuery request_list_query(const ListSource *source, const Request *request, const Store *store,

@@ -174,6 +174,8 @@ void list_view_configure(ListView *view, const ListSource *source, const Request
   view->wanted = (ListSettings){source, .live_at = NO_INT};
   view_set_filter(&view->view, request_text(request, "grep"));
   if (!source) return;
+  Error error;
+  if (!check_list_options(source, request, &error)) view_notice(&view->view, "%s", error.message);
   ListQuery query = request_list_query(source, request, view->view.store, &view->view.scope);
   view->wanted.grouping = query.grouping;
   view->wanted.notable_only = query.filter.notable_only;
