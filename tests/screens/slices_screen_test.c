@@ -67,6 +67,8 @@ TEST(two_keys_lead_to_the_slow_initialisers) {
   assert_shows(screen, "I/O 200 ms 44%");
   assert_shows(screen, "filemap_fault (I/O) 200 ms ×1");
   assert_shows(screen, "CPU 0 240 ms");
+  screen_press(screen, "E Down Enter");
+  assert_string_equal(screen_clipboard(screen), "filemap_fault (I/O): 200 ms ×1");
   screen_press(screen, "Left Left");
   assert_hides(screen, "Images.init");
   screen_close(screen);

@@ -28,22 +28,27 @@ static bool add_item(Flow *items, Text name, const char *value) {
   return true;
 }
 
+// Replaces the text of both buffers.
+static void word_share(const Store *store, const TimeShare *share, Buffer *name, Buffer *value) {
+  buffer_truncate(name, 0);
+  buffer_truncate(value, 0);
+  buffer_add_string(value, format_duration(share->ns).text);
+  if (share->kind == STATE_RUNNING) {
+    buffer_format(name, "CPU %u", share->cpu);
+    return;
+  }
+  buffer_format(name, "%s%s", store_string_or(store, share->function, "unnamed function"),
+                share->kind == STATE_IO ? " (I/O)" : "");
+  buffer_format(value, " ×%s", format_count(share->count).text);
+}
+
 static void draw_shares(const Store *store, Flow *pane, const char *label, const TimeShares *shares,
                         int lines) {
   if (!shares->count) return;
   Flow items = start_items(pane, label, lines);
   Buffer name = {0}, value = {0};
   VEC_EACH (share, shares) {
-    buffer_truncate(&name, 0);
-    buffer_truncate(&value, 0);
-    buffer_add_string(&value, format_duration(share->ns).text);
-    if (share->kind == STATE_RUNNING) {
-      buffer_format(&name, "CPU %u", share->cpu);
-    } else {
-      buffer_format(&name, "%s%s", store_string_or(store, share->function, "unnamed function"),
-                    share->kind == STATE_IO ? " (I/O)" : "");
-      buffer_format(&value, " ×%s", format_count(share->count).text);
-    }
+    word_share(store, share, &name, &value);
     if (!add_item(&items, buffer_text(&name), buffer_string(&value))) break;
   }
   pane->y += items.y + 1;
@@ -76,9 +81,9 @@ static void draw_slice_facts(SlicesView *view, Canvas line, Id slice) {
                       format_duration(self_length(view, slice)).text);
   }
   int64_t since_start = subtract_clamped(slice_ts(store, slice), store->start_ts);
-  x = canvas_format(
-      line, x, 0, ROLE_TEXT, " · at %s · id %u · %s", format_time(since_start, 1000000).text, slice,
-      (utid == NO_ID ? slice_place_label(store, slice) : thread_label(store, utid)).text);
+  x = canvas_format(line, x, 0, ROLE_TEXT, " · at %s · id %u · %s",
+                    format_time(since_start, 1000000).text, slice,
+                    utid == NO_ID ? "async" : thread_label(store, utid).text);
   if (upid != NO_ID)
     x = canvas_format(line, x, 0, ROLE_TEXT, " in %s", process_label(store, upid).text);
   StringId category = slice_category(store, slice);
@@ -125,4 +130,57 @@ void draw_slice_detail(SlicesView *view, Canvas *canvas) {
     draw_shares(store, &pane, "Blocked", &view->breakdown.functions, 2);
   }
   if (slices.count == 1) draw_arguments(store, &pane, slices.rows[0]);
+}
+
+typedef VEC(char *) Lines;
+
+static void add_share_lines(const Store *store, const TimeShares *shares, Lines *lines) {
+  Buffer name = {0}, value = {0};
+  VEC_EACH (share, shares) {
+    word_share(store, share, &name, &value);
+    vec_push(lines, xformat("%s: %s", buffer_string(&name), buffer_string(&value)));
+  }
+  buffer_free(&name);
+  buffer_free(&value);
+}
+
+static Lines detail_lines(const SlicesView *view) {
+  const Store *store = view->view.store;
+  Rows slices = outline_slices(view->shown, selected_row(view));
+  Lines lines = {0};
+  vec_push(&lines, xstrdup(store_string_or(store, slice_name(store, slices.rows[0]), "(no name)")));
+  ArgCursor cursor =
+      store_args(store, slices.count == 1 ? slice_arg_set_id(store, slices.rows[0]) : NO_ID);
+  for (Arg arg; arg_next(&cursor, &arg);) {
+    Buffer line = {0};
+    buffer_format(&line, "%s: ", store_string_or(store, arg.key, ""));
+    arg_display(&store->strings, &arg, &line);
+    vec_push(&lines, buffer_take(&line));
+  }
+  if (view->breakdown_row == view->list.selected) {
+    add_share_lines(store, &view->breakdown.functions, &lines);
+    add_share_lines(store, &view->breakdown.cpus, &lines);
+  }
+  return lines;
+}
+
+static void free_lines(Lines *lines) {
+  VEC_EACH (line, lines) free(*line);
+  vec_free(lines);
+}
+
+static void copy_line(View *base, int64_t index) {
+  const SlicesView *view = (const SlicesView *)base;
+  Lines lines = selected_row(view) ? detail_lines(view) : (Lines){0};
+  if ((size_t)index < lines.count) view_copy(base, text_of(lines.items[index]), "the line");
+  free_lines(&lines);
+}
+
+void list_slice_details(SlicesView *view) {
+  Lines lines = detail_lines(view);
+  Choice *choices = NEW_ARRAY(Choice, lines.count);
+  for (size_t i = 0; i < lines.count; i++) choices[i] = (Choice){lines.items[i], NULL, (int64_t)i};
+  view_pick(&view->view, "Details: Enter copies a line", choices, lines.count, 0, copy_line);
+  free(choices);
+  free_lines(&lines);
 }

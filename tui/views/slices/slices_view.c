@@ -12,6 +12,7 @@ static const Hint hints[] = {
     {ACTION_GROUP, "by name", ACTION_NONE},
     {ACTION_SORT_BY_IO, "I/O", ACTION_NONE},
     {ACTION_FILTER, "filter", ACTION_NONE},
+    {ACTION_SLICE_DETAILS, "details", ACTION_NONE},
     {ACTION_SORT_PREVIOUS, "sort", ACTION_SORT_NEXT},
     {ACTION_MEASURE, "self", ACTION_NONE},
     {ACTION_PICK_PROCESS, "process", ACTION_NONE},
@@ -28,6 +29,13 @@ static const Hint hints[] = {
     {.action = ACTION_SHOW_LOGS},
     {0},
 };
+
+static const char notes[] =
+    "█ ▒ ▞\trunning; waiting for a CPU after a wake-up, or after losing it\n"
+    "░ ▓ ╬\tsleeping; waiting for I/O; otherwise blocked in the kernel\n"
+    "+1.20 s\ta slice that never ended, measured to the end of the trace\n"
+    "SELF\tthe time outside a slice's children\n"
+    "HISTOGRAM\ta group's slices from shortest to longest, on a logarithmic scale\n";
 
 static void requery(SlicesView *view, RebuildKind kind) {
   view->is_stale = true;
@@ -238,6 +246,10 @@ static bool act(View *base, Action action) {
   if (change_query(view, action)) return true;
   const OutlineRow *row = selected_row(view);
   if (!row) return false;
+  if (action == ACTION_SLICE_DETAILS) {
+    list_slice_details(view);
+    return true;
+  }
   if (!list_act(&view->list, action) && !fold(view, *row, action)) return jump(view, *row, action);
   refresh_breakdown(view);
   return true;
@@ -303,6 +315,7 @@ const ViewClass slices_view = {
     .size = sizeof(SlicesView),
     .options = slice_options,
     .hints = hints,
+    .notes = notes,
     .open = open_slices,
     .close = close_slices,
     .draw = draw_slices,

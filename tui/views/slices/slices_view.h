@@ -57,6 +57,8 @@ void refresh_breakdown(SlicesView *view);
 void draw_slices(View *base, Canvas canvas);
 // Cuts the selection's detail pane off the bottom of `*canvas`.
 void draw_slice_detail(SlicesView *view, Canvas *canvas);
+// Shows in a list what the pane may have no room for.
+void list_slice_details(SlicesView *view);
 // These two give no time while there is no meter.
 int64_t self_length(SlicesView *view, Id slice);
 StateTimes row_times(SlicesView *view, const OutlineRow *row);

@@ -200,7 +200,7 @@ static void draw_findings(WhyView *view, Canvas canvas) {
       [SHARE] = {in_time ? NULL : "SHARE", 5, .right = true, .optional = 2},
       [BAR] = {"", 1, .stretch = 1, .most = 16},
       [THREAD] = {"THREAD", 15, .stretch = 2, .most = 34, .optional = 1},
-      [CAUSE] = {titles[view->mode], 44, .stretch = 8},
+      [CAUSE] = {titles[view->mode], in_time ? 42 : 44, .stretch = 8},
   };
   Sheet sheet = {columns, COLUMNS, in_time ? START : TIME, in_time, draw_row, view};
   Canvas cells[COLUMNS];
