@@ -110,6 +110,12 @@ void prepared_free(Prepared *prepared);
 // last statement has columns, it is only prepared, into `last`.
 bool run_source(Engine *engine, Source *source, const Module *module, Prepared *last, Error *error);
 
+// old_spellings.c
+
+// For SELECT IMPORT(...), CREATE_FUNCTION(...) and CREATE_VIEW_FUNCTION(...), the statement that it
+// stands for, to free(). NULL for any other.
+char *modern_spelling(Tokens tokens);
+
 // tables.c
 
 bool create_table_or_view(Engine *engine, const Statement *statement, const Module *module,

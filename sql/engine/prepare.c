@@ -18,6 +18,19 @@ bool engine_expand(Engine *engine, Tokens tokens, TokenVec *out, Error *error) {
   return out->count || fail_here(error, tokens.first, "this expands to nothing");
 }
 
+// SQLite's parser gives up sooner, but rewriting the statement takes time by depth.
+static bool check_depth(Tokens tokens, Error *error) {
+  enum { DEEPEST_BRACKET = 1000 };
+  size_t depth = 0;
+  for (const Token *token = tokens.first; token < tokens.end; token++) {
+    depth -= depth && token_is(token, ")");
+    if (token_is(token, "(") && ++depth > DEEPEST_BRACKET) {
+      return fail_here(error, token, "brackets nest more than %d deep", DEEPEST_BRACKET);
+    }
+  }
+  return true;
+}
+
 static bool names_schema(const Token *token) {
   return token_is(token, "sqlite_master") || token_is(token, "sqlite_schema");
 }
@@ -181,6 +194,7 @@ static bool prepare_text(Engine *engine, const Buffer *sql, Prepared *prepared, 
 
 bool engine_prepare(Engine *engine, Tokens tokens, Prepared *prepared, Error *error) {
   if (!engine_expand(engine, tokens, &prepared->tokens, error)) return false;
+  if (!check_depth(tokens_of(&prepared->tokens), error)) return false;
   adapt_to_sqlite(&prepared->tokens);
   if (!engine_descend(engine, error)) return fail_through(error, tokens.first, "");
   Buffer sql = {0};

@@ -80,9 +80,22 @@ static bool run_statement(const Script *script, const Statement *statement) {
   }
 }
 
+static bool run_respelled(const Script *script, const Token *function, const char *sql) {
+  Source *source = sql_source_new(token_name(function), sql);
+  engine_keep_source(script->engine, source);
+  return run_source(script->engine, source, script->module, NULL, script->error) ||
+         fail_through(script->error, function, "called here");
+}
+
 static bool run_tokens(const Script *script, Tokens tokens) {
   if (progress_cancelled(script->engine->progress)) return FAIL(script->error, "cancelled");
   if (!script->engine->depth) script->engine->epoch++;
+  char *respelled = modern_spelling(tokens);
+  if (respelled) {
+    bool ok = run_respelled(script, tokens.first + 1, respelled);
+    free(respelled);
+    return ok;
+  }
   // A macro may stand for a whole statement of any kind.
   bool is_call = tokens.end - tokens.first > 1 && token_is(tokens.first + 1, "!");
   TokenVec expanded = {0};

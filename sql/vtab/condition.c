@@ -117,7 +117,20 @@ static void set_from_text(Condition *condition, const Table *table, sqlite3_valu
   }
 }
 
-void condition_set(Condition *condition, const Table *table, Term term, sqlite3_value *operand) {
+// Joins such as a frame's name to its token would otherwise read every row for each look-up.
+static void set_from_spelling(Condition *condition, Contents *contents, int64_t integer) {
+  if (condition->term.op != SQLITE_INDEX_CONSTRAINT_EQ ||
+      !contents_spells_plainly(contents, condition->term.column)) {
+    return;
+  }
+  buffer_truncate(&condition->text, 0);
+  buffer_add_int(&condition->text, integer);
+  StringId id = strings_find(contents->table->strings, buffer_text(&condition->text));
+  set_comparison(condition, id ? (Place){id, false} : ABOVE_ALL);
+}
+
+void condition_set(Condition *condition, Contents *contents, Term term, sqlite3_value *operand) {
+  const Table *table = contents->table;
   if (condition->keys.entries) map_free(&condition->keys);
   condition->term = term;
   condition->kind = CONDITION_ANY;
@@ -136,6 +149,8 @@ void condition_set(Condition *condition, const Table *table, Term term, sqlite3_
     if (find_place(table, term, operand, &place)) set_comparison(condition, place);
   } else if (sqlite3_value_type(operand) == SQLITE_TEXT) {
     set_from_text(condition, table, operand);
+  } else if (sqlite3_value_type(operand) == SQLITE_INTEGER) {
+    set_from_spelling(condition, contents, sqlite3_value_int64(operand));
   }
 }
 

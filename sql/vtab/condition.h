@@ -1,7 +1,7 @@
 // One WHERE test on one column, in terms of its keys.
 #pragma once
 
-#include "sql/vtab/keys.h"
+#include "sql/vtab/contents.h"
 #include "sql/vtab/values.h"
 
 // The shape of a test, as SQLite's planner describes it.
@@ -31,7 +31,7 @@ typedef struct {
 } Condition;
 
 // Replaces `condition`, which is zeroed or was set before. It never rejects a row that SQL accepts.
-void condition_set(Condition *condition, const Table *table, Term term, sqlite3_value *operand);
+void condition_set(Condition *condition, Contents *contents, Term term, sqlite3_value *operand);
 // Whether it was set from this term and this text, which makes setting it again a waste.
 bool condition_holds_text(const Condition *condition, Term term, sqlite3_value *operand);
 void condition_free(Condition *condition);

@@ -83,6 +83,26 @@ Run contents_run(Contents *contents, int column) {
   return facts->run;
 }
 
+static bool is_plainly_spelt(Text text) {
+  if (text.data[strspn(text.data, "0123456789+-.eE \t\n\v\f\r")]) return true;
+  if (!strpbrk(text.data, "0123456789")) return true;
+  int64_t integer;
+  char first = text.data[text.data[0] == '-'];
+  return text_to_int(text, &integer) && ((first >= '1' && first <= '9') || text.length == 1);
+}
+
+bool contents_spells_plainly(Contents *contents, int column) {
+  const Table *table = contents->table;
+  ColumnFacts *facts = &contents->facts[column];
+  if (facts->spelling_known) return facts->spells_plainly;
+  facts->spelling_known = facts->spells_plainly = true;
+  for (Id row = 0; row < table->rows && facts->spells_plainly; row++) {
+    StringId id = string_from_cell(key_at(table, column, row));
+    facts->spells_plainly = !id || is_plainly_spelt(strings_text(table->strings, id));
+  }
+  return facts->spells_plainly;
+}
+
 Id contents_sample(const Contents *contents, Id *rows) {
   uint64_t total = contents->table->rows, count = MIN(total, SAMPLE_ROWS);
   for (uint64_t i = 0; i < count; i++) {

@@ -10,6 +10,7 @@ typedef enum { RUN_UNKNOWN, RUN_UNSORTED, RUN_SORTED, RUN_UNIQUE, RUN_CONSECUTIV
 
 typedef struct {
   Run run;
+  bool spelling_known, spells_plainly;
   bool matches_known;
   double matches;
   struct Index *index;  // On this column alone, once it is built.
@@ -56,6 +57,9 @@ void contents_forget(Contents *contents);
 Run contents_run(Contents *contents, int column);
 // An estimate of how many rows share a value of the column.
 double contents_matches(Contents *contents, int column);
+// Whether each string of the column that might be read as a number is an integer as SQLite would
+// print it: not 3.0 or 03. Then only its own spelling can equal an integer.
+bool contents_spells_plainly(Contents *contents, int column);
 // Writes up to SAMPLE_ROWS rows, spread over the table, and returns how many.
 Id contents_sample(const Contents *contents, Id *rows);
 

@@ -175,7 +175,7 @@ static double literal_share(const Planner *planner) {
     Term term = plan->terms[i];
     if (!term.literal) continue;
     Condition condition = {0};
-    condition_set(&condition, contents->table, term, planner->literals[i]);
+    condition_set(&condition, contents, term, planner->literals[i]);
     passed = condition_filter(&condition, contents->table, (Span){rows, 0, passed}, rows);
     condition_free(&condition);
     if (is_equality(term.op) && sampled) {

@@ -27,7 +27,7 @@ static bool set_conditions(Scan *scan, sqlite3_value **operands, bool same_rows)
     Condition *condition = &scan->conditions[i];
     Term term = scan->plan->terms[i];
     if (!condition_holds_text(condition, term, operands[i])) {
-      condition_set(condition, scan->contents->table, term, operands[i]);
+      condition_set(condition, scan->contents, term, operands[i]);
     }
     if (condition->kind != CONDITION_ANY) scan->untested |= 1u << i;
     possible &= condition->kind != CONDITION_RANGE || condition->low <= condition->high;

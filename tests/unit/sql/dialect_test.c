@@ -134,6 +134,18 @@ TEST(table_functions_take_arguments_from_the_left) {
       "-2");
 }
 
+TEST(the_old_functions_define_and_include) {
+  gives(
+      "SELECT IMPORT('time.conversion');"
+      "SELECT CREATE_FUNCTION('ADD_MS(ns LONG, ms INT)', 'LONG', 'SELECT $ns + "
+      "time_from_ms($ms);');"
+      "SELECT CREATE_VIEW_FUNCTION('NAMED(x INT)', 'x INT, name STRING', 'SELECT $x AS x, ''a'' AS "
+      "name');"
+      "SELECT add_ms(x, 1), name FROM named(5)",
+      "1000005|a");
+  fails("SELECT CREATE_FUNCTION('F()', 'INT', 'SELECT wrong')", "test:1:8: note: called here");
+}
+
 TEST(macros_replace_text) {
   gives(
       "CREATE PERFETTO MACRO plus(a Expr, b Expr) RETURNS Expr AS $a + $b;"
@@ -167,6 +179,9 @@ TEST(runaway_recursion_is_refused) {
       "CREATE PERFETTO FUNCTION g(n LONG) RETURNS TABLE(x LONG) AS SELECT x FROM g($n + 1);"
       "SELECT * FROM g(0)",
       "calls nest more than");
+  char brackets[1002] = {0};
+  fails(memset(brackets, '(', sizeof brackets - 1),
+        "test:1:1001: brackets nest more than 1000 deep");
   gives("SELECT 1", "1");
 }
 
@@ -238,7 +253,8 @@ RUN_TESTS(WITH_ENGINE(tables_keep_their_order_and_number_their_rows),
           WITH_ENGINE(indexes_are_checked), WITH_ENGINE(scalar_functions_give_one_value),
           WITH_ENGINE(functions_see_tables_that_were_replaced),
           WITH_ENGINE(table_functions_take_arguments_from_the_left),
-          WITH_ENGINE(macros_replace_text), WITH_ENGINE(runaway_recursion_is_refused),
-          WITH_ENGINE(errors_show_their_place), WITH_ENGINE(missing_names_come_with_the_nearest),
+          WITH_ENGINE(the_old_functions_define_and_include), WITH_ENGINE(macros_replace_text),
+          WITH_ENGINE(runaway_recursion_is_refused), WITH_ENGINE(errors_show_their_place),
+          WITH_ENGINE(missing_names_come_with_the_nearest),
           WITH_ENGINE(scripts_are_read_as_people_save_them),
           WITH_ENGINE(the_schema_lists_every_table))

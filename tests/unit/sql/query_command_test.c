@@ -26,6 +26,11 @@ TEST(a_limit_ends_an_endless_query) {
   assert_string_equal(run.out, "i\n1\n2\n");
 }
 
+TEST(the_table_form_counts_what_it_leaves_out) {
+  Run run = run_tracedig("query", trace_file(), "SELECT ts FROM sched LIMIT 5000");
+  assert_contains(run.out, "(4,900 more rows");
+}
+
 TEST(sql_comes_from_a_file_or_a_pipe) {
   mkdir(temporary_path("own"), 0700);
   temporary_file("own/numbers.sql", TEXT("CREATE PERFETTO MACRO seven() RETURNS Expr AS 7"));
@@ -53,5 +58,6 @@ TEST(wrong_usage_is_told_from_failure) {
 
 RUN_TESTS(cmocka_unit_test(the_last_statement_is_printed),
           cmocka_unit_test(a_limit_ends_an_endless_query),
+          cmocka_unit_test(the_table_form_counts_what_it_leaves_out),
           cmocka_unit_test(sql_comes_from_a_file_or_a_pipe),
           cmocka_unit_test(wrong_usage_is_told_from_failure))

@@ -133,7 +133,8 @@ static Engine *engine_with_copies(Store *store, Random *random) {
   buffer_add_string(
       &sql,
       "CREATE PERFETTO TABLE made AS SELECT id + 2 AS id, 2 * id AS even, iif(dur = 3, "
-      "-9223372036854775807 - 1, dur) AS least, name, dur / 2.0 AS share FROM slice WHERE id < 300;"
+      "-9223372036854775807 - 1, dur) AS least, nullif(name, '3.0') AS name, dur / 2.0 AS share "
+      "FROM slice WHERE id < 300;"
       "CREATE TABLE probes(id INT, i INT, r REAL, t TEXT, b, nocase TEXT COLLATE NOCASE);");
   for (int row = 0; row < SMALL; row++) {
     buffer_format(&sql, "INSERT INTO probes VALUES(%d", row);

@@ -20,7 +20,8 @@ static bool check(const Request *request, Error *error) {
   return true;
 }
 
-static bool print_rows(Query *query, Report *report, Error *error) {
+// With `count_all`, it reads on past the report's limit, to say how many rows are left out.
+static bool print_rows(Query *query, Report *report, bool count_all, Error *error) {
   size_t count = query_column_count(query);
   Field *fields = NEW_ARRAY(Field, count);
   Value *values = NEW_ARRAY(Value, count);
@@ -31,8 +32,12 @@ static bool print_rows(Query *query, Report *report, Error *error) {
     report_begin(report, fields, count);
     int64_t total = 0;
     for (; step == STEP_ROW; step = query_step(query, error), total++) {
+      if (total >= report_limit(report)) {
+        if (count_all) continue;
+        break;
+      }
       for (size_t i = 0; i < count; i++) values[i] = query_value(query, i);
-      if (!report_row(report, values)) break;
+      report_row(report, values);
     }
     report_end(report, step == STEP_ROW ? -1 : total);
   }
@@ -50,7 +55,7 @@ static bool run(const Invocation *invocation, Error *error) {
   if (!script) return false;
   const char *source = !file ? "query" : strcmp(file, "-") == 0 ? "stdin" : file;
   Query *query = engine_query(engine, script, source, invocation->progress, error);
-  bool ok = query && print_rows(query, invocation->report, error);
+  bool ok = query && print_rows(query, invocation->report, !request_has(request, "limit"), error);
   query_close(query);
   free(script);
   return ok;
