@@ -11,6 +11,7 @@ typedef struct {
   HeapTotals *totals;
   const Generation *generation;  // Of the last packet.
   uint64_t next_index;
+  DumpStacks *earlier_stacks;  // Of the last dump that was finished.
   // The dump that is still open.
   DumpStacks *stacks;  // NULL if none is.
   Map open_rows;       // pair_key(upid, heap name) to its latest row of heap_profile.
@@ -28,6 +29,7 @@ static void free_heap_dumps(void *state) {
   HeapDumps *dumps = state;
   VEC_EACH (profiler, &dumps->profilers) {
     heap_totals_free(profiler->totals);
+    dump_stacks_free(profiler->earlier_stacks);
     dump_stacks_free(profiler->stacks);
     map_free(&profiler->open_rows);
     vec_free(&profiler->samples);
@@ -147,20 +149,30 @@ static void hold_samples(Profiler *profiler, Store *store, const Profile__Proces
   }
 }
 
-static void close_dump(Importer *importer, Profiler *profiler) {
-  Store *store = importer->store;
-  dump_stacks_resolve(profiler->stacks, importer);
-  VEC_EACH (sample, &profiler->samples) {
-    sample->callsite = dump_callsite(profiler->stacks, sample->callstack_id);
-    if (sample->callsite != NO_ID || progress_cancelled(importer->progress)) continue;
-    InternedStacks *stacks =
-        interned_stacks(sample->generation, heap_profile_upid(store, sample->dump));
-    sample->callsite = interned_callsite(importer, stacks, sample->callstack_id);
+static Id find_callsite(Importer *importer, const Profiler *profiler, const HeapSample *sample) {
+  const Store *store = importer->store;
+  Id callsite = dump_callsite(profiler->stacks, sample->callstack_id);
+  // A dump defines its stacks last, so they go with a lost packet. Live stacks keep their ids.
+  if (callsite == NO_ID && profiler->earlier_stacks &&
+      heap_profile_incomplete(store, sample->dump)) {
+    callsite = dump_callsite(profiler->earlier_stacks, sample->callstack_id);
   }
-  heap_totals_apply(profiler->totals, store, profiler->samples.items, profiler->samples.count);
+  if (callsite != NO_ID || progress_cancelled(importer->progress)) return callsite;
+  InternedStacks *stacks =
+      interned_stacks(sample->generation, heap_profile_upid(store, sample->dump));
+  return interned_callsite(importer, stacks, sample->callstack_id);
+}
+
+static void close_dump(Importer *importer, Profiler *profiler, bool finished) {
+  dump_stacks_resolve(profiler->stacks, importer);
+  VEC_EACH (sample, &profiler->samples)
+    sample->callsite = find_callsite(importer, profiler, sample);
+  heap_totals_apply(profiler->totals, importer->store, profiler->samples.items,
+                    profiler->samples.count);
   profiler->samples.count = 0;
   map_free(&profiler->open_rows);
-  dump_stacks_free(profiler->stacks);
+  dump_stacks_free(finished ? profiler->earlier_stacks : profiler->stacks);
+  if (finished) profiler->earlier_stacks = profiler->stacks;
   profiler->stacks = NULL;
 }
 
@@ -171,7 +183,7 @@ static void flag_open_rows(Store *store, const Profiler *profiler) {
 static void close_unfinished_dump(Importer *importer, Profiler *profiler) {
   stat_count(importer->store, STAT_heapprofd_non_finalized_profile);
   flag_open_rows(importer->store, profiler);
-  close_dump(importer, profiler);
+  close_dump(importer, profiler, false);
 }
 
 // Whether packets are missing before this one. The count may begin again at a clear.
@@ -215,7 +227,7 @@ void heap_packet_apply(Importer *importer, const Item *item) {
     record_flags(store, packet->process_dumps[i], heap_profile_ts_end(store, rows[i]));
     hold_samples(profiler, store, packet->process_dumps[i], rows[i], item->state->generation);
   }
-  if (!packet->continued) close_dump(importer, profiler);
+  if (!packet->continued) close_dump(importer, profiler, true);
 }
 
 void heap_dumps_finish(Importer *importer) {

@@ -11,7 +11,7 @@ CallstackSums callstack_sums_new(Store *store, size_t measures) {
 static CallsiteSum *own_sums(CallstackSums *sums, Id callsite) {
   bool reached = callsite_reached(sums, callsite);
   if (!reached || sums->sums.items[sums->slots[callsite] * sums->measures].owner != callsite) {
-    Id slot = (Id)(sums->sums.count / sums->measures);
+    Id slot = sums->slot_count++;
     for (size_t i = 0; i < sums->measures; i++) {
       vec_push(&sums->sums,
                reached ? callsite_sum(sums, callsite, i) : (CallsiteSum){.owner = callsite});

@@ -13,6 +13,7 @@ typedef struct {
 typedef struct {
   const Forest *forest;
   size_t measures;
+  Id slot_count;
   Id *slots;              // By callsite; NO_ID if it is in the stack of no sample.
   VEC(CallsiteSum) sums;  // By slot, then measure.
 } CallstackSums;

@@ -57,11 +57,19 @@ void outer_function(CallSite *site);
 __attribute__((noinline)) void outer_function(CallSite *site) { inlined_function(site, __LINE__); }
 
 // One allocation, by `site` in this program, through a library and a JIT that nothing names.
-static Store *profile_of(const CallSite *site) {
+static Store *profile_of(const CallSite *site, bool breakpad_id) {
   Image image = {0};
   dl_iterate_phdr(read_image, &image);
+  require(image.build_id.length >= 16);
+  const uint8_t *id = (const uint8_t *)image.build_id.data;
+  Buffer guid = {0};
+  buffer_format(&guid, "%02X%02X%02X%02X%02X%02X%02X%02X", id[3], id[2], id[1], id[0], id[5], id[4],
+                id[7], id[6]);
+  for (size_t i = 8; i < 16; i++) buffer_format(&guid, "%02X", id[i]);
+  buffer_add_byte(&guid, '0');
   Builder *b = builder_new();
-  builder_build_id(b, PROGRAM, image.build_id);
+  builder_build_id(b, PROGRAM, breakpad_id ? buffer_text(&guid) : image.build_id);
+  buffer_free(&guid);
   builder_build_id(b, "/lib/libx.so", TEXT("\xAB\xCD"));
   char *stack = xformat("main;@" PROGRAM "#0x%" PRIxPTR
                         ";@/lib/libx.so#0x1a20;@/lib/libx.so#0x30;@/[anon:jit]#0x4",
@@ -80,7 +88,7 @@ static char *stack_with(const Store *store, const Symbols *symbols) {
 TEST(nameless_frames_show_their_library_and_offset) {
   CallSite site;
   outer_function(&site);
-  Store *store = profile_of(&site);
+  Store *store = profile_of(&site, false);
   Error error;
   Symbols *symbols = symbols_load(store, NULL, NULL, &error);
   require(symbols);
@@ -134,7 +142,7 @@ static const char *symbol_folder(void) {
 TEST(a_file_with_the_build_id_gives_functions_inlines_and_lines) {
   CallSite site;
   outer_function(&site);
-  Store *store = profile_of(&site);
+  Store *store = profile_of(&site, false);
   Error error;
   Symbols *symbols = symbols_load(store, symbol_folder(), NULL, &error);
   require(symbols && symbols->resolved_frames == 1);
@@ -147,6 +155,18 @@ TEST(a_file_with_the_build_id_gives_functions_inlines_and_lines) {
   assert_true(chain[0].inlined && !chain[1].inlined);
   assert_string_equal(path_basename(store_string(store, chain[1].file)), path_basename(__FILE__));
   assert_int_equal(symbols->missing.count, 1);
+  symbols_free(symbols);
+  store_free(store);
+}
+
+TEST(a_breakpad_id_finds_the_file_too) {
+  CallSite site;
+  outer_function(&site);
+  Store *store = profile_of(&site, true);
+  Error error;
+  Symbols *symbols = symbols_load(store, "/proc/self/exe", NULL, &error);
+  require(symbols);
+  assert_int_equal(symbols->resolved_frames, 1);
   symbols_free(symbols);
   store_free(store);
 }
@@ -185,6 +205,7 @@ RUN_TESTS(cmocka_unit_test(nameless_frames_show_their_library_and_offset),
           cmocka_unit_test(what_a_symbolizer_did_not_know_is_not_shown),
 #ifdef TRACEDIG_LIBDW
           cmocka_unit_test(a_file_with_the_build_id_gives_functions_inlines_and_lines),
+          cmocka_unit_test(a_breakpad_id_finds_the_file_too),
 #endif
           cmocka_unit_test(a_folder_that_cannot_be_used_is_named),
           cmocka_unit_test(source_lines_are_found_by_the_tail_of_their_path))

@@ -271,7 +271,10 @@ TEST(a_dump_may_define_its_stacks_after_its_samples) {
     writer_uint(out, 2, 5);
     writer_uint(out, 3, 1);
   }
-  assert_import(b, "100 first 1 10\n101 second 1 10\n", "");
+  // This one has lost the packet that would define its stacks again.
+  sample(dump(b, 102, 4, true), 1, 30, 0);
+  assert_import(b, "100 first 1 10\n101 second 1 10\n102 second 2 20\n",
+                "heapprofd_non_finalized_profile=1\n");
 }
 
 TEST(a_sample_with_a_broken_stack_is_dropped_and_counted) {
