@@ -28,7 +28,7 @@ FtraceApplier *ftrace_applier_new(Reader *reader) {
 void ftrace_applier_free(FtraceApplier *ftrace) {
   vec_free(&ftrace->names);
   map_free(&ftrace->mm_owners);
-  map_free(&ftrace->cpu_tracks);
+  map_free(&ftrace->tracks);
   map_free(&ftrace->derived_names);
   free(ftrace);
 }

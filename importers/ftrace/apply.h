@@ -16,7 +16,7 @@ typedef struct {
   Thresholds thresholds[MAX_MACHINES];
   int64_t latest_threshold;
   Map mm_owners;      // The thread that each address space belongs to.
-  Map cpu_tracks;     // Of interrupts.
+  Map tracks;
   Map derived_names;  // Slice names that are made from a number or from another name.
   struct {
     StringId irq, workqueue, cpu, ret, vec, handled, unhandled;
@@ -63,6 +63,11 @@ static inline StringId event_name(const FtraceApplier *ftrace, const Event *even
 static inline StringId event_symbol(const FtraceApplier *ftrace, const Event *event, uint32_t field) {
   const SequenceState *state = ftrace->reader->sequences.states.items[event->state];
   return kernel_symbol(ftrace->store, state, event_u64(event, field));
+}
+
+// Where the track is kept that events of this type and `key` go to; NO_ID at first.
+static inline uint64_t *ftrace_track_slot(FtraceApplier *ftrace, const Event *event, uint32_t key) {
+  return map_slot(&ftrace->tracks, pair_key((uint32_t)event->type << 16 | event->machine, key), NO_ID);
 }
 
 // Interns what the format gives.

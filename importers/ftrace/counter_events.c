@@ -1,4 +1,4 @@
-// CPU frequency and idle states, process memory, and graphics buffers.
+// Frequencies and idle states, process memory, and graphics buffers.
 #include <inttypes.h>
 
 #include "importers/ftrace/apply.h"
@@ -26,6 +26,48 @@ void apply_cpu_frequency(FtraceApplier *ftrace, const Event *event, Id utid) {
 void apply_cpu_idle(FtraceApplier *ftrace, const Event *event, Id utid) {
   (void)utid;
   apply_cpu_counter(ftrace, event, CPU_IDLE);
+}
+
+void apply_clock_set_rate(FtraceApplier *ftrace, const Event *event, Id utid) {
+  enum { NAME = 1, RATE };
+  (void)utid;
+  StringId clock = event_name(ftrace, event, NAME);
+  uint64_t *track = ftrace_track_slot(ftrace, event, clock);
+  if (*track == NO_ID) {
+    StringId name = ftrace_format(ftrace, "%s Frequency", store_string_or(ftrace->store, clock, ""));
+    *track = tracks_add(ftrace->trackers, &(TrackSpec){"clock_frequency", name, .is_counter = true});
+  }
+  counters_push(ftrace->trackers, event->ts, (Id)*track, (double)event_u64(event, RATE));
+}
+
+enum { GPU_ID = 1 };
+
+static TrackSpec gpu_spec(FtraceApplier *ftrace, const Event *event, const char *type,
+                          const char *name, const char *unit) {
+  return (TrackSpec){type, store_intern_string(ftrace->store, name), .key = event_u32(event, GPU_ID),
+                     .is_counter = true, .unit = store_intern_string(ftrace->store, unit)};
+}
+
+void apply_gpu_frequency(FtraceApplier *ftrace, const Event *event, Id utid) {
+  enum { STATE = 2 };
+  (void)utid;
+  TrackSpec spec = gpu_spec(ftrace, event, "gpu_frequency", "gpufreq", "kHz");
+  counters_push(ftrace->trackers, event->ts, tracks_lookup(ftrace->trackers, &spec), event_u32(event, STATE));
+}
+
+void apply_gpu_mem_total(FtraceApplier *ftrace, const Event *event, Id utid) {
+  enum { PID = 2, SIZE };
+  (void)utid;
+  Trackers *trackers = ftrace->trackers;
+  uint32_t pid = event_u32(event, PID);
+  TrackSpec spec = gpu_spec(ftrace, event, pid ? "process_gpu_memory" : "gpu_memory", "GPU Memory", "bytes");
+  if (pid) {
+    // Drivers give back a process's memory after it has gone, which must not bring it back.
+    if (threads_find(trackers, pid) == NO_ID) return;
+    spec.scope = TRACK_PROCESS;
+    spec.owner = processes_lookup(trackers, pid);
+  }
+  counters_push(trackers, event->ts, tracks_lookup(trackers, &spec), (double)event_u64(event, SIZE));
 }
 
 // The thread to charge, given the one that made the change; NO_ID if it is not known.

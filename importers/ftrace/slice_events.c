@@ -75,15 +75,13 @@ void apply_mark_victim(FtraceApplier *ftrace, const Event *event, Id utid) {
 }
 
 static SliceEvent on_cpu(FtraceApplier *ftrace, const Event *event, bool soft) {
-  uint64_t key = pair_key(soft, unique_cpu(event->machine, event->cpu));
-  Id track = map_get_id(&ftrace->cpu_tracks, key);
-  if (track == NO_ID) {
+  uint64_t *track = ftrace_track_slot(ftrace, event, event->cpu);
+  if (*track == NO_ID) {
     StringId name = ftrace_format(ftrace, "%s Cpu %d", soft ? "SoftIrq" : "Irq", event->cpu);
     TrackSpec spec = {soft ? "cpu_softirq" : "cpu_irq", name, TRACK_CPU, .owner = event->cpu};
-    track = tracks_add(ftrace->trackers, &spec);
-    map_put(&ftrace->cpu_tracks, key, track);
+    *track = tracks_lookup(ftrace->trackers, &spec);
   }
-  return (SliceEvent){event->ts, track, .category = ftrace->words.irq};
+  return (SliceEvent){event->ts, (Id)*track, .category = ftrace->words.irq};
 }
 
 static void end_on_cpu(FtraceApplier *ftrace, const Event *event, bool soft, Arg arg) {

@@ -27,6 +27,7 @@ static void write_item(Event *event, const Entry *entry) {
   event->count = ITEM_VALUES;
   event->values[ITEM_FIELD] = entry->tag;
   event_set_text(event, ITEM_PAYLOAD, entry->payload.length ? entry->payload : TEXT(""));
+  __builtin_prefetch(entry->payload.data);
   event_set_text(event, ITEM_NOTE, entry->note);
 }
 

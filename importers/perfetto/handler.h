@@ -23,7 +23,6 @@ typedef struct {
 typedef struct {
   uint32_t field;  // Which field of TracePacket the payload is.
   Text payload;
-  Text whole;   // The TracePacket.
   int64_t ts;   // In trace time. With no timestamp, the greatest time queued so far.
   bool has_ts;  // Whether it has a timestamp.
   SequenceState *state;

@@ -25,10 +25,10 @@ enum { LARGEST_COPIED = 16 << 10, MAX_PAYLOADS = 4 };
 
 typedef struct {
   uint64_t timestamp;
-  bool has_timestamp, dropped;
-  uint32_t sequence, flags, clock, machine;
   Text interned, defaults;
-  size_t payload_count;
+  uint32_t sequence, flags, clock, machine;
+  uint32_t payload_count;
+  bool has_timestamp, dropped;
 } Header;
 
 // A packet should have one payload, but some writers put a descriptor beside an event.
@@ -137,35 +137,32 @@ static void dispatch(Reader *reader, const Packet *packet) {
   }
 }
 
-// Sets the packet's time. If that cannot be done yet, the rest of `timed` says how to try again.
-static bool find_time(Reader *reader, const Header *header, DeferredPacket *timed) {
-  Packet *packet = &timed->packet;
-  packet->has_ts = header->has_timestamp;
-  packet->ts = header->has_timestamp ? (int64_t)header->timestamp : reader->latest_ts;
-  uint32_t id = header->clock ? header->clock : packet->state->default_clock;
+// NULL if the packet's timestamp needs no converting.
+static Clock *clock_of(Reader *reader, const Header *header, SequenceState *state) {
+  uint32_t id = header->clock ? header->clock : state->default_clock;
   if (!id) id = reader_machine(reader)->primary_clock;
-  if (!id || !header->has_timestamp) return true;
-  timed->clock = reader_clock(reader, packet->state->sequence, id);
-  int64_t reading = clock_take_reading(timed->clock, header->timestamp);
-  if (clocks_convert(reader->clocks, timed->clock, reading, &packet->ts)) return true;
-  timed->chunk = reader->chunk;
-  timed->timestamp = header->timestamp;
-  timed->reading = clock_is_described(timed->clock) ? reading : NO_INT;
-  return false;
+  if (!id || !header->has_timestamp) return NULL;
+  Sequence *sequence = state->sequence;
+  if (sequence->clock_id != id) sequence->clock = reader_clock(reader, sequence, id);
+  sequence->clock_id = id;
+  return sequence->clock;
 }
 
 static void read_payloads(Reader *reader, const Header *header, const Field *payloads,
-                          DeferredPacket *timed) {
-  bool has_time = find_time(reader, header, timed);
-  if (has_time) reader->latest_ts = MAX(reader->latest_ts, timed->packet.ts);
+                          SequenceState *state) {
+  int64_t ts = header->has_timestamp ? (int64_t)header->timestamp : reader->latest_ts;
+  Clock *clock = clock_of(reader, header, state);
+  int64_t reading = clock ? clock_take_reading(clock, header->timestamp) : 0;
+  bool has_time = !clock || clocks_convert(reader->clocks, clock, reading, &ts);
+  if (has_time) reader->latest_ts = MAX(reader->latest_ts, ts);
   for (size_t i = 0; i < header->payload_count; i++) {
-    timed->packet.field = payloads[i].number;
-    timed->packet.payload = payloads[i].bytes;
+    Packet packet = {payloads[i].number, payloads[i].bytes, ts, header->has_timestamp, state};
     if (has_time) {
-      dispatch(reader, &timed->packet);
+      dispatch(reader, &packet);
     } else {
       keep_chunk(reader);
-      vec_push(&reader->deferred, *timed);
+      vec_push(&reader->deferred, (DeferredPacket){packet, reader->chunk, clock, header->timestamp,
+                                                   clock_is_described(clock) ? reading : NO_INT});
     }
   }
 }
@@ -181,7 +178,7 @@ void read_packet(Reader *reader, Text bytes) {
   reader->packet_count++;
   Sequence *sequence = update_sequence(reader, &header);
 
-  size_t count = header.payload_count;
+  uint32_t count = header.payload_count;
   header.payload_count = 0;
   for (size_t i = 0; i < count; i++) {
     if (is_service_field(payloads[i].number)) {
@@ -192,8 +189,7 @@ void read_packet(Reader *reader, Text bytes) {
     }
   }
   if ((count && !header.payload_count) || !has_needed_state(reader, sequence, &header)) return;
-  DeferredPacket timed = {.packet = {.whole = bytes, .state = sequence->current}};
-  read_payloads(reader, &header, payloads, &timed);
+  read_payloads(reader, &header, payloads, sequence->current);
 }
 
 void read_deferred_packets(Reader *reader) {

@@ -4,11 +4,18 @@
 
 enum { ENTRY_IID = 1, ENTRY_STRING = 2, DEFAULTS_CLOCK = 58, DENSE_SLACK = 64 };
 
+typedef struct {
+  Interned entry;
+  uint64_t iid;
+} SparseEntry;
+
 // Writers usually count their iids from 1, so most entries need no map.
 typedef struct InternTable {
   uint32_t field;
   size_t count;
-  VEC(Interned) dense, sparse;
+  VEC(Interned) dense;
+  VEC(SparseEntry) sparse;
+  size_t guess;  // Entries tend to be used in the order in which they were defined.
   Map sparse_index;
 } InternTable;
 
@@ -19,15 +26,24 @@ static InternTable *table_of(const Generation *generation, uint32_t field) {
   return NULL;
 }
 
-static Interned *find_in(const InternTable *table, uint64_t iid) {
-  if (iid < table->dense.count && table->dense.items[iid].data) return &table->dense.items[iid];
-  const uint64_t *index = map_find(&table->sparse_index, iid);
-  return index ? &table->sparse.items[*index] : NULL;
+static Interned *find_dense(const InternTable *table, uint64_t iid) {
+  return iid < table->dense.count && table->dense.items[iid].data ? &table->dense.items[iid] : NULL;
+}
+
+static Interned *find_sparse(InternTable *table, uint64_t iid) {
+  if (table->guess >= table->sparse.count || table->sparse.items[table->guess].iid != iid) {
+    const uint64_t *index = map_find(&table->sparse_index, iid);
+    if (!index) return NULL;
+    table->guess = (size_t)*index;
+  }
+  return &table->sparse.items[table->guess++].entry;
 }
 
 Interned *interned_find(const Generation *generation, uint32_t field, uint64_t iid) {
-  const InternTable *table = table_of(generation, field);
-  return table ? find_in(table, iid) : NULL;
+  InternTable *table = table_of(generation, field);
+  if (!table) return NULL;
+  Interned *entry = find_dense(table, iid);
+  return entry ? entry : find_sparse(table, iid);
 }
 
 StringId interned_string(Store *store, const Generation *generation, uint32_t field, uint64_t iid) {
@@ -42,14 +58,14 @@ StringId interned_string(Store *store, const Generation *generation, uint32_t fi
 }
 
 static void define(InternTable *table, uint64_t iid, Text bytes) {
-  if (find_in(table, iid)) return;
+  if (find_dense(table, iid) || map_find(&table->sparse_index, iid)) return;
   Interned entry = {bytes.data, (uint32_t)bytes.length, 0};
   if (iid < 2 * ++table->count + DENSE_SLACK) {
     if (iid >= table->dense.count) vec_resize(&table->dense, (size_t)iid + 1);
     table->dense.items[iid] = entry;
   } else {
     map_put(&table->sparse_index, iid, table->sparse.count);
-    vec_push(&table->sparse, entry);
+    vec_push(&table->sparse, (SparseEntry){entry, iid});
   }
 }
 

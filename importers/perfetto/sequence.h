@@ -16,6 +16,8 @@ typedef struct Sequence {
   int64_t running_ts;
   States states;
   struct SequenceState *current;
+  struct Clock *clock;  // The last that one of its packets used.
+  uint32_t clock_id;
   bool started;
   uint32_t losses, needy_packets, skipped_packets;
 } Sequence;

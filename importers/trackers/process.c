@@ -227,10 +227,23 @@ void threads_name(Trackers *trackers, Id utid, StringId name, ThreadNameSource s
   thread_set_name(trackers->store, utid, name);
 }
 
+// Whether the kernel's name for a task is the start or the end of a longer one, cut to fit.
+static bool is_abridged(Text comm, Text full) {
+  enum { LONGEST_COMM = 15 };
+  if (comm.length != LONGEST_COMM || full.length < comm.length) return false;
+  return text_starts_with(full, comm) || text_equal(text_skip(full, full.length - comm.length), comm);
+}
+
 void threads_rename(Trackers *trackers, Id utid, StringId name) {
-  const Thread *thread = thread_of(trackers, utid);
+  Store *store = trackers->store;
+  Thread *thread = thread_of(trackers, utid);
+  // What /proc said earlier is out of date now.
+  if (name && thread->name_source == THREAD_NAME_PROCESS_TREE) thread->name_source = THREAD_NAME_FTRACE;
   threads_name(trackers, utid, name, THREAD_NAME_FTRACE);
-  if (!threads_in_process(trackers, utid, thread->tid)) return;
+  if (!threads_in_process(trackers, utid, thread->tid) ||
+      is_abridged(store_text(store, name), store_text(store, process_name(store, thread->upid)))) {
+    return;
+  }
   processes_name(trackers, thread->upid, name, PROCESS_NAME_SYSTEM);
 }
 
