@@ -73,17 +73,30 @@ static void go_to_match(Search *search, Cursor *cursor, size_t index) {
   }
 }
 
+// The first match from the window's start on, else the first of all.
+static Id first_from(const Strip *matches, Window window) {
+  Item next = strip_step(matches, NO_ITEM, subtract_clamped(window.from, 1), true);
+  return next.row == NO_ID ? matches->rows.items[0] : next.row;
+}
+
+// Sorts the matches before the window after the others.
+static uint64_t turn_of(const Store *store, Id slice, Window window) {
+  return pair_key(slice_ts(store, slice) < window.from, slice);
+}
+
 static size_t first_slice(const Search *search, const Cursor *cursor) {
   const Timeline *timeline = cursor->outline.timeline;
-  Item next = strip_step(&search->slices, NO_ITEM, cursor->outline.window.from - 1, true);
-  size_t count = search->slices.rows.count, start = next.row == NO_ID ? 0 : next.index;
-  for (size_t i = 0; i < count; i++) {
-    Id slice = search->slices.rows.items[(start + i) % count];
-    Id lane = timeline->track_places[slice_track_id(timeline->source.store, slice)].lane;
-    if (timeline_lane(timeline, lane)->upid == cursor_lane(cursor)->upid)
-      return (start + i) % count;
+  const Store *store = timeline->source.store;
+  Window window = cursor->outline.window;
+  uint64_t first = UINT64_MAX;
+  VEC_EACH (part, &search->parts) {
+    Id slice = first_from(part, window);
+    Id lane = timeline->track_places[slice_track_id(store, slice)].lane;
+    if (timeline_lane(timeline, lane)->upid != cursor_lane(cursor)->upid) continue;
+    first = MIN(first, turn_of(store, slice, window));
   }
-  return start;
+  Id slice = first == UINT64_MAX ? first_from(&search->slices, window) : (Id)first;
+  return strip_find(&search->slices, slice).index;
 }
 
 void search_start(Search *search, Cursor *cursor) {

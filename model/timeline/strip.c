@@ -7,7 +7,7 @@
 
 // A leaf sums up LEAF_ROWS rows and any other summary FANOUT summaries. The array holds one level
 // after another, the leaves first.
-enum { LEAF_ROWS = 16, FANOUT = 8, MOST_LEVELS = 12 };
+enum { LEAF_ROWS = 8, FANOUT = 8, MOST_LEVELS = 12 };
 
 typedef struct Summary {
   int64_t first, last;  // The earliest and latest nanosecond that an item touches.
@@ -177,7 +177,9 @@ typedef struct {
   Window window;
   int64_t end;
   Bin *bins;
-  int column;  // Where the last item or summary began, which is nearly always near the next.
+  // The column in which the last item or summary began, as the next nearly always does too.
+  int column;
+  int64_t from, to;
 } Painter;
 
 static inline void add_to_bin(Bin *bin, const Summary *share) {
@@ -188,29 +190,34 @@ static inline void add_to_bin(Bin *bin, const Summary *share) {
   bin->index = share->index;
 }
 
-// The column of a time before the window's end; the first for one before its start.
-static inline int seek_column(Painter *painter, int64_t ts) {
-  if (ts < window_time(painter->window, painter->column) ||
-      ts >= window_time(painter->window, painter->column + 1)) {
-    painter->column = ts < painter->window.from ? 0 : window_column(painter->window, ts);
+// To the column of a time before the window's end; to the first for one before its start.
+static inline void seek_column(Painter *painter, int64_t ts) {
+  if (ts >= painter->from && ts < painter->to) return;
+  painter->column = MAX(window_column(painter->window, ts), 0);
+  painter->from = window_time(painter->window, painter->column);
+  painter->to = add_clamped(painter->from, painter->window.step);
+}
+
+static inline void paint_item(Painter *painter, size_t index, TimeSpan span) {
+  seek_column(painter, span.start);
+  int64_t from = MAX(span.start, painter->from), to = painter->to;
+  for (int column = painter->column; column < painter->window.columns; column++) {
+    Summary share = share_of(painter->strip, index, MIN(span.end, to) - from);
+    add_to_bin(&painter->bins[column], &share);
+    if (span.end <= to) return;
+    from = to;
+    to = add_clamped(to, painter->window.step);
   }
-  return painter->column;
 }
 
 static void paint_leaf(Painter *painter, size_t leaf) {
   const Strip *strip = painter->strip;
-  Window window = painter->window;
   size_t first = leaf * LEAF_ROWS, count = MIN(LEAF_ROWS, strip->rows.count - first);
   TimeSpan spans[LEAF_ROWS];  // Read first, so that their cache misses overlap.
   for (size_t i = 0; i < count; i++) spans[i] = span_of(strip, first + i);
   for (size_t i = 0; i < count; i++) {
-    TimeSpan span = spans[i];
-    if (span.start >= painter->end || last_ns(span) < window.from) continue;
-    for (int column = seek_column(painter, span.start); column < window.columns; column++) {
-      int64_t from = window_time(window, column), to = window_time(window, column + 1);
-      Summary share = share_of(strip, first + i, MIN(span.end, to) - MAX(span.start, from));
-      add_to_bin(&painter->bins[column], &share);
-      if (span.end <= to) break;
+    if (spans[i].start < painter->end && last_ns(spans[i]) >= painter->window.from) {
+      paint_item(painter, first + i, spans[i]);
     }
   }
 }
@@ -220,10 +227,9 @@ static void paint_summary(Painter *painter, int level, size_t place) {
   const size_t *starts = painter->levels.starts;
   const Summary *summary = &painter->strip->summaries.items[starts[level] + place];
   if (summary->first >= painter->end || summary->last < painter->window.from) return;
-  int column = seek_column(painter, summary->first);
-  if (summary->first >= painter->window.from &&
-      summary->last < window_time(painter->window, column + 1)) {
-    add_to_bin(&painter->bins[column], summary);
+  seek_column(painter, summary->first);
+  if (summary->first >= painter->from && summary->last < painter->to) {
+    add_to_bin(&painter->bins[painter->column], summary);
   } else if (level == 0) {
     paint_leaf(painter, place);
   } else {
@@ -240,7 +246,7 @@ void strip_paint(const Strip *strip, Window window, Bin *bins) {
     return;
   }
   for (int i = 0; i < window.columns; i++) bins[i] = (Bin){.row = NO_ID, .index = NO_ID};
-  Painter painter = {strip, levels_of(strip), window, window_end(window), bins, 0};
+  Painter painter = {strip, levels_of(strip), window, window_end(window), .bins = bins};
   if (painter.levels.count) paint_summary(&painter, painter.levels.count - 1, 0);
   for (int i = 0; i < window.columns; i++) {
     if (bins[i].index != NO_ID) bins[i].row = strip->rows.items[bins[i].index];
