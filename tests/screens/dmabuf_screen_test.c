@@ -52,6 +52,8 @@ TEST(buffers_group_sort_and_turn_into_events) {
   assert_contains(screen_selection(screen), "20.0 MiB");
   screen_press(screen, "Enter > r J");
   assert_shows(screen, "1 buffer (10.0 MiB)");
+  screen_press(screen, "J B");
+  assert_contains(screen_line_with(screen, "[by size]"), "5 buffers");
   screen_press(screen, "A");
   assert_shows(screen, "7 events");
   assert_shows(screen, "-6.0 MiB");

@@ -212,12 +212,14 @@ static void step_sort(ListView *view, const BarColumn *bar, size_t direction) {
   set_sort(&view->wanted, kind->columns[list_view_sort_key(view, bar, columns[at])].name, false);
 }
 
+// Groups do not nest, so this also leaves one that is open.
 static bool step_grouping(ListSettings *settings) {
   const ListKind *kind = settings->source->kind;
   if (!kind->grouping_count) return false;
-  size_t next = settings->grouping ? (size_t)(settings->grouping - kind->groupings) + 1 : 0;
-  if (next < kind->grouping_count && &kind->groupings[next] == settings->within) next++;
+  const ListGrouping *last = settings->within ? settings->within : settings->grouping;
+  size_t next = last ? (size_t)(last - kind->groupings) + 1 : 0;
   settings->grouping = next < kind->grouping_count ? &kind->groupings[next] : NULL;
+  settings->within = NULL;
   set_sort(settings, NULL, false);
   return true;
 }
@@ -227,7 +229,6 @@ static void enter_group(ListView *view) {
   view->wanted.within = view->shown.grouping;
   view->wanted.member = list_result_member(&view->result, list_view_row(view));
   view->wanted.grouping = NULL;
-  view->outer.within = NULL;
   set_sort(&view->wanted, NULL, false);
   start_load(view, new_load(view, NO_ID, NO_ID));
 }
