@@ -57,7 +57,8 @@ static StringId intern_valid_part(Store *store, Text text) {
     Text before = text;
     uint32_t character = text_next_character(&text);
     size_t length = before.length - text.length;
-    if (character != REPLACEMENT_CHARACTER || length > 1) buffer_append(&valid, before.data, length);
+    if (character != REPLACEMENT_CHARACTER || length > 1)
+      buffer_append(&valid, before.data, length);
   }
   StringId id = store_intern(store, buffer_text(&valid));
   buffer_free(&valid);
@@ -65,7 +66,7 @@ static StringId intern_valid_part(Store *store, Text text) {
 }
 
 void ftrace_define_names(FtraceApplier *ftrace, const NewNames *names) {
-  VEC_EACH(name, names) {
+  VEC_EACH (name, names) {
     vec_push(&ftrace->names, name->from_marker && !is_ascii(name->text)
                                  ? intern_valid_part(ftrace->store, name->text)
                                  : store_intern(ftrace->store, name->text));
@@ -106,7 +107,7 @@ void ftrace_apply(FtraceApplier *ftrace, const Event *event) {
   } else if (event->type == EVENT_COMPACT_WAKING) {
     apply_compact_waking(ftrace, event, early);
   } else {
-    stat_count(ftrace->store,
-               event->type == EVENT_UNKNOWN ? STAT_ftrace_event_unknown : STAT_ftrace_event_malformed);
+    stat_count(ftrace->store, event->type == EVENT_UNKNOWN ? STAT_ftrace_event_unknown
+                                                           : STAT_ftrace_event_malformed);
   }
 }

@@ -15,7 +15,7 @@ typedef struct {
   VEC(StringId) names;  // By token.
   Thresholds thresholds[MAX_MACHINES];
   int64_t latest_threshold;
-  Map mm_owners;      // The thread that each address space belongs to.
+  Map mm_owners;  // The thread that each address space belongs to.
   Map tracks;
   Map derived_names;  // Slice names that are made from a number or from another name.
   struct {
@@ -30,14 +30,17 @@ void ftrace_apply(FtraceApplier *ftrace, const Event *event);
 
 // The rest is for the functions that apply each event. `utid` is the thread that emitted it.
 
-#define DECLARE_APPLY(name, count) void apply_##name(FtraceApplier *ftrace, const Event *event, Id utid);
+#define DECLARE_APPLY(name, count) \
+  void apply_##name(FtraceApplier *ftrace, const Event *event, Id utid);
 APPLIED_EVENTS(DECLARE_APPLY)
 
 // These two have no emitter, and are told if they come before every CPU's record begins.
 void apply_compact_switch(FtraceApplier *ftrace, const Event *event, bool early);
 void apply_compact_waking(FtraceApplier *ftrace, const Event *event, bool early);
 
-static inline uint64_t event_u64(const Event *event, uint32_t field) { return event->values[field - 1]; }
+static inline uint64_t event_u64(const Event *event, uint32_t field) {
+  return event->values[field - 1];
+}
 
 static inline uint32_t event_u32(const Event *event, uint32_t field) {
   return (uint32_t)event_u64(event, field);
@@ -60,16 +63,18 @@ static inline StringId event_name(const FtraceApplier *ftrace, const Event *even
   return name_of_token(ftrace, event_u64(event, field));
 }
 
-static inline StringId event_symbol(const FtraceApplier *ftrace, const Event *event, uint32_t field) {
+static inline StringId event_symbol(const FtraceApplier *ftrace, const Event *event,
+                                    uint32_t field) {
   const SequenceState *state = ftrace->reader->sequences.states.items[event->state];
   return kernel_symbol(ftrace->store, state, event_u64(event, field));
 }
 
 // Where the track is kept that events of this type and `key` go to; NO_ID at first.
 static inline uint64_t *ftrace_track_slot(FtraceApplier *ftrace, const Event *event, uint32_t key) {
-  return map_slot(&ftrace->tracks, pair_key((uint32_t)event->type << 16 | event->machine, key), NO_ID);
+  return map_slot(&ftrace->tracks, pair_key((uint32_t)event->type << 16 | event->machine, key),
+                  NO_ID);
 }
 
 // Interns what the format gives.
-__attribute__((format(printf, 2, 3))) StringId ftrace_format(FtraceApplier *ftrace, const char *format,
-                                                             ...);
+__attribute__((format(printf, 2, 3))) StringId ftrace_format(FtraceApplier *ftrace,
+                                                             const char *format, ...);

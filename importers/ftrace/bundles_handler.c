@@ -65,14 +65,15 @@ static void queue_in_pieces(const Bundle *bundle, QueueKind kind, const Run *run
     next.offset = subtract_clamped(ts, reading);
     if (ts < piece.last_ts || next.offset != piece.offset) queue_piece(bundle, kind, &piece);
     if (ts < 0) {
-      stat_count(store,
-                 converted ? STAT_trace_sorter_negative_timestamp_dropped : STAT_clock_sync_failure);
+      stat_count(store, converted ? STAT_trace_sorter_negative_timestamp_dropped
+                                  : STAT_clock_sync_failure);
       continue;
     }
     if (!piece.entry.tag) {
       piece = next;
       piece.entry.ts = ts;
-      piece.entry.note = (Text){(char *)&piece.resume, kind == QUEUE_OF_EVENTS ? 0 : sizeof piece.resume};
+      piece.entry.note =
+          (Text){(char *)&piece.resume, kind == QUEUE_OF_EVENTS ? 0 : sizeof piece.resume};
     }
     piece.entry.tag++;
     piece.last_ts = ts;
@@ -83,10 +84,12 @@ static void queue_in_pieces(const Bundle *bundle, QueueKind kind, const Run *run
 
 static void queue_run(const Bundle *bundle, QueueKind kind, const Run *run) {
   if (!run->count) return;
-  const Conversion *conversion = clocks_conversion(bundle->reader->clocks, bundle->clock, run->first);
+  const Conversion *conversion =
+      clocks_conversion(bundle->reader->clocks, bundle->clock, run->first);
   if (run->in_order && conversion && run->last <= conversion->last) {
-    Piece whole = {.entry = {add_clamped(run->first, conversion->offset), run->payload, .tag = run->count},
-                   .last_ts = add_clamped(run->last, conversion->offset)};
+    Piece whole = {
+        .entry = {add_clamped(run->first, conversion->offset), run->payload, .tag = run->count},
+        .last_ts = add_clamped(run->last, conversion->offset)};
     if (whole.entry.ts >= 0 && whole.last_ts < INT64_MAX) {
       queue_piece(bundle, kind, &whole);
       return;
@@ -101,8 +104,9 @@ static Clock *clock_of(Reader *reader, const Sequence *sequence, const Survey *s
   Clock *boot = reader_clock(reader, sequence, TRACE_CLOCK_BOOTTIME);
   if (survey->clock == BOOT) return boot;
   if (survey->clock == UNKNOWN || survey->clock > MONO_RAW) return NULL;
-  Clock *clock = reader_clock(reader, sequence,
-                              survey->clock == MONO_RAW ? TRACE_CLOCK_MONOTONIC_RAW : FIRST_PRIVATE_CLOCK);
+  Clock *clock =
+      reader_clock(reader, sequence,
+                   survey->clock == MONO_RAW ? TRACE_CLOCK_MONOTONIC_RAW : FIRST_PRIVATE_CLOCK);
   Machine *machine = reader_machine(reader);
   if (survey->ftrace_ts != NO_INT && survey->boot_ts != NO_INT &&
       (survey->ftrace_ts != machine->last_ftrace_snapshot || !clock_is_described(clock))) {
@@ -124,7 +128,8 @@ static void note_first_bundle(const Bundle *bundle, int64_t whole_from) {
   if (*seen & bit) return;
   *seen |= bit;
   int64_t ts;
-  if (whole_from == NO_INT || !clocks_convert(reader->clocks, bundle->clock, whole_from, &ts)) return;
+  if (whole_from == NO_INT || !clocks_convert(reader->clocks, bundle->clock, whole_from, &ts))
+    return;
   machine->all_cpus_recording = MAX(machine->all_cpus_recording, ts);
   metadata_set(reader->importer.trackers, "ftrace_latest_data_start_ns",
                value_int(machine->all_cpus_recording));
@@ -138,16 +143,21 @@ static void read_bundle(Importer *importer, const Packet *packet) {
   bool usable = survey.cpu < MAX_CPUS && bundle.clock;
   if (survey.damaged || !usable) stat_count(importer->store, STAT_ftrace_bundle_tokenizer_errors);
   if (!usable) return;
-  if (survey.lost_events) stat_set_at(importer->store, STAT_ftrace_cpu_has_data_loss, survey.cpu, 1);
+  if (survey.lost_events)
+    stat_set_at(importer->store, STAT_ftrace_cpu_has_data_loss, survey.cpu, 1);
   reader_machine(reader)->has_wakings |= survey.has_wakings;
-  for (QueueKind kind = 0; kind < QUEUE_OF_ITEMS; kind++) queue_run(&bundle, kind, &survey.runs[kind]);
+  for (QueueKind kind = 0; kind < QUEUE_OF_ITEMS; kind++)
+    queue_run(&bundle, kind, &survey.runs[kind]);
   if (survey.has_descriptors) described_read_bundle(importer, packet->payload);
   note_first_bundle(&bundle, survey.previous_end);
 }
 
 static void set_cpu_stats(Store *store, const System__FtraceStats__Cpu *cpu, bool at_end) {
-#define COUNTED(name) \
-  {STAT_ftrace_cpu_##name##_begin, STAT_ftrace_cpu_##name##_end, STAT_ftrace_cpu_##name##_delta, (int64_t)cpu->name}
+#define COUNTED(name)                                                                             \
+  {                                                                                               \
+    STAT_ftrace_cpu_##name##_begin, STAT_ftrace_cpu_##name##_end, STAT_ftrace_cpu_##name##_delta, \
+        (int64_t)cpu->name                                                                        \
+  }
   const struct {
     Stat begin, end, delta;
     int64_t value;
@@ -163,8 +173,8 @@ static void set_cpu_stats(Store *store, const System__FtraceStats__Cpu *cpu, boo
 }
 
 // The recorder repeats these in every FtraceStats of the start.
-static void note_setup_errors(Importer *importer, const char *name, const ProtobufCBinaryData *texts,
-                              size_t count) {
+static void note_setup_errors(Importer *importer, const char *name,
+                              const ProtobufCBinaryData *texts, size_t count) {
   for (size_t i = 0; i < count; i++) {
     if (!texts[i].len) continue;
     metadata_append(importer->trackers, name, value_text(text_of_binary(texts[i])));
@@ -184,7 +194,8 @@ static void read_stats(Importer *importer, Text bytes) {
   for (size_t i = 0; i < stats->n_cpu_stats; i++) {
     set_cpu_stats(importer->store, stats->cpu_stats[i], stats->phase == END);
   }
-  stat_add(importer->store, STAT_ftrace_recorder_parse_errors, (int64_t)stats->n_ftrace_parse_errors);
+  stat_add(importer->store, STAT_ftrace_recorder_parse_errors,
+           (int64_t)stats->n_ftrace_parse_errors);
   if (stats->phase == END) return;
   reader_machine(importer->reader)->keeps_early_events |= stats->preserve_ftrace_buffer;
   if (stat_get(importer->store, STAT_ftrace_setup_errors)) return;
@@ -192,7 +203,8 @@ static void read_stats(Importer *importer, Text bytes) {
                     stats->n_unknown_ftrace_events);
   note_setup_errors(importer, "ftrace_failed_event", stats->failed_ftrace_events,
                     stats->n_failed_ftrace_events);
-  note_setup_errors(importer, "atrace_errors", &stats->atrace_errors, stats->has_atrace_errors != 0);
+  note_setup_errors(importer, "atrace_errors", &stats->atrace_errors,
+                    stats->has_atrace_errors != 0);
 }
 
 static void read_ftrace(Importer *importer, const Packet *packet) {
@@ -203,4 +215,5 @@ static void read_ftrace(Importer *importer, const Packet *packet) {
   }
 }
 
-const PacketHandler bundles_handler = {.fields = {FTRACE_EVENTS, FTRACE_STATS}, .read = read_ftrace};
+const PacketHandler bundles_handler = {.fields = {FTRACE_EVENTS, FTRACE_STATS},
+                                       .read = read_ftrace};

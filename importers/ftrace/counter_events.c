@@ -34,8 +34,10 @@ void apply_clock_set_rate(FtraceApplier *ftrace, const Event *event, Id utid) {
   StringId clock = event_name(ftrace, event, NAME);
   uint64_t *track = ftrace_track_slot(ftrace, event, clock);
   if (*track == NO_ID) {
-    StringId name = ftrace_format(ftrace, "%s Frequency", store_string_or(ftrace->store, clock, ""));
-    *track = tracks_add(ftrace->trackers, &(TrackSpec){"clock_frequency", name, .is_counter = true});
+    StringId name =
+        ftrace_format(ftrace, "%s Frequency", store_string_or(ftrace->store, clock, ""));
+    *track =
+        tracks_add(ftrace->trackers, &(TrackSpec){"clock_frequency", name, .is_counter = true});
   }
   counters_push(ftrace->trackers, event->ts, (Id)*track, (double)event_u64(event, RATE));
 }
@@ -44,15 +46,17 @@ enum { GPU_ID = 1 };
 
 static TrackSpec gpu_spec(FtraceApplier *ftrace, const Event *event, const char *type,
                           const char *name, const char *unit) {
-  return (TrackSpec){type, store_intern_string(ftrace->store, name), .key = event_u32(event, GPU_ID),
-                     .is_counter = true, .unit = store_intern_string(ftrace->store, unit)};
+  return (TrackSpec){type, store_intern_string(ftrace->store, name),
+                     .key = event_u32(event, GPU_ID), .is_counter = true,
+                     .unit = store_intern_string(ftrace->store, unit)};
 }
 
 void apply_gpu_frequency(FtraceApplier *ftrace, const Event *event, Id utid) {
   enum { STATE = 2 };
   (void)utid;
   TrackSpec spec = gpu_spec(ftrace, event, "gpu_frequency", "gpufreq", "kHz");
-  counters_push(ftrace->trackers, event->ts, tracks_lookup(ftrace->trackers, &spec), event_u32(event, STATE));
+  counters_push(ftrace->trackers, event->ts, tracks_lookup(ftrace->trackers, &spec),
+                event_u32(event, STATE));
 }
 
 void apply_gpu_mem_total(FtraceApplier *ftrace, const Event *event, Id utid) {
@@ -60,14 +64,16 @@ void apply_gpu_mem_total(FtraceApplier *ftrace, const Event *event, Id utid) {
   (void)utid;
   Trackers *trackers = ftrace->trackers;
   uint32_t pid = event_u32(event, PID);
-  TrackSpec spec = gpu_spec(ftrace, event, pid ? "process_gpu_memory" : "gpu_memory", "GPU Memory", "bytes");
+  TrackSpec spec =
+      gpu_spec(ftrace, event, pid ? "process_gpu_memory" : "gpu_memory", "GPU Memory", "bytes");
   if (pid) {
     // Drivers give back a process's memory after it has gone, which must not bring it back.
     if (threads_find(trackers, pid) == NO_ID) return;
     spec.scope = TRACK_PROCESS;
     spec.owner = processes_lookup(trackers, pid);
   }
-  counters_push(trackers, event->ts, tracks_lookup(trackers, &spec), (double)event_u64(event, SIZE));
+  counters_push(trackers, event->ts, tracks_lookup(trackers, &spec),
+                (double)event_u64(event, SIZE));
 }
 
 // The thread to charge, given the one that made the change; NO_ID if it is not known.
@@ -92,7 +98,8 @@ static inline void apply_rss(FtraceApplier *ftrace, const Event *event, Id utid,
     return;
   }
   if (event_has(event, layout.curr) && event_has(event, layout.mm_id)) {
-    utid = owner_of_memory(ftrace, event_u32(event, layout.mm_id), event_u32(event, layout.curr), utid);
+    utid = owner_of_memory(ftrace, event_u32(event, layout.mm_id), event_u32(event, layout.curr),
+                           utid);
   }
   if (utid == NO_ID) {
     stat_count(ftrace->store, STAT_rss_stat_unknown_thread_for_mm_id);
@@ -124,16 +131,24 @@ typedef struct {
   const char *id_key;
 } Allocator;
 
-static const Allocator dma_heap = {"android_dma_heap",        "mem.dma_heap",
-                                   "android_dma_heap_change", "mem.dma_heap_change",
-                                   "android_dma_allocations", "mem.dma_buffer",
+static const Allocator dma_heap = {"android_dma_heap",
+                                   "mem.dma_heap",
+                                   "android_dma_heap_change",
+                                   "mem.dma_heap_change",
+                                   "android_dma_allocations",
+                                   "mem.dma_buffer",
                                    "inode"};
-static const Allocator ion = {
-    "ion", "mem.ion", "ion_change", "mem.ion_change", "android_ion_allocations", "mem.ion_buffer",
-    "buffer_id"};
+static const Allocator ion = {"ion",
+                              "mem.ion",
+                              "ion_change",
+                              "mem.ion_change",
+                              "android_ion_allocations",
+                              "mem.ion_buffer",
+                              "buffer_id"};
 
 static StringId heap_track_name(FtraceApplier *ftrace, const char *base, const char *heap) {
-  return *heap ? ftrace_format(ftrace, "%s.%s", base, heap) : store_intern_string(ftrace->store, base);
+  return *heap ? ftrace_format(ftrace, "%s.%s", base, heap)
+               : store_intern_string(ftrace->store, base);
 }
 
 // Samples the heap's total and the thread's change. Gives the row of the change.
@@ -160,11 +175,13 @@ static void apply_buffer(FtraceApplier *ftrace, const Event *event, Id utid,
   Arg id = arg_of(store_intern_string(store, allocator->id_key), ARG_UINT, (int64_t)buffer);
   counter_set_arg_set_id(store, row, arg_sets_add(&store->args, &id, 1));
 
-  TrackSpec spec = {allocator->buffers_type, .name = store_intern_string(store, allocator->buffers_name)};
+  TrackSpec spec = {allocator->buffers_type,
+                    .name = store_intern_string(store, allocator->buffers_name)};
   Id group = lanes_lookup(trackers, &spec, LANES_NEST);
   if (length > 0) {
     StringId name = ftrace_format(ftrace, "%" PRId64 " kB", length / 1024);
-    slices_begin(trackers, &(SliceEvent){event->ts, lanes_begin(trackers, group, buffer), .name = name});
+    slices_begin(trackers,
+                 &(SliceEvent){event->ts, lanes_begin(trackers, group, buffer), .name = name});
   } else {
     slices_end(trackers, &(SliceEvent){event->ts, .track = lanes_end(trackers, group, buffer)});
   }
@@ -180,7 +197,8 @@ void apply_ion_stat(FtraceApplier *ftrace, const Event *event, Id utid) {
 
 static void apply_ion_heap(FtraceApplier *ftrace, const Event *event, Id utid, double sign) {
   enum { HEAP_NAME = 1, LENGTH, TOTAL_BEFORE };
-  const char *heap = store_string_or(ftrace->store, event_name(ftrace, event, HEAP_NAME), "unknown");
+  const char *heap =
+      store_string_or(ftrace->store, event_name(ftrace, event, HEAP_NAME), "unknown");
   double change = sign * (double)event_u64(event, LENGTH);
   push_heap_change(ftrace, event->ts, utid, &ion, heap,
                    (double)event_i64(event, TOTAL_BEFORE) + change, change);

@@ -37,7 +37,8 @@ void ftrace_cursor_bind(FtraceCursor *cursor, QueueKind kind, Text compact, bool
 bool ftrace_cursor_open(FtraceCursor *cursor, QueueKind kind, const Entry *entry,
                         bool every_column) {
   // The bytes come from main memory, and each length must be read to find the next.
-  size_t wanted = MIN(entry->payload.length, (size_t)PREFETCH_AHEAD * (kind == QUEUE_OF_EVENTS ? 1 : 8));
+  size_t wanted =
+      MIN(entry->payload.length, (size_t)PREFETCH_AHEAD * (kind == QUEUE_OF_EVENTS ? 1 : 8));
   for (size_t i = 0; i < wanted; i += CACHE_LINE) __builtin_prefetch(entry->payload.data + i);
   if (kind == QUEUE_OF_EVENTS) {
     cursor->rest = wire_of(entry->payload);
@@ -47,7 +48,8 @@ bool ftrace_cursor_open(FtraceCursor *cursor, QueueKind kind, const Entry *entry
   if (entry->note.length) {
     ColumnOffsets resume;
     memcpy(&resume, entry->note.data, sizeof resume);
-    for (size_t i = 0; i < MAX_COLUMNS; i++) cursor->columns[i].at = cursor->rest.at + resume.offsets[i];
+    for (size_t i = 0; i < MAX_COLUMNS; i++)
+      cursor->columns[i].at = cursor->rest.at + resume.offsets[i];
   }
   cursor->left = entry->tag;
   if (!ftrace_cursor_next(cursor, kind)) return false;

@@ -63,9 +63,9 @@ WIRE_INLINE FullEvent ftrace_event_split(Wire body) {
   // Nearly always the pid, then the payload, and nothing else.
   Wire wire = {body.at + (body.at != body.end), body.end};
   uint64_t tid, tag, length;
-  if (body.at != body.end && *body.at == PID << 3 && wire_varint(&wire, &tid) && wire_varint(&wire, &tag) &&
-      (tag & ~(uint64_t)0xFFFFFFF8) == WIRE_BYTES && wire_small_varint(&wire, &length) &&
-      length == (size_t)(wire.end - wire.at)) {
+  if (body.at != body.end && *body.at == PID << 3 && wire_varint(&wire, &tid) &&
+      wire_varint(&wire, &tag) && (tag & ~(uint64_t)0xFFFFFFF8) == WIRE_BYTES &&
+      wire_small_varint(&wire, &length) && length == (size_t)(wire.end - wire.at)) {
     return (FullEvent){(uint32_t)tid, true, (uint32_t)(tag >> 3), wire_rest(wire)};
   }
   FullEvent event = {0};
@@ -83,8 +83,10 @@ WIRE_INLINE FullEvent ftrace_event_split(Wire body) {
 
 // Stands before the first event of a CompactSched.
 void ftrace_cursor_bind(FtraceCursor *cursor, QueueKind kind, Text compact, bool every_column);
-// Moves to the entry's first event. This and ftrace_cursor_next give false if an array ends too soon.
-bool ftrace_cursor_open(FtraceCursor *cursor, QueueKind kind, const Entry *entry, bool every_column);
+// Moves to the entry's first event. This and ftrace_cursor_next give false if an array ends too
+// soon.
+bool ftrace_cursor_open(FtraceCursor *cursor, QueueKind kind, const Entry *entry,
+                        bool every_column);
 
 enum { PREFETCH_AHEAD = 512 };
 

@@ -80,7 +80,8 @@ static inline bool next_short_varint(Wire *wire, const uint8_t *limit, Field *fi
   word = le64toh(word);
   uint64_t stops = ~word & 0x8080808080808000;
   if (word & 0x87 || !stops) return false;
-  *field = (Field){(uint8_t)word >> 3, WIRE_VARINT, .value = wire_gather((word & (stops ^ (stops - 1))) >> 8)};
+  *field = (Field){(uint8_t)word >> 3, WIRE_VARINT,
+                   .value = wire_gather((word & (stops ^ (stops - 1))) >> 8)};
   wire->at += __builtin_ctzll(stops) / 8 + 1;
   return true;
 }
@@ -91,7 +92,8 @@ static void decode_fields(Decoder *decoder, Text payload, const uint8_t *limit, 
   unsigned present = 0;
   Wire wire = wire_of(payload);
   Field field;
-  while (wire.at < wire.end && (next_short_varint(&wire, limit, &field) || wire_next(&wire, &field))) {
+  while (wire.at < wire.end &&
+         (next_short_varint(&wire, limit, &field) || wire_next(&wire, &field))) {
     uint32_t index = field.number - 1;
     if (index >= count) continue;
     present |= 1u << index;
@@ -133,8 +135,10 @@ static void decode_switch(Decoder *decoder, const FtraceCursor *cursor, Event *e
   if (comm && !comm->token) comm->token = token_of(decoder, comm->text, false);
   event->type = comm ? EVENT_COMPACT_SWITCH : EVENT_DAMAGED;
   event->count = COMPACT_SWITCH_VALUES;
-  event->values[COMPACT_PID_PRIO] = pair_key((uint32_t)values[SWITCH_PID], (uint32_t)values[SWITCH_PRIO]);
-  event->values[COMPACT_COMM_STATE] = pair_key(comm ? comm->token : 0, (uint32_t)values[SWITCH_STATE]);
+  event->values[COMPACT_PID_PRIO] =
+      pair_key((uint32_t)values[SWITCH_PID], (uint32_t)values[SWITCH_PRIO]);
+  event->values[COMPACT_COMM_STATE] =
+      pair_key(comm ? comm->token : 0, (uint32_t)values[SWITCH_STATE]);
 }
 
 void decode_event(Decoder *decoder, QueueKind kind, const FtraceCursor *cursor, Event *event) {

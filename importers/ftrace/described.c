@@ -88,7 +88,8 @@ const DescribedEvent *described_find(Importer *importer, Id machine, uint32_t nu
   return index ? &descriptors->events.items[*index] : NULL;
 }
 
-static bool find_integer(const DescribedEvent *event, Text payload, uint32_t number, int64_t *value) {
+static bool find_integer(const DescribedEvent *event, Text payload, uint32_t number,
+                         int64_t *value) {
   Field field;
   if (!wire_find(payload, number, &field)) return false;
   *value = field_integer(event->fields[number].kind, field.value);

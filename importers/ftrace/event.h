@@ -60,9 +60,9 @@ enum { FIRST_DESCRIBED_FIELD = 65536 };
   APPLIED(binder_unlock, 0)                  \
   APPLIED(cpu_frequency, 2)                  \
   APPLIED(cpu_idle, 2)                       \
-  APPLIED(clock_set_rate, 2) \
-  APPLIED(gpu_frequency, 2) \
-  APPLIED(gpu_mem_total, 3) \
+  APPLIED(clock_set_rate, 2)                 \
+  APPLIED(gpu_frequency, 2)                  \
+  APPLIED(gpu_mem_total, 3)                  \
   APPLIED(dma_heap_stat, 3)                  \
   APPLIED(ion_stat, 3)                       \
   APPLIED(ion_heap_grow, 3)                  \

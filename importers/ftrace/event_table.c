@@ -53,8 +53,11 @@ static EventSpec catalog_spec(Store *store, uint32_t number) {
   vec_push(&spec.args, (ArgSpec){0});
   for (Text rest = text_of(catalog[number].fields); rest.length;) {
     Text mark = text_cut(&rest, ' '), name = text_cut(&mark, ':');
-    FieldKind kind = !mark.length ? FIELD_SIGNED : *mark.data == 'k' ? FIELD_SYMBOL : FIELD_UNSIGNED;
-    vec_push(&spec.args, (ArgSpec){*name.data == '-' ? NO_STRING : store_intern(store, name), kind});
+    FieldKind kind = !mark.length        ? FIELD_SIGNED
+                     : *mark.data == 'k' ? FIELD_SYMBOL
+                                         : FIELD_UNSIGNED;
+    vec_push(&spec.args,
+             (ArgSpec){*name.data == '-' ? NO_STRING : store_intern(store, name), kind});
   }
   return spec;
 }
@@ -64,7 +67,8 @@ static EventSpec described_spec(Store *store, const DescribedEvent *event) {
   if (!event) return spec;
   spec.name = store_intern(store, event->name);
   for (size_t i = 0; i < MAX_DESCRIBED_FIELDS; i++) {
-    vec_push(&spec.args, (ArgSpec){store_intern(store, event->fields[i].name), event->fields[i].kind});
+    vec_push(&spec.args,
+             (ArgSpec){store_intern(store, event->fields[i].name), event->fields[i].kind});
   }
   return spec;
 }
@@ -103,8 +107,8 @@ static Id add_row(Builder *builder, const Source *source, StringId name, Id utid
   ftrace_event_set_ucpu(store, row, unique_cpu(source->queue->machine, source->queue->cpu));
   ftrace_event_set_utid(store, row, utid);
   ftrace_event_set_common_flags(store, row, 0);
-  ftrace_event_set_arg_set_id(store, row,
-                              arg_sets_add(&store->event_args, builder->args.items, builder->args.count));
+  ftrace_event_set_arg_set_id(
+      store, row, arg_sets_add(&store->event_args, builder->args.items, builder->args.count));
   return row;
 }
 
@@ -189,10 +193,11 @@ static StringId add_spelled_out(Builder *builder, const Source *source, Text pay
 // A compact event may follow a full switch.
 static void note_full_switch(Builder *builder, const Source *source, const EventSpec *spec) {
   Occupant next = {0};
-  VEC_EACH(arg, &builder->args) {
+  VEC_EACH (arg, &builder->args) {
     if (arg->key == spec->args.items[NEXT_PID].key) next.pid = arg->integer;
     if (arg->key == spec->args.items[NEXT_PRIO].key) next.prio = arg->integer;
-    if (arg->key == spec->args.items[NEXT_COMM].key && arg->type == ARG_STRING) next.comm = arg->string;
+    if (arg->key == spec->args.items[NEXT_COMM].key && arg->type == ARG_STRING)
+      next.comm = arg->string;
   }
   next.utid = utid_of(builder, source, (uint64_t)next.pid);
   *occupant_of(builder, source) = next;
@@ -219,7 +224,8 @@ static void add_event(Builder *builder, const Source *source) {
     if (change->ts > source->ts) break;
     map_put(&builder->utids, change->key, change->utid);
   }
-  Thresholds thresholds = ftrace_thresholds(&builder->reader->machines.items[source->queue->machine]);
+  Thresholds thresholds =
+      ftrace_thresholds(&builder->reader->machines.items[source->queue->machine]);
   if (source->ts < thresholds.discard) return;
   builder->args.count = 0;
   switch (source->queue->kind) {
@@ -241,7 +247,7 @@ static bool add_events(Store *store, Reader *reader, const TidHistory *history) 
     reader_passed(reader, source->ts, done);
   }
   merge_free(&merge);
-  VEC_EACH(spec, &builder.specs) vec_free(&spec->args);
+  VEC_EACH (spec, &builder.specs) vec_free(&spec->args);
   vec_free(&builder.specs);
   vec_free(&builder.occupants);
   vec_free(&builder.args);

@@ -29,7 +29,8 @@ static inline bool next_integer(Text *rest, uint64_t *value) {
 
 static bool parse_real(Text text, double *value) {
   char copy[64], *end;
-  if (!text.length || text.length >= sizeof copy || memchr(text.data, 'x', text.length)) return false;
+  if (!text.length || text.length >= sizeof copy || memchr(text.data, 'x', text.length))
+    return false;
   *(char *)mempcpy(copy, text.data, text.length) = '\0';
   locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
   if (!plain) die("out of memory");

@@ -41,11 +41,13 @@ void apply_tracing_mark_write(FtraceApplier *ftrace, const Event *event, Id utid
 }
 
 void apply_sde_tracing_mark_write(FtraceApplier *ftrace, const Event *event, Id utid) {
-  apply_driver(ftrace, event, utid, (Layout){.pid = 1, .name = 2, .type = 3, .value = 4, .begin = 5});
+  apply_driver(ftrace, event, utid,
+               (Layout){.pid = 1, .name = 2, .type = 3, .value = 4, .begin = 5});
 }
 
 void apply_samsung_tracing_mark_write(FtraceApplier *ftrace, const Event *event, Id utid) {
-  apply_driver(ftrace, event, utid, (Layout){.pid = 1, .name = 2, .begin = 3, .type = 4, .value = 5});
+  apply_driver(ftrace, event, utid,
+               (Layout){.pid = 1, .name = 2, .begin = 3, .type = 4, .value = 5});
 }
 
 void apply_g2d_tracing_mark_write(FtraceApplier *ftrace, const Event *event, Id utid) {
@@ -57,7 +59,8 @@ void apply_mali_tracing_mark_write(FtraceApplier *ftrace, const Event *event, Id
 }
 
 void apply_dpu_tracing_mark_write(FtraceApplier *ftrace, const Event *event, Id utid) {
-  Marker marker = driver_marker(ftrace, event, (Layout){.pid = 1, .name = 4, .type = 5, .value = 6});
+  Marker marker =
+      driver_marker(ftrace, event, (Layout){.pid = 1, .name = 4, .type = 5, .value = 6});
   // These drivers name the process that they want a slice shown under, not the thread's own.
   if (marker.phase != 'C') marker.tgid = 0;
   apply_marker(ftrace, event, utid, &marker);

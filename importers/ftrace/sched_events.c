@@ -27,7 +27,8 @@ void apply_sched_switch(FtraceApplier *ftrace, const Event *event, Id utid) {
 // It leaves out the outgoing thread, which is the one that the CPU's last switch brought in.
 void apply_compact_switch(FtraceApplier *ftrace, const Event *event, bool early) {
   Trackers *trackers = ftrace->trackers;
-  uint64_t pid_prio = event->values[COMPACT_PID_PRIO], comm_state = event->values[COMPACT_COMM_STATE];
+  uint64_t pid_prio = event->values[COMPACT_PID_PRIO],
+           comm_state = event->values[COMPACT_COMM_STATE];
   CpuOccupant prev = sched_occupant(trackers, event->cpu), next = {.tid = high_half(pid_prio)};
   next.utid = named_thread(trackers, next.tid, name_of_token(ftrace, high_half(comm_state)));
   if (prev.utid == NO_ID) {

@@ -16,7 +16,8 @@ void apply_workqueue_execute_start(FtraceApplier *ftrace, const Event *event, Id
   if (!name) name = ftrace_format(ftrace, "%#" PRIx64, event_u64(event, FUNCTION));
   Arg cpu = arg_of(ftrace->words.cpu, ARG_INT, event->cpu);
   Id track = tracks_of_thread(ftrace->trackers, utid);
-  slices_begin(ftrace->trackers, &(SliceEvent){event->ts, track, ftrace->words.workqueue, name, &cpu, 1});
+  slices_begin(ftrace->trackers,
+               &(SliceEvent){event->ts, track, ftrace->words.workqueue, name, &cpu, 1});
 }
 
 void apply_workqueue_execute_end(FtraceApplier *ftrace, const Event *event, Id utid) {
@@ -48,8 +49,9 @@ static Arg field_arg(FtraceApplier *ftrace, const Event *event, uint32_t field, 
 
 static SliceEvent reclaim(FtraceApplier *ftrace, const Event *event, Id utid, const Arg *args,
                           size_t count) {
-  return (SliceEvent){event->ts, tracks_of_thread(ftrace->trackers, utid), NO_STRING,
-                      store_intern(ftrace->store, TEXT("mm_vmscan_direct_reclaim")), args, count};
+  return (SliceEvent){event->ts, tracks_of_thread(ftrace->trackers, utid),
+                      NO_STRING, store_intern(ftrace->store, TEXT("mm_vmscan_direct_reclaim")),
+                      args,      count};
 }
 
 void apply_mm_vmscan_direct_reclaim_begin(FtraceApplier *ftrace, const Event *event, Id utid) {
@@ -69,7 +71,8 @@ void apply_mm_vmscan_direct_reclaim_end(FtraceApplier *ftrace, const Event *even
 void apply_mark_victim(FtraceApplier *ftrace, const Event *event, Id utid) {
   enum { PID = 1 };
   (void)utid;
-  SliceEvent slice = on_thread(ftrace, event, threads_lookup(ftrace->trackers, event_u32(event, PID)));
+  SliceEvent slice =
+      on_thread(ftrace, event, threads_lookup(ftrace->trackers, event_u32(event, PID)));
   slice.name = store_intern(ftrace->store, TEXT("mem.oom_kill"));
   slices_complete(ftrace->trackers, &slice, 0);
 }
@@ -96,7 +99,8 @@ void apply_irq_handler_entry(FtraceApplier *ftrace, const Event *event, Id utid)
   (void)utid;
   StringId handler = event_name(ftrace, event, NAME);
   uint64_t *name = map_slot(&ftrace->derived_names, pair_key(event->type, handler), NO_STRING);
-  if (!*name) *name = ftrace_format(ftrace, "IRQ (%s)", store_string_or(ftrace->store, handler, ""));
+  if (!*name)
+    *name = ftrace_format(ftrace, "IRQ (%s)", store_string_or(ftrace->store, handler, ""));
   SliceEvent slice = on_cpu(ftrace, event, false);
   slice.name = (StringId)*name;
   slices_begin(ftrace->trackers, &slice);
@@ -129,7 +133,8 @@ void apply_softirq_entry(FtraceApplier *ftrace, const Event *event, Id utid) {
 
 void apply_softirq_exit(FtraceApplier *ftrace, const Event *event, Id utid) {
   (void)utid;
-  end_on_cpu(ftrace, event, true, arg_of(ftrace->words.vec, ARG_INT, event_u32(event, SOFTIRQ_VEC)));
+  end_on_cpu(ftrace, event, true,
+             arg_of(ftrace->words.vec, ARG_INT, event_u32(event, SOFTIRQ_VEC)));
 }
 
 static BinderSite site_of(const Event *event, Id utid) {

@@ -34,7 +34,8 @@ static void survey_compact(Text compact, Survey *survey) {
   Wire wire = wire_of(compact);
   for (Field field; wire_next(&wire, &field);) {
     if (field.number != SWITCH_TIMESTAMPS && field.number != WAKING_TIMESTAMPS) continue;
-    Run *run = &survey->runs[field.number == SWITCH_TIMESTAMPS ? QUEUE_OF_SWITCHES : QUEUE_OF_WAKINGS];
+    Run *run =
+        &survey->runs[field.number == SWITCH_TIMESTAMPS ? QUEUE_OF_SWITCHES : QUEUE_OF_WAKINGS];
     survey->damaged |= field.type != WIRE_BYTES || run->count;
     if (field.type == WIRE_BYTES) *run = survey_deltas(compact, field.bytes);
   }
@@ -60,7 +61,8 @@ static void survey_other_field(const Field *field, Survey *survey) {
 }
 
 void survey_bundle(Text bundle, bool seek_wakings, Survey *survey) {
-  *survey = (Survey){.ftrace_ts = NO_INT, .boot_ts = NO_INT, .previous_end = NO_INT, .cpu = UINT32_MAX};
+  *survey =
+      (Survey){.ftrace_ts = NO_INT, .boot_ts = NO_INT, .previous_end = NO_INT, .cpu = UINT32_MAX};
   Run run = {.payload = bundle, .in_order = true};
   Wire wire = wire_of(bundle), body;
   for (Field field; wire_next(&wire, &field);) {

@@ -45,7 +45,8 @@ static bool open_anonymous(TraceFile *file, Error *error) {
 
 // Finishes opening the file if it was `filled`, and closes it if not.
 static bool settle(TraceFile *file, bool filled, Error *error) {
-  if (filled && (fstat(file->descriptor, &file->opened) == 0 || fail_with_errno(error))) return true;
+  if (filled && (fstat(file->descriptor, &file->opened) == 0 || fail_with_errno(error)))
+    return true;
   trace_file_close(file);
   return false;
 }

@@ -36,7 +36,10 @@ static const char *binary_format(Text start) {
       {257, TEXT("ustar"), "a tar archive"},
       {0, TEXT("\x1f\x8b"), "a gzip file inside another"},
       {0, TEXT("\x28\xb5\x2f\xfd"), "a zstd file"},
-      {0, TEXT("\xfd" "7zXZ"), "an xz file"},
+      {0,
+       TEXT("\xfd"
+            "7zXZ"),
+       "an xz file"},
       {0, TEXT("BZh"), "a bzip2 file"},
       {0, TEXT("PERFILE2"), "a perf.data file"},
       {0, TEXT("SIMPLEPERF"), "a simpleperf profile"},

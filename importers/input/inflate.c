@@ -76,7 +76,8 @@ static size_t room_to_add(Text compressed, const Buffer *out) {
 bool inflate_all(Text compressed, Buffer *out) {
   Inflater *inflater = inflater_new(compressed);
   InflateStatus status = INFLATE_MORE;
-  while (status == INFLATE_MORE) status = inflater_read(inflater, out, room_to_add(compressed, out));
+  while (status == INFLATE_MORE)
+    status = inflater_read(inflater, out, room_to_add(compressed, out));
   inflater_free(inflater);
   return status == INFLATE_DONE;
 }

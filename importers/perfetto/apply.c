@@ -62,7 +62,8 @@ static void free_batch(void *slot) { vec_free(&((Batch *)slot)->new_names); }
 static void apply_item(Reader *reader, const Event *event) {
   Importer *importer = &reader->importer;
   Item item = {(uint32_t)event->values[ITEM_FIELD], event_text(event, ITEM_PAYLOAD),
-               event_text(event, ITEM_NOTE), event->ts, reader->sequences.states.items[event->state]};
+               event_text(event, ITEM_NOTE), event->ts,
+               reader->sequences.states.items[event->state]};
   const PacketHandler *handler = reader->handlers[item.field];
   importer->trackers->machine = item.state->sequence->machine;
   if (handler->apply) handler->apply(importer, &item);
@@ -92,7 +93,8 @@ bool reader_apply(Reader *reader) {
   Relay *relay = relay_start(&spec, &pipeline);
   FtraceApplier *ftrace = ftrace_applier_new(reader);
   uint64_t done = 0;
-  for (const Batch *batch; !progress_cancelled(importer->progress) && (batch = relay_next(relay));) {
+  for (const Batch *batch;
+       !progress_cancelled(importer->progress) && (batch = relay_next(relay));) {
     apply_batch(reader, ftrace, batch);
     done += batch->event_count;
     reader_passed(reader, importer->trackers->now, done);

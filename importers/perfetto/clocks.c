@@ -57,8 +57,8 @@ Clocks *clocks_new(void) {
 }
 
 void clocks_free(Clocks *clocks) {
-  VEC_EACH(clock, &clocks->clocks) vec_free(&(*clock)->memberships);
-  VEC_EACH(series, &clocks->series) vec_free(&(*series)->readings);
+  VEC_EACH (clock, &clocks->clocks) vec_free(&(*clock)->memberships);
+  VEC_EACH (series, &clocks->series) vec_free(&(*series)->readings);
   vec_free(&clocks->clocks);
   vec_free(&clocks->series);
   vec_free(&clocks->work);
@@ -71,7 +71,8 @@ void clocks_free(Clocks *clocks) {
 static bool is_private(uint32_t id) { return id >= FIRST_PRIVATE_CLOCK && id < FIRST_GLOBAL_CLOCK; }
 
 Clock *clocks_get(Clocks *clocks, Id machine, uint32_t sequence, uint32_t id) {
-  uint64_t key = is_private(id) ? pair_key(machine << 8 | id, sequence) : pair_key(machine << 8, id);
+  uint64_t key =
+      is_private(id) ? pair_key(machine << 8 | id, sequence) : pair_key(machine << 8, id);
   const uint64_t *index = map_find(&clocks->clock_of_key, key);
   if (index) return clocks->clocks.items[*index];
   Clock *clock = arena_zeroed(&clocks->arena, sizeof *clock);
@@ -166,7 +167,7 @@ int64_t clock_take_reading(Clock *clock, uint64_t value) {
 
 // Adds the clocks one hop from `from` to the work list. Gives the trace's clock if it is one.
 static Clock *visit_neighbours(Clocks *clocks, const Clock *from) {
-  VEC_EACH(membership, &from->memberships) {
+  VEC_EACH (membership, &from->memberships) {
     Series *series = membership->series;
     if (series->searched == clocks->visits) continue;
     series->searched = clocks->visits;
@@ -216,7 +217,8 @@ static void take_hop(Conversion *conversion, Hop hop, int64_t reading) {
   if (low + 1 < count) {
     conversion->last = MIN(conversion->last, subtract_clamped(from[(low + 1) * width], offset) - 1);
   }
-  int64_t step = subtract_clamped(hop.series->readings.items[low * width + hop.to], from[low * width]);
+  int64_t step =
+      subtract_clamped(hop.series->readings.items[low * width + hop.to], from[low * width]);
   conversion->offset = add_clamped(offset, step);
 }
 

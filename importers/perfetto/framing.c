@@ -19,7 +19,8 @@ void piece_unpack(Piece *piece, Store *store) {
 static Piece piece_of(Framing *framing, Text packet) {
   Field field;
   for (Wire wire = wire_of(packet); wire_next(&wire, &field);) {
-    if ((field.number != PACKET_DEFLATED && field.number != PACKET_ZSTD) || !field.bytes.length) continue;
+    if ((field.number != PACKET_DEFLATED && field.number != PACKET_ZSTD) || !field.bytes.length)
+      continue;
     Piece piece = {field.bytes, field.number == PACKET_ZSTD ? PIECE_ZSTD : PIECE_DEFLATED};
     if (++framing->compressed_count % READERS_SHARE) piece_unpack(&piece, framing->store);
     return piece;
@@ -79,7 +80,7 @@ static bool fill_parcel(void *context, void *slot) {
 static void free_parcel(void *slot) {
   Parcel *parcel = slot;
   if (parcel->window.owned) window_release(parcel->window);
-  VEC_EACH(piece, &parcel->pieces) {
+  VEC_EACH (piece, &parcel->pieces) {
     if (piece->kind == PIECE_UNPACKED) free((void *)piece->bytes.data);
   }
   vec_free(&parcel->pieces);

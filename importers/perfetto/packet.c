@@ -193,7 +193,7 @@ void read_packet(Reader *reader, Text bytes) {
 }
 
 void read_deferred_packets(Reader *reader) {
-  VEC_EACH(deferred, &reader->deferred) {
+  VEC_EACH (deferred, &reader->deferred) {
     reader->chunk = deferred->chunk;
     reader->importer.trackers->machine = deferred->packet.state->sequence->machine;
     if (deferred->reading == NO_INT) {

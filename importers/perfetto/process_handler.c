@@ -90,7 +90,8 @@ static void apply_tree(Importer *importer, Text bytes) {
 
 static void apply_samples(Trackers *trackers, int64_t ts,
                           const System__ProcessStats__Process *process) {
-#define KILOBYTES(counter, name) {counter, process->has_##name, (double)process->name * 1024}
+#define KILOBYTES(counter, name) \
+  { counter, process->has_##name, (double)process->name * 1024 }
   const struct {
     MemoryCounter counter;
     bool present;

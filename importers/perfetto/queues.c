@@ -65,7 +65,7 @@ void entry_read(Wire *log, Entry *entry) {
 }
 
 void queues_free(Queues *queues) {
-  VEC_EACH(queue, &queues->queues) buffer_free(&queue->log);
+  VEC_EACH (queue, &queues->queues) buffer_free(&queue->log);
   vec_free(&queues->queues);
   vec_free(&queues->streams);
 }

@@ -15,7 +15,8 @@ static const PacketHandler *const handlers[] = {
 static void register_handler(Reader *reader, const PacketHandler *handler) {
   for (size_t i = 0; i < COUNT_OF(handler->fields) && handler->fields[i]; i++) {
     uint32_t field = handler->fields[i];
-    if (field >= PACKET_FIELD_LIMIT || reader->handlers[field]) die("a packet handler is misplaced");
+    if (field >= PACKET_FIELD_LIMIT || reader->handlers[field])
+      die("a packet handler is misplaced");
     reader->handlers[field] = handler;
   }
 }
@@ -60,7 +61,7 @@ static void read_compressed(Reader *reader, Piece piece) {
 
 static void read_parcel(Reader *reader, Parcel *parcel) {
   size_t index = add_chunk(reader, parcel->window);
-  VEC_EACH(piece, &parcel->pieces) {
+  VEC_EACH (piece, &parcel->pieces) {
     if (piece->kind == PIECE_PACKET) {
       read_packet(reader, piece->bytes);
     } else {
@@ -82,7 +83,8 @@ bool reader_read(Reader *reader, Text mapping, Error *error) {
   if (!framing_start(&framing, reader->importer.store, mapping, error)) return false;
   for (Parcel *parcel; !progress_cancelled(progress) && (parcel = relay_next(framing.relay));) {
     read_parcel(reader, parcel);
-    progress_report(progress, (uint64_t)parcel->position * READ_PERMILLE, (uint64_t)mapping.length * 1000);
+    progress_report(progress, (uint64_t)parcel->position * READ_PERMILLE,
+                    (uint64_t)mapping.length * 1000);
   }
   framing_stop(&framing);
   if (progress_cancelled(progress)) return FAIL(error, "cancelled");
@@ -111,10 +113,10 @@ void reader_free(Reader *reader) {
   arena_free(&reader->importer.scratch);
   clocks_free(reader->clocks);
   queues_free(&reader->queues);
-  VEC_EACH(chunk, &reader->chunks) {
+  VEC_EACH (chunk, &reader->chunks) {
     if (chunk->window.owned) window_release(chunk->window);
   }
-  VEC_EACH(machine, &reader->machines) {
+  VEC_EACH (machine, &reader->machines) {
     for (size_t i = 0; i < COUNT_OF(machine->cpu_queues); i++) vec_free(&machine->cpu_queues[i]);
   }
   vec_free(&reader->chunks);
@@ -153,7 +155,8 @@ void importer_queue(Importer *importer, const Packet *packet, ItemQueue queue, i
   reader_queue(importer->reader, queue, &entry, ts);
 }
 
-void *importer_unpack(Importer *importer, const ProtobufCMessageDescriptor *descriptor, Text bytes) {
+void *importer_unpack(Importer *importer, const ProtobufCMessageDescriptor *descriptor,
+                      Text bytes) {
   void *message = unpack_message(&importer->scratch, descriptor, bytes);
   if (!message) stat_count(importer->store, STAT_malformed_packet);
   return message;
@@ -161,5 +164,6 @@ void *importer_unpack(Importer *importer, const ProtobufCMessageDescriptor *desc
 
 bool importer_trace_time(Importer *importer, BuiltinClock clock, int64_t reading, int64_t *ts) {
   Clocks *clocks = importer->reader->clocks;
-  return clocks_convert(clocks, clocks_get(clocks, importer->trackers->machine, 0, clock), reading, ts);
+  return clocks_convert(clocks, clocks_get(clocks, importer->trackers->machine, 0, clock), reading,
+                        ts);
 }

@@ -43,7 +43,7 @@ typedef struct Reader {
   Clocks *clocks;
   Queues queues;  // The ItemQueues come first.
   VEC(Chunk) chunks;
-  size_t chunk;  // The one being read.
+  size_t chunk;            // The one being read.
   size_t released_chunks;  // After reading, the chunks are in the order in which they are released.
   VEC(Machine) machines;
   Map machine_of_id;
@@ -86,7 +86,8 @@ void reader_queue(Reader *reader, Id queue, const Entry *entry, int64_t last_ts)
 void read_packet(Reader *reader, Text bytes);
 // Retries the packets whose clocks could not be converted where they stood.
 void read_deferred_packets(Reader *reader);
-// Whether the recorder wrote this field about itself, so that it counts whatever its sequence's state.
+// Whether the recorder wrote this field about itself, so that it counts whatever its sequence's
+// state.
 bool is_service_field(uint32_t field);
 // `clock_id` is 0 and `timestamp` NO_INT if the packet has none.
 void read_service_field(Reader *reader, Sequence *sequence, const Field *field, uint32_t clock_id,

@@ -20,7 +20,7 @@ typedef struct InternTable {
 } InternTable;
 
 static InternTable *table_of(const Generation *generation, uint32_t field) {
-  VEC_EACH(table, &generation->tables) {
+  VEC_EACH (table, &generation->tables) {
     if (table->field == field) return table;
   }
   return NULL;
@@ -141,7 +141,7 @@ void sequence_set_defaults(Sequences *sequences, Sequence *sequence, Text defaul
 }
 
 static void free_generation(Generation *generation) {
-  VEC_EACH(table, &generation->tables) {
+  VEC_EACH (table, &generation->tables) {
     vec_free(&table->dense);
     vec_free(&table->sparse);
     map_free(&table->sparse_index);
@@ -151,9 +151,9 @@ static void free_generation(Generation *generation) {
 }
 
 void sequences_free(Sequences *sequences) {
-  VEC_EACH(state, &sequences->states) states_free(&(*state)->states);
-  VEC_EACH(generation, &sequences->generations) free_generation(*generation);
-  VEC_EACH(sequence, &sequences->sequences) states_free(&(*sequence)->states);
+  VEC_EACH (state, &sequences->states) states_free(&(*state)->states);
+  VEC_EACH (generation, &sequences->generations) free_generation(*generation);
+  VEC_EACH (sequence, &sequences->sequences) states_free(&(*sequence)->states);
   vec_free(&sequences->states);
   vec_free(&sequences->generations);
   vec_free(&sequences->sequences);

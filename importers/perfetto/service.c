@@ -21,9 +21,9 @@ static int64_t reading_in(const System__ClockSnapshot *snapshot, uint32_t id) {
 
 static void add_snapshot_rows(Reader *reader, const System__ClockSnapshot *snapshot,
                               const ClockReading *readings) {
-  static const char *const names[] = {
-      NULL,      "REALTIME", "REALTIME_COARSE", "MONOTONIC", "MONOTONIC_COARSE", "MONOTONIC_RAW",
-      "BOOTTIME"};
+  static const char *const names[] = {NULL,        "REALTIME",         "REALTIME_COARSE",
+                                      "MONOTONIC", "MONOTONIC_COARSE", "MONOTONIC_RAW",
+                                      "BOOTTIME"};
   Store *store = reader->importer.store;
   Id snapshot_id = reader->snapshot_count++;
   int64_t trace_reading = reading_in(snapshot, clocks_trace_clock(reader->clocks));
@@ -36,8 +36,8 @@ static void add_snapshot_rows(Reader *reader, const System__ClockSnapshot *snaps
     Id row = clock_snapshot_add(store);
     clock_snapshot_set_ts(store, row, ts);
     clock_snapshot_set_clock_id(store, row, id);
-    clock_snapshot_set_clock_name(store, row,
-                                  store_intern_string(store, id < COUNT_OF(names) ? names[id] : NULL));
+    clock_snapshot_set_clock_name(
+        store, row, store_intern_string(store, id < COUNT_OF(names) ? names[id] : NULL));
     clock_snapshot_set_clock_value(store, row, value);
     clock_snapshot_set_snapshot_id(store, row, snapshot_id);
     clock_snapshot_set_machine_id(store, row, reader->importer.trackers->machine);
@@ -50,7 +50,8 @@ static void read_snapshot(Reader *reader, const Sequence *sequence, Text bytes) 
       importer_unpack(importer, &system__clock_snapshot__descriptor, bytes);
   if (!snapshot) return;
   uint32_t primary = snapshot->primary_trace_clock;
-  if (!primary && reading_in(snapshot, TRACE_CLOCK_BOOTTIME) != NO_INT) primary = TRACE_CLOCK_BOOTTIME;
+  if (!primary && reading_in(snapshot, TRACE_CLOCK_BOOTTIME) != NO_INT)
+    primary = TRACE_CLOCK_BOOTTIME;
   if (primary) {
     reader_machine(reader)->primary_clock = primary;
     if (!sequence->machine) clocks_set_trace_clock(reader->clocks, primary);
@@ -104,7 +105,8 @@ static void read_service_event(Reader *reader, Text bytes, int64_t ts) {
   if (event->tracing_disabled) metadata_set(trackers, "tracing_disabled_ns", value_int(ts));
 }
 
-static void set_buffer_stats(Store *store, int64_t index, const System__TraceStats__Buffer *buffer) {
+static void set_buffer_stats(Store *store, int64_t index,
+                             const System__TraceStats__Buffer *buffer) {
 #define COPY(name) stat_set_at(store, STAT_traced_buf_##name, index, (int64_t)buffer->name)
   COPY(buffer_size);
   COPY(bytes_written);
@@ -132,12 +134,13 @@ static void set_writer_stats(Reader *reader, const System__TraceStats *stats) {
   Store *store = reader->importer.store;
   for (size_t i = 0; i < stats->n_writer_stats; i++) {
     stat_set_at(store, STAT_traced_buf_sequence_packet_loss, stats->writer_stats[i]->buffer, 0);
-    stat_set_at(store, STAT_traced_buf_incremental_sequences_dropped, stats->writer_stats[i]->buffer, 0);
+    stat_set_at(store, STAT_traced_buf_incremental_sequences_dropped,
+                stats->writer_stats[i]->buffer, 0);
   }
   for (size_t i = 0; i < stats->n_writer_stats; i++) {
     const System__TraceStats__Writer *writer = stats->writer_stats[i];
-    const Sequence *sequence = sequences_find(&reader->sequences, reader->importer.trackers->machine,
-                                              (uint32_t)writer->sequence_id);
+    const Sequence *sequence = sequences_find(
+        &reader->sequences, reader->importer.trackers->machine, (uint32_t)writer->sequence_id);
     if (!sequence) continue;
     bool lost_all = sequence->needy_packets && sequence->skipped_packets == sequence->needy_packets;
     stat_add_at(store, STAT_traced_buf_sequence_packet_loss, writer->buffer, sequence->losses);

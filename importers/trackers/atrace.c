@@ -138,7 +138,8 @@ static Id writer_args(AtraceTracker *atrace, Id utid) {
 
 static void apply_counter(AtraceTracker *atrace, int64_t ts, Id utid, const Marker *marker) {
   Trackers *trackers = atrace->trackers;
-  if (marker->name == atrace->kill_one_process && marker->value >= 1 && marker->value <= INT32_MAX) {
+  if (marker->name == atrace->kill_one_process && marker->value >= 1 &&
+      marker->value <= INT32_MAX) {
     mark_kill(trackers, ts, processes_lookup(trackers, (int64_t)marker->value));
   }
   const char *global_type = global_counter_type(store_text(trackers->store, marker->name));

@@ -76,7 +76,7 @@ struct BinderTracker {
 
 static void free_tracker(void *state) {
   BinderTracker *binder = state;
-  VEC_EACH(thread, &binder->threads) vec_free(&thread->steps);
+  VEC_EACH (thread, &binder->threads) vec_free(&thread->steps);
   vec_free(&binder->threads);
   vec_free(&binder->in_flight);
   vec_free(&binder->spare_slots);
@@ -145,8 +145,10 @@ static void describe(BinderTracker *binder, const InFlight *sent, Arg args[TRANS
   args[1] = arg_of(binder->words.node, ARG_INT, transaction->node);
   args[2] = arg_of(binder->words.to_pid, ARG_INT, transaction->to_pid);
   args[3] = arg_of(binder->words.is_reply, ARG_BOOL, transaction->is_reply);
-  args[4] = arg_of_string(binder->words.flags, spell(binder, &binder->flag_texts, transaction->flags));
-  args[5] = arg_of_string(binder->words.code, spell(binder, &binder->code_texts, transaction->code));
+  args[4] =
+      arg_of_string(binder->words.flags, spell(binder, &binder->flag_texts, transaction->flags));
+  args[5] =
+      arg_of_string(binder->words.code, spell(binder, &binder->code_texts, transaction->code));
   args[6] = arg_of(binder->words.from_tid, ARG_UINT, sent->from_tid);
 }
 
@@ -199,7 +201,8 @@ void binder_send(BinderTracker *binder, BinderSite site, const BinderTransaction
   event.args = args;
   event.arg_count = TRANSACTION_ARGS;
   if (transaction->is_reply) {
-    BinderSite caller = {site.ts, threads_lookup(trackers, transaction->to_tid), transaction->to_tid};
+    BinderSite caller = {site.ts, threads_lookup(trackers, transaction->to_tid),
+                         transaction->to_tid};
     add_destination(binder, event.track, binder->words.reply, caller);
     slices_end(trackers, &event);
     if (!advance(thread, STEP_REPLYING, STEP_SENT)) advance(thread, STEP_RECEIVED, STEP_NONE);
@@ -242,7 +245,8 @@ void binder_receive(BinderTracker *binder, BinderSite site, int32_t id) {
     return;
   }
   Id slice = receive_call(binder, site, sent);
-  if (sent->slice != NO_ID && slice != NO_ID) flows_link(binder->trackers, sent->slice, slice, NO_INT);
+  if (sent->slice != NO_ID && slice != NO_ID)
+    flows_link(binder->trackers, sent->slice, slice, NO_INT);
 }
 
 void binder_allocate(BinderTracker *binder, BinderSite site, uint64_t data_size,

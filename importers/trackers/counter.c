@@ -88,7 +88,7 @@ void counters_push_for_thread(Trackers *trackers, int64_t ts, MemoryCounter coun
 
 void counter_tracker_finish(Trackers *trackers) {
   Map tracks = {0};
-  VEC_EACH(sample, &trackers->counters->unplaced) {
+  VEC_EACH (sample, &trackers->counters->unplaced) {
     uint64_t *track = map_slot(&tracks, pair_key(sample->counter, sample->utid), NO_ID);
     if (*track == NO_ID) {
       Id upid = threads_process(trackers, sample->utid);

@@ -231,14 +231,16 @@ void threads_name(Trackers *trackers, Id utid, StringId name, ThreadNameSource s
 static bool is_abridged(Text comm, Text full) {
   enum { LONGEST_COMM = 15 };
   if (comm.length != LONGEST_COMM || full.length < comm.length) return false;
-  return text_starts_with(full, comm) || text_equal(text_skip(full, full.length - comm.length), comm);
+  return text_starts_with(full, comm) ||
+         text_equal(text_skip(full, full.length - comm.length), comm);
 }
 
 void threads_rename(Trackers *trackers, Id utid, StringId name) {
   Store *store = trackers->store;
   Thread *thread = thread_of(trackers, utid);
   // What /proc said earlier is out of date now.
-  if (name && thread->name_source == THREAD_NAME_PROCESS_TREE) thread->name_source = THREAD_NAME_FTRACE;
+  if (name && thread->name_source == THREAD_NAME_PROCESS_TREE)
+    thread->name_source = THREAD_NAME_FTRACE;
   threads_name(trackers, utid, name, THREAD_NAME_FTRACE);
   if (!threads_in_process(trackers, utid, thread->tid) ||
       is_abridged(store_text(store, name), store_text(store, process_name(store, thread->upid)))) {

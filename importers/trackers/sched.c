@@ -1,6 +1,6 @@
 #include "importers/trackers/sched.h"
 
-#define KERNEL_VERSION(major, minor) ((int64_t)(major) * 1000 + (minor))
+#define KERNEL_VERSION(major, minor) ((int64_t)(major)*1000 + (minor))
 
 enum { COMMON_STATE_BITS = 0x2000 };
 

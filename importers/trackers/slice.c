@@ -25,8 +25,8 @@ typedef struct SliceTracker {
 SliceTracker *slice_tracker_new(void) { return NEW(SliceTracker); }
 
 void slice_tracker_free(SliceTracker *tracker) {
-  VEC_EACH(stack, &tracker->stacks) vec_free(&stack->levels);
-  VEC_EACH(args, &tracker->held) vec_free(args);
+  VEC_EACH (stack, &tracker->stacks) vec_free(&stack->levels);
+  VEC_EACH (args, &tracker->held) vec_free(args);
   vec_free(&tracker->stacks);
   vec_free(&tracker->held);
   vec_free(&tracker->spare_held);
@@ -55,7 +55,7 @@ static void hold_args(SliceTracker *tracker, Level *level, const SliceEvent *eve
 // Leaves one argument for each key: the last, in the place of the first.
 static void merge_equal_keys(IdVec *place_of_key, ArgVec *args) {
   Id kept = 0;
-  VEC_EACH(arg, args) {
+  VEC_EACH (arg, args) {
     if (arg->key >= place_of_key->count) vec_resize(place_of_key, (size_t)arg->key + 1);
     Id *place = &place_of_key->items[arg->key];
     if (*place >= kept || args->items[*place].key != arg->key) *place = kept++;
@@ -137,7 +137,8 @@ static Id push(Trackers *trackers, const SliceEvent *event, int64_t dur) {
   slice_set_depth(store, row, (Id)depth);
   if (depth) slice_set_parent_id(store, row, vec_last(&stack->levels).row);
   trackers_cover(trackers, event->ts);
-  vec_push(&stack->levels, (Level){event->ts, STILL_OPEN, row, event->category, event->name, NO_ID});
+  vec_push(&stack->levels,
+           (Level){event->ts, STILL_OPEN, row, event->category, event->name, NO_ID});
   if (event->arg_count) hold_args(trackers->slices, &vec_last(&stack->levels), event);
   if (dur != STILL_OPEN) finish(trackers, stack, &vec_last(&stack->levels), dur);
   return row;
@@ -197,8 +198,8 @@ void slices_forbid_nesting(Trackers *trackers, Id track) {
 }
 
 void slice_tracker_finish(Trackers *trackers) {
-  VEC_EACH(stack, &trackers->slices->stacks) {
-    VEC_EACH(level, &stack->levels) {
+  VEC_EACH (stack, &trackers->slices->stacks) {
+    VEC_EACH (level, &stack->levels) {
       if (level->held != NO_ID) write_args(trackers, level);
     }
   }

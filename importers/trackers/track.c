@@ -30,7 +30,7 @@ TrackTracker *track_tracker_new(void) {
 }
 
 void track_tracker_free(TrackTracker *tracker) {
-  VEC_EACH(group, &tracker->groups) {
+  VEC_EACH (group, &tracker->groups) {
     vec_free(&group->lanes);
     vec_free(&group->idle);
     map_free(&group->lane_of_cookie);

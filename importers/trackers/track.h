@@ -29,7 +29,8 @@ typedef enum {
 } LaneNesting;
 
 // The one group with this spec, as in tracks_lookup. It has no tracks until it is used; each has
-// the group as its track_group_id. A track is new if track_rows() grew during the call that gave it.
+// the group as its track_group_id. A track is new if track_rows() grew during the call that gave
+// it.
 Id lanes_lookup(Trackers *trackers, const TrackSpec *spec, LaneNesting nesting);
 // Both give the lane that last held the cookie, else the first with nothing open, else a new one.
 // An instant takes a begin and then an end.

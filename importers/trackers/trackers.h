@@ -8,7 +8,7 @@ enum { MAX_CPUS = 1024, MAX_MACHINES = 256 };
 
 typedef struct {
   Store *store;
-  Id machine;  // Of the event being applied. Pids, CPUs and global tracks are per machine.
+  Id machine;   // Of the event being applied. Pids, CPUs and global tracks are per machine.
   int64_t now;  // The time of that event.
   int64_t first_ts, last_ts;  // The bounds so far; the first is the greater while there are none.
   struct ProcessTracker *processes;
