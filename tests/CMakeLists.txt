@@ -28,7 +28,8 @@ target_link_libraries(key_latency PRIVATE test_support)
 add_test(NAME layers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/layers ${CMAKE_SOURCE_DIR})
 
 if(TRACEDIG_FUZZ)
-  add_executable(import_fuzzer fuzz/import_fuzzer.c)
-  target_link_libraries(import_fuzzer PRIVATE test_support)
+  add_executable(import_fuzzer fuzz/import_fuzzer.c support/mutation.c support/seed_trace.c
+                               support/track_events.c support/testing.c)
+  target_link_libraries(import_fuzzer PRIVATE importers PkgConfig::TEST_LIBS)
   target_link_options(import_fuzzer PRIVATE -fsanitize=fuzzer)
 endif()

@@ -216,7 +216,8 @@ void screen_paste(Screen *screen, const char *text) {
 }
 
 void screen_click(Screen *screen, int x, int y) {
-  screen_type(screen, arena_format(&screen->strings, "\033[<0;%d;%dM", x + 1, y + 1));
+  screen_type(screen, arena_format(&screen->strings, "\033[<0;%d;%dM\033[<0;%d;%dm", x + 1, y + 1,
+                                   x + 1, y + 1));
 }
 
 void screen_resize(Screen *screen, int width, int height) {

@@ -19,24 +19,25 @@ typedef struct {
   void (*accept)(View *view, int64_t value);
 } Picker;
 
-// Every word typed must be in the label or the detail.
-static bool matches(const Choice *choice, const char *typed) {
-  char *words = xstrdup(typed), *rest = words;
-  bool all = true;
-  for (const char *word; all && (word = strsep(&rest, " "));) {
-    all = strcasestr(choice->label, word) || strcasestr(choice->detail, word);
+// Every word must be in the label or the detail. `words` has a NUL after each.
+static bool matches(const Choice *choice, Text words) {
+  while (words.length) {
+    const char *word = text_cut(&words, '\0').data;
+    if (!strcasestr(choice->label, word) && !strcasestr(choice->detail, word)) return false;
   }
-  free(words);
-  return all;
+  return true;
 }
 
 static void narrow(Picker *picker) {
+  char *words = xstrdup(buffer_string(&picker->typed.text));
+  size_t length = strlen(words);
+  for (char *space = words; (space = strchr(space, ' ')); space++) *space = '\0';
   picker->shown.count = 0;
   VEC_EACH (choice, &picker->choices) {
-    if (matches(choice, buffer_string(&picker->typed.text)))
-      vec_push(&picker->shown, (const Choice *)choice);
+    if (matches(choice, (Text){words, length})) vec_push(&picker->shown, (const Choice *)choice);
   }
   list_set(&picker->list, picker->shown.count, 0);
+  free(words);
 }
 
 static bool choose(Picker *picker, View *view) {
@@ -111,8 +112,8 @@ void view_pick(View *view, const char *title, const Choice *choices, size_t coun
     Text label = text_of(choices[i].label), detail = text_of(choices[i].detail);
     vec_push(&picker->choices, (Choice){arena_copy(&picker->arena, label),
                                         arena_copy(&picker->arena, detail), choices[i].value});
-    int width = printable_width(label) + printable_width(detail) + 6;
-    picker->width = CLAMP(width, picker->width, MOST_WIDTH);
+    int width = (int)MIN(label.length + detail.length + 6, MOST_WIDTH);
+    picker->width = MAX(width, picker->width);
     if (choices[i].value == current) selected = i;
   }
   narrow(picker);

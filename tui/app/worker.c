@@ -30,7 +30,9 @@ static void run_waiting(Worker *worker) {
   if (worker->running.class || !worker->waiting.class) return;
   worker->running = worker->waiting;
   worker->waiting = (Job){0};
-  worker->superseded = worker->returned = worker->progress.cancelled = false;
+  worker->superseded = false;
+  worker->returned = false;
+  worker->progress.cancelled = false;
   worker->progress.permille = 0;
   worker->started_ms = clock_ms();
   pthread_attr_t attributes;
