@@ -84,7 +84,7 @@ Run contents_run(Contents *contents, int column) {
 }
 
 static bool is_plainly_spelt(Text text) {
-  if (text.data[strspn(text.data, "0123456789+-.eE \t\n\v\f\r")]) return true;
+  if (!text.data || text.data[strspn(text.data, "0123456789+-.eE \t\n\v\f\r")]) return true;
   if (!strpbrk(text.data, "0123456789")) return true;
   int64_t integer;
   char first = text.data[text.data[0] == '-'];
@@ -98,7 +98,7 @@ bool contents_spells_plainly(Contents *contents, int column) {
   facts->spelling_known = facts->spells_plainly = true;
   for (Id row = 0; row < table->rows && facts->spells_plainly; row++) {
     StringId id = string_from_cell(key_at(table, column, row));
-    facts->spells_plainly = !id || is_plainly_spelt(strings_text(table->strings, id));
+    facts->spells_plainly = is_plainly_spelt(strings_text(table->strings, id));
   }
   return facts->spells_plainly;
 }
