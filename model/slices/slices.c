@@ -298,6 +298,7 @@ SliceGroups slices_group(Store *store, const SliceQuery *query, const IdVec *sli
   Id *group_of_name = NEW_ARRAY(Id, strings_count(&store->strings));  // Counted from 1.
   SortItem *by_length = NEW_ARRAY(SortItem, slices->count);
   size_t count = 0;
+  vec_reserve(&result.groups, 1);
   for (; count < slices->count && !progress_cancelled(progress); count++) {
     Id slice = slices->items[count];
     StringId name = slice_name(store, slice);

@@ -52,7 +52,7 @@ static Causes merge_ends(const Why *why) {
     CauseKey key = cause->key;
     key.parent = NO_ID;
     Id place = strings_intern(&keys, (Text){(const char *)&key, sizeof key}) - 1;
-    if (place == ends.count) vec_push(&ends, (Cause){0});
+    if (place >= ends.count) vec_push(&ends, (Cause){0});
     Cause *end = &ends.items[place];
     int64_t total = add_clamped(end->total, cause->total), count = end->count + cause->count;
     if (cause->longest.dur > end->longest.dur) *end = *cause;
@@ -79,10 +79,10 @@ static void add_place(const Store *store, const char *before, StringId name, Buf
 }
 
 // " (thread list lock)", or " in Cache.get", as far as the slice's name tells.
-static void add_lock(const Store *store, const CauseKey *key, Buffer *out) {
+static void add_lock(Store *store, const Cause *cause, Buffer *out) {
   Contention lock;
-  if (!contention_parse(store_text(store, key->slice_name), &lock)) return;
-  bool is_first_owner = thread_tid(store, key->other) == lock.owner_tid;
+  if (!contention_of_slice(store, cause->longest.slice, &lock)) return;
+  bool is_first_owner = thread_tid(store, cause->key.other) == lock.owner_tid;
   if (lock.owner.short_method.data && is_first_owner) {
     buffer_format(out, " in %.*s", TEXT_ARGS(lock.owner.short_method));
   } else if (lock.lock.data) {
@@ -134,7 +134,7 @@ void cause_describe(Store *store, const Cause *cause, Buffer *out) {
   switch (key->kind) {
     case CAUSE_LOCK:
       buffer_format(out, "lock held by %s", other.text);
-      add_lock(store, key, out);
+      add_lock(store, cause, out);
       return;
     case CAUSE_BINDER:
       buffer_add_string(out, "binder call");
@@ -158,11 +158,12 @@ void cause_describe(Store *store, const Cause *cause, Buffer *out) {
   add_place(store, key->kind == CAUSE_RUNNING ? " in " : ", during ", key->slice_name, out);
 }
 
-static void describe_link(Store *store, const CauseKey *link, Buffer *out) {
+static void describe_link(Store *store, const Cause *cause, Buffer *out) {
+  const CauseKey *link = &cause->key;
   Name waiter = thread_label(store, link->utid), other = thread_label(store, link->other);
   if (link->kind == CAUSE_LOCK) {
     buffer_format(out, "; %s waits for a lock held by %s", waiter.text, other.text);
-    add_lock(store, link, out);
+    add_lock(store, cause, out);
   } else if (link->kind == CAUSE_BINDER) {
     buffer_format(out, "; %s serves binder call", other.text);
     add_method(store, link, out);
@@ -174,11 +175,11 @@ static void describe_link(Store *store, const CauseKey *link, Buffer *out) {
 
 // Of a long chain, it tells the nearest link, and the nearest and furthest of its locks and calls.
 void cause_explain(Store *store, const Why *why, const Cause *cause, Buffer *out) {
-  const CauseKey *told[3] = {0};
+  const Cause *told[3] = {0};
   for (Id id = cause->key.parent; id != NO_ID; id = why->causes.items[id].key.parent) {
-    const CauseKey *link = &why->causes.items[id].key;
-    if (link->kind != CAUSE_CPU && !told[0]) told[0] = link;
-    if (link->kind != CAUSE_LOCK && link->kind != CAUSE_BINDER) continue;
+    const Cause *link = &why->causes.items[id];
+    if (link->key.kind != CAUSE_CPU && !told[0]) told[0] = link;
+    if (link->key.kind != CAUSE_LOCK && link->key.kind != CAUSE_BINDER) continue;
     if (!told[1]) told[1] = link;
     told[2] = link;
   }

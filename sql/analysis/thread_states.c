@@ -25,7 +25,7 @@ typedef struct History {
 struct ThreadStates {
   History *threads;  // One more than `count`, for threads of which nothing is known.
   Id count;
-  Map wakings;  // By pair_key(utid, span): the runnable row at its start, if that is not its own.
+  Map wakings;  // By pair_key(span, utid): the runnable row at its start, if that is not its own.
   Arena arena;
 };
 
@@ -95,7 +95,7 @@ static inline void write_span(ThreadStates *states, Id utid, Recorder *recorder,
     recorder->count++;
     last->start = end;
   } else if (last->kind == STATE_RUNNABLE) {
-    map_put(&states->wakings, pair_key(utid, (Id)recorder->count), last->row);
+    map_put(&states->wakings, pair_key((Id)recorder->count, utid), last->row);
   }
   last->kind = STATE_UNKNOWN;
   last->row = NO_ID;
@@ -260,7 +260,7 @@ Id thread_waking_row(const ThreadStates *states, Id utid, int64_t ts, Id *hint) 
   StateSpan span = thread_state_hinted(states, utid, ts, hint);
   if (span.start != ts) return NO_ID;
   return span.kind == STATE_RUNNABLE ? span.row
-                                     : map_get_id(&states->wakings, pair_key(utid, *hint));
+                                     : map_get_id(&states->wakings, pair_key(*hint, utid));
 }
 
 StateTimes thread_times_hinted(const ThreadStates *states, Id utid, int64_t from, int64_t to,
