@@ -163,7 +163,7 @@ TEST(a_pin_stays_when_its_lane_is_filtered_out) {
   screen_type(screen, "system");
   screen_press(screen, "Enter");
   assert_contains(screen_line(screen, 4), "queue");
-  assert_contains(screen_line(screen, 5), "max 8");
+  assert_contains(screen_line(screen, 5), "2 – 8");
   assert_shows(screen, "system_server");
   assert_hides(screen, "RenderThread");
   screen_press(screen, "Up !");

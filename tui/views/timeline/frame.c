@@ -60,6 +60,17 @@ static void draw_heading(const TimelineView *self, Line line, Canvas label) {
   draw_lane_name(label, x + 2, style, text_of(name), self->view.search);
 }
 
+static void draw_scale(const Store *store, const Lane *counter, Canvas line) {
+  const Strip *samples = counter->closed;
+  Label greatest = format_sample(store, counter->id, samples->greatest);
+  if (samples->least == samples->greatest) {
+    canvas_format(line, 0, 0, ROLE_MUTED, "always %s", greatest.text);
+  } else {
+    canvas_format(line, 0, 0, ROLE_MUTED, "%s – %s",
+                  format_sample(store, counter->id, samples->least).text, greatest.text);
+  }
+}
+
 static void draw_label(const TimelineView *self, const PlacedLine *placed, Canvas label) {
   const Outline *outline = &self->cursor.outline;
   const Lane *lane = lane_of(self, placed->line);
@@ -72,10 +83,8 @@ static void draw_label(const TimelineView *self, const PlacedLine *placed, Canva
     int unseen = outline_unseen_lines(outline, placed->line);
     if (unseen) canvas_format(label, x, 0, ROLE_MUTED, "+%d deeper", unseen);
   }
-  if (lane->kind == LANE_COUNTER) {
-    canvas_format(label, x, 1, ROLE_MUTED, "max %s",
-                  format_sample(self->view.store, lane->id, lane->closed->greatest).text);
-  }
+  if (lane->kind == LANE_COUNTER)
+    draw_scale(self->view.store, lane, canvas_part(label, x, 1, label.width, 1));
   if (!line_equal(placed->line, outline->selected)) return;
   canvas_string(label, 0, 0, ROLE_ACCENT | STYLE_BOLD, ">");
   canvas_add_flags(canvas_row(label, 0), STYLE_SELECTED);

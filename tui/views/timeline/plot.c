@@ -1,4 +1,5 @@
 // Draws one line of a lane: boxes, states, a load or a chart.
+#include <ctype.h>
 #include <math.h>
 
 #include "model/names.h"
@@ -24,7 +25,7 @@ static double filled(const Plot *plot, int column) {
 static Style name_hue(Text name) {
   uint32_t hash = 0;
   for (size_t i = 0; i < MIN(name.length, 64); i++) {
-    if (name.data[i] < '0' || name.data[i] > '9') hash = hash * 31 + (uint8_t)name.data[i];
+    if (!isdigit((unsigned char)name.data[i])) hash = hash * 31 + (uint8_t)name.data[i];
   }
   return hue_of(hash);
 }
@@ -51,6 +52,13 @@ static const char *jank_mark(const Plot *plot, Id row) {
   return plot->strip->holds_frames ? marks[slice_jank(plot->strip->source, row)] : NULL;
 }
 
+// In a narrow box an ellipsis would take too much of the name, but half a number needs one.
+static int draw_cut_name(Canvas box, int x, Style style, Text name) {
+  Text start = printable_prefix(name, box.width - x);
+  bool ends_in_digit = start.length && isdigit((unsigned char)start.data[start.length - 1]);
+  return canvas_text(box, x, 0, style, box.width < 8 && !ends_in_digit ? start : name);
+}
+
 static void draw_box_name(const Plot *plot, Canvas box, int x, Style style, Id row) {
   Store *store = plot->self->view.store;
   if (plot->strip->kind == STRIP_RUNS) {
@@ -59,14 +67,14 @@ static void draw_box_name(const Plot *plot, Canvas box, int x, Style style, Id r
     bool fits = printable_width(text_of(whole.text)) <= box.width - x;
     const char *name =
         fits ? whole.text : store_string_or(store, thread_name(store, utid), whole.text);
-    canvas_text(box, x, 0, style, printable_prefix(text_of(name), box.width - x));
+    draw_cut_name(box, x, style, text_of(name));
     return;
   }
   Text name = slice_name_text(store, row);
   Id frame = slice_frame(plot->strip->source, row);
-  if (frame != NO_ID && (int)name.length > box.width - x) return;  // Half a number misleads.
-  // In a narrow box an ellipsis would take the place of too much of the name.
-  x = canvas_text(box, x, 0, style, box.width < 8 ? printable_prefix(name, box.width - x) : name);
+  if (frame != NO_ID && (int)name.length > box.width - x)
+    return;  // A frame's number is of use only whole.
+  x = draw_cut_name(box, x, style, name);
   if (frame == NO_ID || !jank_mark(plot, row)) return;
   canvas_text(box, x + 1, 0, style, store_text(store, timeline_frame_jank_type(store, frame)));
 }
@@ -186,18 +194,19 @@ static void draw_load(const Plot *plot, const Lane *lane) {
   }
 }
 
-// Each column shows its peak, so that no spike is lost; a frequency, nearly always at its peak
-// somewhere in a wide column, shows its mean. The scale is the whole track's, from 0 or below.
+// Each column shows its peak, so that no spike is lost, on a scale from the track's least sample
+// to its greatest. A frequency, which is at its peak somewhere in any wide column, shows its mean,
+// on a scale from 0.
 static void draw_chart(const Plot *plot, const Lane *lane) {
   bool mean = counter_measure(plot->self->view.store, lane->id) == MEASURE_KILOHERTZ;
-  double floor = fmin(plot->strip->least, 0), range = fmax(plot->strip->greatest, 0) - floor;
+  double floor = mean ? 0 : plot->strip->least, range = plot->strip->greatest - floor;
   Style style = mean ? ROLE_MUTED : name_hue(text_of(lane->name));
   for (int column = 0; column < plot->window.columns; column++) {
     const Bin *bin = &plot->bins[column];
     if (bin->row == NO_ID) continue;
     double value = mean && bin->covered > 0 ? bin->area / bin->covered : bin->rank;
-    canvas_string(plot->canvas, column, plot->canvas.height - 1, ROLE_MUTED, "_");
-    draw_column(plot->canvas, column, style, (value - floor) / range);
+    canvas_string(plot->canvas, column, plot->canvas.height - 1, style, "_");
+    if (range > 0) draw_column(plot->canvas, column, style, (value - floor) / range);
   }
 }
 
