@@ -21,7 +21,7 @@ typedef struct {
   Contents contents;
   Drafts drafts;
   Map groups;        // By pair_key(parent, section).
-  Map cpus;          // By pair_key(machine, cpu).
+  Map cpus;          // By pair_key(cpu, machine).
   Map async_tracks;  // By track_group_id.
 } Planner;
 
@@ -54,14 +54,15 @@ static Id group_draft(Planner *planner, Id parent, Section section) {
 
 static Id cpu_draft(Planner *planner, Id machine, Id cpu) {
   if (machine == NO_ID) machine = 0;
-  Id draft = map_get_id(&planner->cpus, pair_key(machine, cpu));
+  uint64_t key = pair_key(cpu, machine);
+  Id draft = map_get_id(&planner->cpus, key);
   if (draft != NO_ID) return draft;
   Arena *arena = &planner->timeline->arena;
   const char *name = machine ? arena_format(arena, "Machine %u CPU %u", machine, cpu)
                              : arena_format(arena, "CPU %u", cpu);
   Id parent = group_draft(planner, NO_ID, SECTION_CPUS);
   draft = add_draft(planner, LANE_CPU, cpu, parent, SECTION_CPUS, name);
-  map_put(&planner->cpus, pair_key(machine, cpu), draft);
+  map_put(&planner->cpus, key, draft);
   return draft;
 }
 

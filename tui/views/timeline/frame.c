@@ -30,7 +30,8 @@ static void draw_lane_name(Canvas label, int x, Style style, Text name, Pattern 
   const char *last_dot = memrchr(package.data, '.', package.length);
   if (printable_width(name) > room && dot != last_dot) {
     x = canvas_string(label, x, 0, style, "…");
-    while (printable_width(name) >= room && name.data <= last_dot) text_cut(&name, '.');
+    while (printable_width(name) >= room && name.data <= last_dot) text_next_character(&name);
+    if (text_starts_with(name, TEXT("."))) text_next_character(&name);
   }
   draw_name(label, x, style, name, search);
 }

@@ -199,7 +199,8 @@ static void draw_load(const Plot *plot, const Lane *lane) {
 // on a scale from 0.
 static void draw_chart(const Plot *plot, const Lane *lane) {
   bool mean = counter_measure(plot->self->view.store, lane->id) == MEASURE_KILOHERTZ;
-  double floor = mean ? 0 : plot->strip->least, range = plot->strip->greatest - floor;
+  double floor = mean ? 0 : plot->strip->least;
+  double range = fmax(plot->strip->greatest - floor, fabs(floor) / 10);  // Noise stays small.
   Style style = mean ? ROLE_MUTED : name_hue(text_of(lane->name));
   for (int column = 0; column < plot->window.columns; column++) {
     const Bin *bin = &plot->bins[column];
