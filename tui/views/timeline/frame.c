@@ -1,4 +1,6 @@
 // Lays out the timeline's screen, and draws the header and the lanes' labels.
+#include <ctype.h>
+
 #include "model/names.h"
 #include "tui/term/printable.h"
 #include "tui/views/timeline/timeline_view.h"
@@ -18,7 +20,8 @@ static const Lane *lane_of(const TimelineView *self, Line line) {
   return timeline_lane(self->timeline, line.lane);
 }
 
-// A name that is too long loses its id, then the start of a package or else its end.
+// A name that is too long loses its id, then the start of a package or else its end, but for
+// the number that tells one worker from the next.
 static void draw_lane_name(Canvas label, int x, Style style, Text name, Pattern *search) {
   int room = label.width - x;
   const char *id = memrchr(name.data, '(', name.length);
@@ -32,6 +35,13 @@ static void draw_lane_name(Canvas label, int x, Style style, Text name, Pattern 
     x = canvas_string(label, x, 0, style, "…");
     while (printable_width(name) >= room && name.data <= last_dot) text_next_character(&name);
     if (text_starts_with(name, TEXT("."))) text_next_character(&name);
+  }
+  Text number = text_skip(name, name.length);
+  while (number.length < MIN(name.length, 3) && isdigit((unsigned char)number.data[-1])) {
+    number = text_skip(name, name.length - number.length - 1);
+  }
+  if (printable_width(name) > label.width - x) {
+    canvas_text(canvas_take_right(&label, (int)number.length), 0, 0, style, number);
   }
   draw_name(label, x, style, name, search);
 }
