@@ -78,30 +78,19 @@ static void apply_described(FtraceApplier *ftrace, const Event *event, Id utid) 
                   (uint32_t)event->values[DESCRIBED_FIELD], event_text(event, DESCRIBED_PAYLOAD));
 }
 
-static void apply_full(FtraceApplier *ftrace, const Event *event, bool early) {
-  static void (*const appliers[EVENT_TYPE_COUNT])(FtraceApplier *, const Event *, Id) = {
-      [EVENT_DESCRIBED] = apply_described,
-#define APPLIER(name, count) [EVENT_##name] = apply_##name,
-      APPLIED_EVENTS(APPLIER)};
-  if (early && event->type == EVENT_sched_switch) return;
-  trackers_cover(ftrace->trackers, event->ts);
-  Id utid = threads_lookup(ftrace->trackers, event->tid);
-  if (appliers[event->type] && !early) appliers[event->type](ftrace, event, utid);
-}
+typedef void Apply(FtraceApplier *ftrace, const Event *event, Id utid);
 
-void ftrace_apply(FtraceApplier *ftrace, const Event *event) {
-  ftrace->trackers->machine = event->machine;
-  bool early = false;
-  if (event->ts < ftrace->latest_threshold) {
-    if (event->ts < ftrace->thresholds[event->machine].discard) {
-      stat_count(ftrace->store, STAT_ftrace_packet_before_tracing_start);
-      return;
-    }
-    early = event->ts < ftrace->thresholds[event->machine].incomplete;
-    stat_add(ftrace->store, STAT_ftrace_event_before_all_cpus_start, early);
-  }
+static Apply *const appliers[EVENT_TYPE_COUNT] = {[EVENT_DESCRIBED] = apply_described,
+#define APPLIER(name, count) [EVENT_##name] = apply_##name,
+                                                  APPLIED_EVENTS(APPLIER)};
+
+static inline void apply_event(FtraceApplier *ftrace, const Event *event, bool early) {
+  Trackers *trackers = ftrace->trackers;
   if (event->type < EVENT_FIRST_UNKNOWN || event->type == EVENT_DESCRIBED) {
-    apply_full(ftrace, event, early);
+    if (early && event->type == EVENT_sched_switch) return;
+    trackers_cover(trackers, event->ts);
+    Id utid = threads_lookup(trackers, event->tid);
+    if (appliers[event->type] && !early) appliers[event->type](ftrace, event, utid);
   } else if (event->type == EVENT_COMPACT_SWITCH) {
     apply_compact_switch(ftrace, event, early);
   } else if (event->type == EVENT_COMPACT_WAKING) {
@@ -110,4 +99,31 @@ void ftrace_apply(FtraceApplier *ftrace, const Event *event) {
     stat_count(ftrace->store, event->type == EVENT_UNKNOWN ? STAT_ftrace_event_unknown
                                                            : STAT_ftrace_event_malformed);
   }
+}
+
+static void apply_near_start(FtraceApplier *ftrace, const Event *event) {
+  Thresholds thresholds = ftrace->thresholds[event->machine];
+  if (event->ts < thresholds.discard) {
+    stat_count(ftrace->store, STAT_ftrace_packet_before_tracing_start);
+    return;
+  }
+  bool early = event->ts < thresholds.incomplete;
+  stat_add(ftrace->store, STAT_ftrace_event_before_all_cpus_start, early);
+  apply_event(ftrace, event, early);
+}
+
+const Event *ftrace_apply(FtraceApplier *ftrace, const Event *event, const Event *end) {
+  enum { PREFETCH_WORDS = 64 };
+  Trackers *trackers = ftrace->trackers;
+  for (; event < end && event->type != EVENT_ITEM; event = event_after(event)) {
+    __builtin_prefetch(event->values + PREFETCH_WORDS, 0, 0);
+    trackers->now = event->ts;
+    trackers->machine = event->machine;
+    if (event->ts < ftrace->latest_threshold) {
+      apply_near_start(ftrace, event);
+    } else {
+      apply_event(ftrace, event, false);
+    }
+  }
+  return event;
 }

@@ -26,7 +26,8 @@ typedef struct {
 FtraceApplier *ftrace_applier_new(Reader *reader);
 void ftrace_applier_free(FtraceApplier *ftrace);
 void ftrace_define_names(FtraceApplier *ftrace, const NewNames *names);
-void ftrace_apply(FtraceApplier *ftrace, const Event *event);
+// Applies events up to `end` or the first EVENT_ITEM, and gives where it stopped.
+const Event *ftrace_apply(FtraceApplier *ftrace, const Event *event, const Event *end);
 
 // The rest is for the functions that apply each event. `utid` is the thread that emitted it.
 

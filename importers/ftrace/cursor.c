@@ -34,6 +34,15 @@ void ftrace_cursor_bind(FtraceCursor *cursor, QueueKind kind, Text compact, bool
   }
 }
 
+bool ftrace_cursor_find_event(FtraceCursor *cursor) {
+  enum { EVENT = 2 };
+  for (Field field; wire_next(&cursor->rest, &field);) {
+    if (field.number == EVENT && ftrace_event_time(field.bytes, &cursor->raw_ts, &cursor->body))
+      return true;
+  }
+  return false;
+}
+
 bool ftrace_cursor_open(FtraceCursor *cursor, QueueKind kind, const Entry *entry,
                         bool every_column) {
   // The bytes come from main memory, and each length must be read to find the next.

@@ -42,14 +42,31 @@ WIRE_INLINE bool ftrace_event_time(Text event, uint64_t *ts, Wire *body) {
   return true;
 }
 
-// Moves to the bundle's next full event that has a timestamp.
-WIRE_INLINE bool ftrace_next_event(Wire *bundle, uint64_t *ts, Wire *body) {
-  enum { EVENT = 2 };
-  for (Field field; wire_next(bundle, &field);) {
-    if (field.number == EVENT && ftrace_event_time(field.bytes, ts, body)) return true;
+// Takes an event of the usual shape off a bundle in a few steps: a length of one byte or padded to
+// four, and first a timestamp of up to eight. Gives the timestamp's bytes, which order as the times
+// do and which wire_gather() decodes. For anything else, gives 0 and moves nothing.
+WIRE_INLINE uint64_t ftrace_usual_event(Wire *bundle, Wire *body) {
+  enum { LONGEST_HEAD = 14 };
+  if (bundle->end - bundle->at < LONGEST_HEAD) return 0;
+  uint64_t head = wire_word(bundle->at);
+  const uint8_t *event = bundle->at + 2;
+  if ((head & 0xFF80FF) != 0x080012) {
+    if ((head & 0xFFFFFFFF80FF) != 0x080080808012) return 0;
+    event += 3;
   }
-  return false;
+  uint64_t word = wire_word(event + 1), stops = ~word & 0x8080808080808080;
+  size_t length = head >> 8 & 0x7F;
+  if (!stops || length > (size_t)(bundle->end - event)) return 0;
+  size_t ts_length = (size_t)__builtin_ctzll(stops) / 8 + 2;
+  word &= stops ^ (stops - 1);
+  if (ts_length > length || !event[ts_length - 1]) return 0;
+  *body = (Wire){event + ts_length, event + length};
+  bundle->at = event + length;
+  return word;
 }
+
+// Moves to the bundle's next full event that has a timestamp, whatever its shape.
+bool ftrace_cursor_find_event(FtraceCursor *cursor);
 
 typedef struct {
   uint32_t tid;
@@ -109,9 +126,11 @@ WIRE_INLINE bool ftrace_cursor_next(FtraceCursor *cursor, QueueKind kind) {
   if (kind == QUEUE_OF_EVENTS) {
     Wire rest = cursor->rest;
     if (rest.end - rest.at > PREFETCH_AHEAD) __builtin_prefetch(rest.at + PREFETCH_AHEAD);
-    bool found = ftrace_next_event(&rest, &cursor->raw_ts, &cursor->body);
+    uint64_t ts = ftrace_usual_event(&rest, &cursor->body);
+    if (!ts) return ftrace_cursor_find_event(cursor);
+    cursor->raw_ts = wire_gather(ts);
     cursor->rest.at = rest.at;
-    return found;
+    return true;
   }
   if (!ftrace_cursor_step(cursor, 0)) return false;
   cursor->raw_ts += cursor->values[0];

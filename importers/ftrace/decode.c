@@ -75,10 +75,7 @@ static void decode_marker(Decoder *decoder, Text payload, Event *event) {
 // `limit`. False for any other field.
 static inline bool next_short_varint(Wire *wire, const uint8_t *limit, Field *field) {
   if (limit - wire->at < 8) return false;
-  uint64_t word;
-  memcpy(&word, wire->at, sizeof word);
-  word = le64toh(word);
-  uint64_t stops = ~word & 0x8080808080808000;
+  uint64_t word = wire_word(wire->at), stops = ~word & 0x8080808080808000;
   if (word & 0x87 || !stops) return false;
   *field = (Field){(uint8_t)word >> 3, WIRE_VARINT,
                    .value = wire_gather((word & (stops ^ (stops - 1))) >> 8)};

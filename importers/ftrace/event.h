@@ -96,6 +96,10 @@ enum { PHASE_MALFORMED, PHASE_IGNORED };
 
 static inline uint32_t high_half(uint64_t pair) { return (uint32_t)(pair >> 32); }
 
+static inline const Event *event_after(const Event *event) {
+  return (const Event *)(event->values + event->count);
+}
+
 // A text takes two values.
 static inline void event_set_text(Event *event, size_t index, Text text) {
   memcpy(&event->values[index], &text, sizeof text);

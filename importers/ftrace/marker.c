@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "importers/ftrace/event.h"
+#include "importers/trackers/atrace.h"
 
 static inline Text next_field(Text *rest) {
   const char *bar = memchr(rest->data, '|', rest->length);
@@ -53,7 +54,10 @@ static inline bool next_name(Text *rest, Text *name) { return (*name = next_fiel
 
 static bool parse_fields(Text rest, MarkerText *marker) {
   switch (marker->phase) {
-    case 'B': marker->name = rest.length ? rest : TEXT("[empty slice name]"); return true;
+    case 'B':
+      marker->name = rest.length ? rest : TEXT("[empty slice name]");
+      if (text_starts_with(rest, TEXT("lmk,"))) marker->phase = PHASE_KILL;
+      return true;
     case 'I': return next_name(&rest, &marker->name);
     case 'C': return next_name(&rest, &marker->name) && parse_value(rest, &marker->value);
     case 'S':

@@ -60,28 +60,48 @@ static void survey_other_field(const Field *field, Survey *survey) {
   }
 }
 
+static void add_times(Run *run, int64_t first, int64_t last, uint32_t count, bool in_order) {
+  if (!run->count) run->first = first;
+  run->in_order &= in_order && first >= run->last;
+  run->last = last;
+  run->count += count;
+}
+
+// Takes events for as long as they have the usual shape.
+static void survey_usual_events(Wire *bundle, Run *run) {
+  Wire wire = *bundle, body;
+  uint64_t first = ftrace_usual_event(&wire, &body), last = first;
+  if (!first) return;
+  uint32_t count = 1;
+  bool in_order = true;
+  for (uint64_t ts; (ts = ftrace_usual_event(&wire, &body)); count++) {
+    __builtin_prefetch(body.at + 4 * PREFETCH_AHEAD);
+    in_order &= ts >= last;
+    last = ts;
+  }
+  add_times(run, (int64_t)wire_gather(first), (int64_t)wire_gather(last), count, in_order);
+  *bundle = wire;
+}
+
 void survey_bundle(Text bundle, bool seek_wakings, Survey *survey) {
   *survey =
       (Survey){.ftrace_ts = NO_INT, .boot_ts = NO_INT, .previous_end = NO_INT, .cpu = UINT32_MAX};
-  Run run = {.payload = bundle, .in_order = true};
+  Run *run = &survey->runs[QUEUE_OF_EVENTS];
+  *run = (Run){.payload = bundle, .in_order = true};
   Wire wire = wire_of(bundle), body;
   for (Field field; wire_next(&wire, &field);) {
     uint64_t ts;
-    if (wire.end - wire.at > 4 * PREFETCH_AHEAD) __builtin_prefetch(wire.at + 4 * PREFETCH_AHEAD);
     if (field.number != EVENT) {
-      Field other = field;  // So that `field` can stay in registers.
-      survey_other_field(&other, survey);
+      survey_other_field(&field, survey);
     } else if (ftrace_event_time(field.bytes, &ts, &body)) {
-      if (!run.count++) run.first = (int64_t)ts;
-      run.in_order &= (int64_t)ts >= run.last;
-      run.last = (int64_t)ts;
+      add_times(run, (int64_t)ts, (int64_t)ts, 1, true);
       if (seek_wakings && ftrace_event_split(body).number == EVENT_sched_waking) {
         survey->has_wakings = true;
       }
     } else {
       survey->damaged = true;
     }
+    if (!seek_wakings) survey_usual_events(&wire, run);
   }
   survey->damaged |= !wire_done(wire);
-  survey->runs[QUEUE_OF_EVENTS] = run;
 }

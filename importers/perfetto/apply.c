@@ -7,12 +7,12 @@
 #include "importers/perfetto/merge.h"
 #include "importers/perfetto/reader.h"
 
-enum { BATCHES = 16, BATCH_WORDS = 16 << 10 };
+enum { BATCHES = 16, BATCH_WORDS = 8 << 10 };
 
 typedef struct {
-  uint64_t words[BATCH_WORDS];  // Events, each followed by its values.
   size_t length, event_count;
   NewNames new_names;
+  uint64_t words[BATCH_WORDS];  // Events, each followed by its values.
 } Batch;
 
 typedef struct {
@@ -39,6 +39,7 @@ static bool fill_batch(void *context, void *slot) {
   Source *source;
   for (; at <= limit && (source = merge_next(&pipeline->merge)); count++) {
     Event *event = (Event *)at;
+    __builtin_prefetch(at + 64, 1);
     const Queue *queue = source->queue;
     event->ts = source->ts;
     event->state = source->entry.state;
@@ -65,6 +66,7 @@ static void apply_item(Reader *reader, const Event *event) {
                event_text(event, ITEM_NOTE), event->ts,
                reader->sequences.states.items[event->state]};
   const PacketHandler *handler = reader->handlers[item.field];
+  importer->trackers->now = item.ts;
   importer->trackers->machine = item.state->sequence->machine;
   if (handler->apply) handler->apply(importer, &item);
   if (importer->scratch.chunk) arena_reset(&importer->scratch);
@@ -72,16 +74,10 @@ static void apply_item(Reader *reader, const Event *event) {
 
 static void apply_batch(Reader *reader, FtraceApplier *ftrace, const Batch *batch) {
   ftrace_define_names(ftrace, &batch->new_names);
-  for (const uint64_t *at = batch->words, *end = at + batch->length; at < end;) {
-    const Event *event = (const Event *)at;
-    __builtin_prefetch(at + 64);
-    reader->importer.trackers->now = event->ts;
-    if (event->type == EVENT_ITEM) {
-      apply_item(reader, event);
-    } else {
-      ftrace_apply(ftrace, event);
-    }
-    at = event->values + event->count;
+  const Event *event = (const Event *)batch->words,
+              *end = (const Event *)(batch->words + batch->length);
+  for (; (event = ftrace_apply(ftrace, event, end)) < end; event = event_after(event)) {
+    apply_item(reader, event);
   }
 }
 

@@ -66,8 +66,8 @@ static void apply_on_thread(Trackers *trackers, int64_t ts, Id utid, const Marke
     return;
   }
   slices_begin(trackers, &event);
-  Text name = store_text(trackers->store, marker->name);
-  if (text_starts_with(name, TEXT("lmk,"))) apply_kill_slice(trackers, ts, name);
+  if (marker->phase == PHASE_KILL)
+    apply_kill_slice(trackers, ts, store_text(trackers->store, marker->name));
 }
 
 static TrackSpec process_spec(Trackers *trackers, const char *type, uint32_t tgid, StringId name) {
@@ -120,10 +120,18 @@ static void apply_on_named_track(AtraceTracker *atrace, int64_t ts, Id utid, con
   }
 }
 
-// The type of the global track that a counter of this name goes to; NULL for a process's.
-static const char *global_counter_type(Text name) {
-  if (text_equal(name, TEXT("ScreenState"))) return "screen_state";
-  return text_starts_with(name, TEXT("battery_stats.")) ? "battery_stats" : NULL;
+// A few counters are about the device, whichever process writes them.
+static Id counter_track(Trackers *trackers, Id upid, StringId name) {
+  Text text = store_text(trackers->store, name);
+  TrackSpec spec = {.name = name, .is_counter = true};
+  if (text_equal(text, TEXT("ScreenState"))) {
+    spec.type = "screen_state";
+  } else if (text_starts_with(text, TEXT("battery_stats."))) {
+    spec.type = "battery_stats";
+  } else {
+    spec = (TrackSpec){"atrace_counter", name, TRACK_PROCESS, upid, .is_counter = true};
+  }
+  return tracks_lookup(trackers, &spec);
 }
 
 static Id writer_args(AtraceTracker *atrace, Id utid) {
@@ -142,17 +150,15 @@ static void apply_counter(AtraceTracker *atrace, int64_t ts, Id utid, const Mark
       marker->value <= INT32_MAX) {
     mark_kill(trackers, ts, processes_lookup(trackers, (int64_t)marker->value));
   }
-  const char *global_type = global_counter_type(store_text(trackers->store, marker->name));
-  if (global_type) {
-    TrackSpec spec = {global_type, marker->name, .is_counter = true};
-    counters_push(trackers, ts, tracks_lookup(trackers, &spec), marker->value);
-    return;
+  Id upid = threads_in_process(trackers, utid, marker->tgid)
+                ? threads_process(trackers, utid)
+                : processes_lookup(trackers, marker->tgid);
+  Id track = map_get_id(&atrace->counter_tracks, pair_key(upid, marker->name));
+  if (track == NO_ID) {
+    track = counter_track(trackers, upid, marker->name);
+    map_put(&atrace->counter_tracks, pair_key(upid, marker->name), track);
   }
-  TrackSpec spec = process_spec(trackers, "atrace_counter", marker->tgid, marker->name);
-  spec.is_counter = true;
-  uint64_t *track = map_slot(&atrace->counter_tracks, pair_key(spec.owner, spec.name), NO_ID);
-  if (*track == NO_ID) *track = tracks_add(trackers, &spec);
-  Id row = counters_push(trackers, ts, (Id)*track, marker->value);
+  Id row = counters_push(trackers, ts, track, marker->value);
   counter_set_arg_set_id(trackers->store, row, writer_args(atrace, utid));
 }
 

@@ -5,8 +5,11 @@
 
 typedef struct AtraceTracker AtraceTracker;
 
+// A B whose name starts with `lmk,`. The parser says so, as it has the text at hand.
+enum { PHASE_KILL = 'K' };
+
 typedef struct {
-  char phase;  // One of B E I, S F, G H N, and C.
+  char phase;  // One of B E I, S F, G H N, C, and PHASE_KILL.
   uint32_t tgid;
   StringId name, track_name;
   union {

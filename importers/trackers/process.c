@@ -5,7 +5,6 @@ enum { IDS_PER_ANDROID_USER = 100000, THREAD_NAME_FIXED = UINT8_MAX, RECENT_THRE
 typedef struct {
   int64_t tid;
   Id upid;
-  Id older;    // The thread that had the tid before.
   Id sibling;  // The next thread of its process.
   Id waiter;   // The first of what waits to learn its process.
   StringId name;
@@ -36,7 +35,8 @@ typedef struct ProcessTracker {
   VEC(Thread) threads;
   VEC(Process) processes;
   VEC(Waiter) waiters;
-  Map newest_thread, live_process;  // By task_key().
+  Map latest_change, live_process;  // By task_key().
+  Map members;                      // By member_key().
   TidHistory history;
   IdVec joining;
 } ProcessTracker;
@@ -47,7 +47,8 @@ void process_tracker_free(ProcessTracker *tracker) {
   vec_free(&tracker->threads);
   vec_free(&tracker->processes);
   vec_free(&tracker->waiters);
-  map_free(&tracker->newest_thread);
+  map_free(&tracker->latest_change);
+  map_free(&tracker->members);
   map_free(&tracker->live_process);
   vec_free(&tracker->history);
   vec_free(&tracker->joining);
@@ -71,12 +72,25 @@ static void mark_dead(Trackers *trackers, Thread *thread) {
   recent_thread(trackers, thread->tid)->key = 0;
 }
 
-static void give_tid(Trackers *trackers, int64_t tid, Id utid) {
-  recent_thread(trackers, tid)->key = 0;
+// Should the thread die, the tid goes back to that of the change `earlier`, unless that is NO_ID.
+static void give_tid(Trackers *trackers, int64_t tid, Id utid, Id earlier) {
+  ProcessTracker *tracker = trackers->processes;
   uint64_t key = task_key(trackers->machine, tid);
-  map_put(&trackers->processes->newest_thread, key, utid);
-  if (utid != NO_ID) vec_push(&trackers->processes->history, (TidChange){trackers->now, key, utid});
+  recent_thread(trackers, tid)->key = 0;
+  map_put(&tracker->latest_change, key, tracker->history.count);
+  vec_push(&tracker->history, (TidChange){trackers->now, key, utid, earlier});
 }
+
+static Id latest_change(const Trackers *trackers, int64_t tid) {
+  return map_get_id(&trackers->processes->latest_change, task_key(trackers->machine, tid));
+}
+
+static void forget_tid(Trackers *trackers, int64_t tid) {
+  map_remove(&trackers->processes->latest_change, task_key(trackers->machine, tid));
+}
+
+// Tids of more than 32 bits may share a key.
+static uint64_t member_key(Id upid, int64_t tid) { return pair_key(upid, (uint32_t)tid); }
 
 TidHistory threads_take_history(Trackers *trackers) {
   TidHistory history = trackers->processes->history;
@@ -85,23 +99,28 @@ TidHistory threads_take_history(Trackers *trackers) {
 }
 
 Id threads_find(Trackers *trackers, int64_t tid) {
-  Id utid = map_get_id(&trackers->processes->newest_thread, task_key(trackers->machine, tid));
-  if (utid == NO_ID || !thread_of(trackers, utid)->dead) return utid;
-  while (utid != NO_ID && thread_of(trackers, utid)->dead) utid = thread_of(trackers, utid)->older;
-  give_tid(trackers, tid, utid);
+  const TidChange *changes = trackers->processes->history.items;
+  Id latest = latest_change(trackers, tid), at = latest;
+  while (at != NO_ID && thread_of(trackers, changes[at].utid)->dead) at = changes[at].earlier;
+  if (at == NO_ID) {
+    if (latest != NO_ID) forget_tid(trackers, tid);
+    return NO_ID;
+  }
+  Id utid = changes[at].utid;
+  if (at != latest) give_tid(trackers, tid, utid, changes[at].earlier);
   return utid;
 }
 
 Id threads_start(Trackers *trackers, int64_t ts, int64_t tid) {
   Store *store = trackers->store;
-  Id utid = thread_add(store), older = threads_find(trackers, tid);
+  Id utid = thread_add(store);
   thread_set_tid(store, utid, tid);
   thread_set_start_ts(store, utid, ts);
   thread_set_is_idle(store, utid, 0);
   thread_set_machine_id(store, utid, trackers->machine);
   vec_push(&trackers->processes->threads,
-           (Thread){.tid = tid, .upid = NO_ID, .older = older, .sibling = NO_ID, .waiter = NO_ID});
-  give_tid(trackers, tid, utid);
+           (Thread){.tid = tid, .upid = NO_ID, .sibling = NO_ID, .waiter = NO_ID});
+  give_tid(trackers, tid, utid, latest_change(trackers, tid));
   return utid;
 }
 
@@ -139,6 +158,7 @@ static void join(Trackers *trackers, Id first_utid, Id upid) {
     thread->upid = upid;
     thread->sibling = process->first_thread;
     process->first_thread = utid;
+    map_put(&tracker->members, member_key(upid, thread->tid), utid);
     thread_set_upid(trackers->store, utid, upid);
     thread_set_is_main_thread(trackers->store, utid, thread->tid == process->pid);
     for (Id at = thread->waiter; at != NO_ID; at = tracker->waiters.items[at].next) {
@@ -152,25 +172,19 @@ static void join(Trackers *trackers, Id first_utid, Id upid) {
   }
 }
 
-static bool may_belong_to(const Thread *thread, Id upid) {
-  return !thread->dead && (thread->upid == upid || thread->upid == NO_ID);
-}
-
-// The newest live thread with this tid that is, or can be, in the process. It takes the tid back.
+// The live thread with this tid that is, or can be, in the process. It takes the tid back.
 static Id claim_thread(Trackers *trackers, int64_t tid, Id upid) {
-  Id newest = threads_find(trackers, tid), utid = newest, newer = NO_ID;
-  while (utid != NO_ID && !may_belong_to(thread_of(trackers, utid), upid)) {
-    newer = utid;
-    utid = thread_of(trackers, utid)->older;
-  }
-  if (utid == NO_ID) {
+  Id utid = threads_lookup(trackers, tid), known = threads_process(trackers, utid);
+  if (known == upid) return utid;
+  if (known != NO_ID) {
+    utid = map_get_id(&trackers->processes->members, member_key(upid, tid));
+    if (utid != NO_ID && threads_alive(trackers, utid) && thread_of(trackers, utid)->tid == tid) {
+      give_tid(trackers, tid, utid, latest_change(trackers, tid));
+      return utid;
+    }
     utid = threads_start(trackers, NO_INT, tid);
-  } else if (newer != NO_ID) {
-    thread_of(trackers, newer)->older = thread_of(trackers, utid)->older;
-    thread_of(trackers, utid)->older = newest;
-    give_tid(trackers, tid, utid);
   }
-  if (thread_of(trackers, utid)->upid == NO_ID) join(trackers, utid, upid);
+  join(trackers, utid, upid);
   return utid;
 }
 
@@ -273,7 +287,9 @@ Id processes_lookup(Trackers *trackers, int64_t pid) {
 Id processes_start(Trackers *trackers, int64_t ts, int64_t pid) {
   Id older = processes_find(trackers, pid);
   if (older != NO_ID) retire_process(trackers, older);
-  give_tid(trackers, pid, NO_ID);
+  Id older_thread = threads_find(trackers, pid);
+  if (older_thread != NO_ID) mark_dead(trackers, thread_of(trackers, older_thread));
+  forget_tid(trackers, pid);
   threads_start(trackers, ts, pid);
   return add_process(trackers, ts, pid);
 }

@@ -64,6 +64,7 @@ typedef struct {
   int64_t ts;
   uint64_t key;
   Id utid;
+  Id earlier;  // The change that holds again if this thread dies.
 } TidChange;
 
 typedef VEC(TidChange) TidHistory;

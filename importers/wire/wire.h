@@ -34,6 +34,12 @@ WIRE_INLINE Text wire_rest(Wire wire) {
 // After a read has failed: true at the end of the bytes, false at damage.
 WIRE_INLINE bool wire_done(Wire wire) { return wire.at == wire.end; }
 
+WIRE_INLINE uint64_t wire_word(const uint8_t *at) {
+  uint64_t word;
+  memcpy(&word, at, sizeof word);
+  return le64toh(word);
+}
+
 // The number in the low seven bits of each of the word's bytes, least significant first.
 WIRE_INLINE uint64_t wire_gather(uint64_t word) {
   word = (word & 0x007F007F007F007F) | (word & 0x7F007F007F007F00) >> 1;
@@ -46,10 +52,7 @@ WIRE_INLINE uint64_t wire_gather(uint64_t word) {
 WIRE_INLINE bool wire_varint(Wire *wire, uint64_t *value) {
   const uint8_t *at = wire->at;
   if (wire->end - at >= 8) {
-    uint64_t word;
-    memcpy(&word, at, sizeof word);
-    word = le64toh(word);
-    uint64_t stops = ~word & 0x8080808080808080;
+    uint64_t word = wire_word(at), stops = ~word & 0x8080808080808080;
     if (__builtin_expect(stops != 0, 1)) {
       *value = wire_gather(word & (stops ^ (stops - 1)));
       wire->at = at + __builtin_ctzll(stops) / 8 + 1;

@@ -36,7 +36,7 @@ static uint8_t *take_cells(BlockHeap *heap, uint32_t width) {
 
 static void return_cells(BlockHeap *heap, const Block *block) {
   if (!block->width) return;
-  memcpy(block->cells, &heap->unused[block->width], sizeof block->cells);
+  memcpy(block->cells, &heap->unused[block->width], sizeof(void *));
   heap->unused[block->width] = block->cells;
 }
 

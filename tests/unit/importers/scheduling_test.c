@@ -117,6 +117,21 @@ TEST(reused_ids_get_new_rows) {
   store_free(store);
 }
 
+TEST(a_tid_goes_back_to_an_older_thread_that_outlives_the_newer) {
+  Builder *builder = builder_new();
+  for (int pid = 100; pid < 400; pid++) builder_thread_at(builder, pid, 7, pid, "shared");
+  builder_thread_at(builder, 500, 7, 150, "again");
+  builder_exit(builder, 501, 150);
+  builder_print(builder, 502, 7, "I|0|after");
+  Store *store = built_store(builder);
+  assert_sql(store, "SELECT count(*) FROM thread WHERE tid = 7", "300");
+  assert_sql(store,
+             "SELECT pid FROM ftrace_event e JOIN thread USING (utid) JOIN process USING (upid) "
+             "WHERE e.name = 'print'",
+             "399");
+  store_free(store);
+}
+
 TEST(links_are_filled_in_once_the_process_is_known) {
   Builder *builder = builder_new();
   builder_new_thread(builder, 10, 71, 72, "child");
@@ -173,6 +188,7 @@ RUN_TESTS(cmocka_unit_test(compact_and_full_events_give_the_same_states),
           cmocka_unit_test(state_bits_depend_on_the_kernel),
           cmocka_unit_test(a_lost_switch_leaves_its_rows_open),
           cmocka_unit_test(reused_ids_get_new_rows),
+          cmocka_unit_test(a_tid_goes_back_to_an_older_thread_that_outlives_the_newer),
           cmocka_unit_test(links_are_filled_in_once_the_process_is_known),
           cmocka_unit_test(a_rename_is_newer_than_proc_but_does_not_shorten_a_name),
           cmocka_unit_test(process_names_come_from_command_lines))
