@@ -23,13 +23,13 @@ static int leading_number(Text text) {
 }
 
 static void read_utsname(Trackers *trackers, const Android__Utsname *utsname) {
-  Text release = BYTES_FIELD(utsname, release);
-  set_text(trackers, "system_name", BYTES_FIELD(utsname, sysname));
+  Text release = text_of_binary(utsname->release), sysname = text_of_binary(utsname->sysname);
+  set_text(trackers, "system_name", sysname);
   set_text(trackers, "system_version", BYTES_FIELD(utsname, version));
   set_text(trackers, "system_release", release);
   set_text(trackers, "system_machine", BYTES_FIELD(utsname, machine));
   int major = leading_number(text_cut(&release, '.')), minor = leading_number(release);
-  if (text_equal(text_of_binary(utsname->sysname), TEXT("Linux")) && major >= 0 && minor >= 0) {
+  if (text_equal(sysname, TEXT("Linux")) && major >= 0 && minor >= 0) {
     sched_set_kernel_version(trackers, major, minor);
   }
 }
