@@ -18,10 +18,11 @@ static const ListColumn columns[] = {
 };
 
 static const ListGrouping groupings[] = {
-    {"call", "call_of_server", {"server_pid", "server_process", "server", "call"}},
-    {"process", "upid", {"pid", "process", "client_process"}},
-    {"thread", "utid", {"tid", "thread", "pid", "client"}},
-    {"server", "server_upid", {"server_pid", "server_process", "server"}},
+    {"call", "call_of_server", .shown = {"server_pid", "server_process", "server", "call"},
+     .qualifier = "call"},
+    {"process", "upid", .shown = {"pid", "process", "client_process"}},
+    {"thread", "utid", .shown = {"tid", "thread", "pid", "client"}},
+    {"server", "server_upid", .shown = {"server_pid", "server_process", "server"}},
 };
 
 static const ListKind kind = {
@@ -171,4 +172,4 @@ KEPT_LISTING(get, build)
 const ListSource binder_list = {
     &kind, get, describe,
     "Binder calls need the atrace category binder_driver, and aidl for their names.",
-    "atrace_categories: \"binder_driver\"\natrace_categories: \"aidl\"\n"};
+    FTRACE_CONFIG(CATEGORY("binder_driver") CATEGORY("aidl"))};

@@ -34,9 +34,9 @@ static const ListColumn event_columns[] = {
 };
 
 static const ListGrouping groupings[] = {
-    {"process", "upid", {"pid", "process", "requested_by_process"}},
-    {"size", "size", {"size"}},
-    {"thread", "utid", {"tid", "thread", "pid", "requested_by"}},
+    {"process", "upid", .shown = {"pid", "process", "requested_by_process"}},
+    {"size", "size", .shown = {"size"}},
+    {"thread", "utid", .shown = {"tid", "thread", "pid", "requested_by"}},
 };
 
 static const ListKind buffer_kind = {"buffer",
@@ -182,10 +182,10 @@ KEPT_LISTING(get_buffers, build_buffers)
 KEPT_LISTING(get_events, build_events)
 
 #define NEEDS "No buffer was allocated or freed, or the kernel's DMA-BUF and ION events were off."
-#define CONFIG                                     \
-  "ftrace_events: \"dmabuf_heap/dma_heap_stat\"\n" \
-  "ftrace_events: \"ion/ion_stat\"\n"              \
-  "atrace_categories: \"binder_driver\"\n"
+#define CONFIG                                           \
+  FTRACE_CONFIG(                                         \
+      "  ftrace_events: \"dmabuf_heap/dma_heap_stat\"\n" \
+      "  ftrace_events: \"ion/ion_stat\"\n" CATEGORY("binder_driver"))
 
 const ListSource dmabuf_list = {&buffer_kind, get_buffers, describe_buffer, NEEDS, CONFIG};
 const ListSource dmabuf_event_list = {&event_kind, get_events, describe_event, NEEDS, CONFIG};

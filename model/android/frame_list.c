@@ -21,9 +21,9 @@ static const ListColumn columns[] = {
 };
 
 static const ListGrouping groupings[] = {
-    {"process", "upid", {"pid", "process", "drawn_by"}},
-    {"jank", "jank", {"jank"}},
-    {"layer", "layer", {"layer"}},
+    {"process", "upid", .shown = {"pid", "process", "drawn_by"}},
+    {"jank", "jank", .shown = {"jank"}},
+    {"layer", "layer", .shown = {"layer"}},
 };
 
 static const ListKind kind = {"frame",
@@ -111,12 +111,12 @@ static void describe(Store *store, Id row, Buffer *out) {
   const DrawnFrame *frame = &drawn_frames(store)->items[row];
   buffer_add_string(out, "frame ");
   if (frame->token != NO_INT) buffer_format(out, "%" PRId64 " ", frame->token);
-  buffer_format(out, "of %s took ", process_label(store, frame->upid).text);
+  buffer_add_string(out, "took ");
   if (frame->dur < 0) buffer_add_string(out, "at least ");
   add_duration(out, store, frame->ts, subtract_clamped(end_of_frame(store, frame), frame->ts));
   if (frame->budget != NO_INT)
     buffer_format(out, " of %s allowed", format_duration(frame->budget).text);
-  buffer_add_byte(out, '\n');
+  buffer_format(out, ", in %s\n", process_label(store, frame->upid).text);
   describe_outcome(store, frame, out);
   if (frame->prepare != NO_ID) add_breakdown(out, store, frame->prepare);
   if (frame->draw != NO_ID) add_breakdown(out, store, frame->draw);
@@ -135,4 +135,4 @@ const ListSource frame_list = {
     &kind, get, describe,
     "Frames need the data source android.surfaceflinger.frametimeline, or the atrace categories "
     "gfx and view.",
-    "atrace_categories: \"gfx\"\natrace_categories: \"view\"\natrace_apps: \"*\"\n"};
+FTRACE_CONFIG(CATEGORY("gfx") CATEGORY("view") ALL_APPS) "data_sources { config { name: \"android.surfaceflinger.frametimeline\" } }\n"};

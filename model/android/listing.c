@@ -198,6 +198,34 @@ ListTotals listing_totals(const Listing *listing, const IdVec *rows) {
   return totals;
 }
 
+static void add_raw_cell(const Listing *listing, const char *column, Id row, Buffer *out) {
+  Value value = listing_value(listing, list_column(listing->kind, column), row);
+  if (value.type == VALUE_INT) buffer_add_int(out, value.integer);
+  if (value.type == VALUE_TEXT) buffer_add(out, value.text);
+}
+
+void listing_add_group_name(const Listing *listing, const ListGrouping *grouping, Id row,
+                            Buffer *out) {
+  bool internal = !listing->kind->columns[list_column(listing->kind, grouping->key)].audience;
+  add_raw_cell(listing, internal ? grouping->shown[0] : grouping->key, row, out);
+  if (!grouping->qualifier) return;
+  buffer_add_byte(out, ' ');
+  add_raw_cell(listing, grouping->qualifier, row, out);
+}
+
+bool listing_find_group(const Listing *listing, const ListGrouping *grouping, const char *name,
+                        Id *row, Error *error) {
+  Buffer candidate = {0};
+  for (*row = 0; *row < listing->items.count; ++*row) {
+    buffer_truncate(&candidate, 0);
+    listing_add_group_name(listing, grouping, *row, &candidate);
+    if (strcmp(buffer_string(&candidate), name) == 0) break;
+  }
+  buffer_free(&candidate);
+  return *row < listing->items.count ||
+         FAIL(error, "--by %s has no group '%s'", grouping->name, name);
+}
+
 void describe_groups(GroupKind *groups, const ListKind *kind, const ListGrouping *grouping) {
   size_t shown = 0, *sources = groups->sources;
   for (; shown < COUNT_OF(grouping->shown) && grouping->shown[shown]; shown++) {

@@ -27,6 +27,7 @@ typedef struct {
   const char *name;
   const char *key;
   const char *shown[4];
+  const char *qualifier;  // A column that its name needs too, if the first shown does not tell it.
 } ListGrouping;
 
 typedef struct {
@@ -119,6 +120,13 @@ typedef struct {
 } ListTotals;
 
 ListTotals listing_totals(const Listing *listing, const IdVec *rows);
+
+// Appends what --in calls the group of a row: its key or, if that is internal, its first column.
+void listing_add_group_name(const Listing *listing, const ListGrouping *grouping, Id row,
+                            Buffer *out);
+// The first row of the group with that name. Fails if there is none.
+bool listing_find_group(const Listing *listing, const ListGrouping *grouping, const char *name,
+                        Id *row, Error *error);
 
 // The kind of a list of groups. It points into itself, so it cannot be copied.
 typedef struct {

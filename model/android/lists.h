@@ -9,7 +9,7 @@ typedef struct {
   const Listing *(*get)(Store *store);
   // Appends what is known of a row, in lines that each end in a newline. The first is a headline.
   void (*describe)(Store *store, Id row, Buffer *out);
-  // Why a trace may have no rows, and the lines of ftrace_config that record them.
+  // Why a trace may have no rows, and the lines of trace config that record them.
   const char *needs, *config;
 } ListSource;
 

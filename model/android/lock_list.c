@@ -24,10 +24,10 @@ static const ListColumn columns[] = {
 };
 
 static const ListGrouping groupings[] = {
-    {"lock", "lock", {"lock"}},
-    {"owner", "held_by", {"owner_tid", "owner_thread", "pid", "held_by"}},
-    {"process", "upid", {"pid", "process", "waiter_process"}},
-    {"thread", "waiter", {"tid", "thread", "pid", "waiter"}},
+    {"lock", "lock", .shown = {"lock"}},
+    {"owner", "held_by", .shown = {"owner_tid", "owner_thread", "pid", "held_by"}},
+    {"process", "upid", .shown = {"pid", "process", "waiter_process"}},
+    {"thread", "waiter", .shown = {"tid", "thread", "pid", "waiter"}},
 };
 
 static const ListKind kind = {
@@ -186,4 +186,4 @@ KEPT_LISTING(get, build)
 const ListSource lock_list = {
     &kind, get, describe,
     "No thread waited for a lock of the runtime, or the atrace category dalvik was off.",
-    "atrace_categories: \"dalvik\"\natrace_apps: \"*\"\n"};
+    FTRACE_CONFIG(CATEGORY("dalvik") ALL_APPS)};

@@ -17,8 +17,8 @@ static const ListColumn columns[] = {
     {"longest_step_id", LIST_NUMBER, FOR_SCRIPTS},
 };
 
-static const ListGrouping groupings[] = {{"package", "package", {"package"}},
-                                         {"type", "type", {"type"}}};
+static const ListGrouping groupings[] = {{"package", "package", .shown = {"package"}},
+                                         {"type", "type", .shown = {"type"}}};
 
 static const ListKind kind = {"start-up",        "start-ups",
                               columns,           COUNT_OF(columns),
@@ -103,4 +103,4 @@ KEPT_LISTING(get, build)
 
 const ListSource startup_list = {
     &kind, get, describe, "No activity was launched, or the atrace categories am and wm were off.",
-    "atrace_categories: \"am\"\natrace_categories: \"wm\"\natrace_apps: \"*\"\n"};
+    FTRACE_CONFIG(CATEGORY("am") CATEGORY("wm") ALL_APPS)};

@@ -104,13 +104,36 @@ TEST(an_empty_list_says_how_to_record_it) {
   Screen *screen =
       screen_open(80, 24, built_file(dmabuf_story()), "--view", "android", "--list", "locks");
   assert_shows(screen, "This trace has no lock waits");
+  assert_shows(screen, "name: \"linux.ftrace\"");
   assert_shows(screen, "atrace_categories: \"dalvik\"");
   screen_press(screen, "Enter T B > J");
   assert_shows(screen, "▸Locks 0");
   screen_close(screen);
 }
 
-RUN_TESTS(cmocka_unit_test(a_start_up_leads_to_its_slow_initialisers),
+TEST(an_open_group_is_copied_and_reopened) {
+  const char *path = built_file(android_story());
+  Screen *screen = screen_open(100, 24, path, "--view", "android", "--list", "binder", "--by",
+                               "server", "--in", "400");
+  assert_shows(screen, "[surfaceflinger (400)]");
+  assert_hides(screen, "system_server");
+  screen_press(screen, "Esc");
+  assert_contains(screen_selection(screen), "surfaceflinger");
+  screen_press(screen, "Up Enter y");
+  assert_contains(screen_clipboard(screen), "--list binder --by server --in 100");
+  screen_close(screen);
+}
+
+TEST(a_flag_of_another_list_is_named) {
+  Screen *screen = screen_open(80, 24, built_file(android_story()), "--view", "android", "--list",
+                               "frames", "--cold");
+  assert_shows(screen, "--cold does not apply to frames");
+  screen_close(screen);
+}
+
+RUN_TESTS(cmocka_unit_test(a_flag_of_another_list_is_named),
+          cmocka_unit_test(an_open_group_is_copied_and_reopened),
+          cmocka_unit_test(a_start_up_leads_to_its_slow_initialisers),
           cmocka_unit_test(a_lock_wait_leads_to_the_thread_that_held_it),
           cmocka_unit_test(janky_frames_are_marked_and_can_be_shown_alone),
           cmocka_unit_test(lists_sort_search_and_filter),

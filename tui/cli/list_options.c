@@ -3,6 +3,7 @@
 // clang-format off
 #define LIST_OPTIONS(groupings)                                                        \
   {"by", OPTION_CHOICE, groupings, "one row for each group, with its count and total"}, \
+  {"in", OPTION_TEXT, "GROUP", "with --by, the rows of one group: its pid, tid, size or name"}, \
   {"grep", OPTION_TEXT, "RE", "only rows with a text that matches, or with this id"},  \
   {"sort", OPTION_TEXT, "COLUMN", "sort by this key of the JSON"},                     \
   {"reverse", OPTION_FLAG, NULL, "reverse the order"},                                 \
@@ -56,6 +57,16 @@ static bool check_sort(const ListKind *kind, const char *sort, Error *error) {
   return false;
 }
 
+// The Android view takes the flags of all its lists.
+static bool check_notable(const ListKind *kind, const Request *request, Error *error) {
+  static const char *const flags[] = {"cold", "janky", "on-main"};
+  for (size_t i = 0; i < COUNT_OF(flags); i++) {
+    if (request_has(request, flags[i]) && strcmp(flags[i], list_notable_label(kind, '-').text) != 0)
+      return FAIL(error, "--%s does not apply to %s", flags[i], kind->plural);
+  }
+  return true;
+}
+
 bool check_list_options(const ListSource *source, const Request *request, Error *error) {
   bool needs_buffers =
       request_has(request, "by") || request_has(request, "live") || request_has(request, "at");
@@ -68,8 +79,10 @@ bool check_list_options(const ListSource *source, const Request *request, Error 
     return FAIL(error, "%s cannot be grouped by %s", source->kind->plural,
                 request_text(request, "by"));
   }
+  if (!grouping && request_has(request, "in")) return FAIL(error, "--in needs --by");
+  if (!check_notable(source->kind, request, error)) return false;
   if (!sort) return true;
-  if (!grouping) return check_sort(source->kind, sort, error);
+  if (!grouping || request_has(request, "in")) return check_sort(source->kind, sort, error);
   GroupKind groups;
   describe_groups(&groups, source->kind, grouping);
   return check_sort(&groups.kind, sort, error);
@@ -79,6 +92,10 @@ ListQuery request_list_query(const ListSource *source, const Request *request, c
                              const Scope *scope) {
   ListQuery query = {source, EVERY_ROW, request_grouping(source->kind, request),
                      request_text(request, "sort"), request_has(request, "reverse")};
+  if (request_has(request, "in")) {
+    query.filter.within = query.grouping;
+    query.grouping = NULL;
+  }
   query.filter.scope = *scope;
   query.filter.search = request_text(request, "grep");
   query.filter.notable_only = request_has(request, list_notable_label(source->kind, '-').text);

@@ -15,20 +15,20 @@ const ListSource *request_dmabuf_source(const Request *request);
 
 // Rejects a --by or a --sort that the list lacks.
 bool check_list_options(const ListSource *source, const Request *request, Error *error);
-// What the flags ask for. It borrows `scope`, and the request's strings.
+// What the flags ask for. It borrows `scope`, and the request's strings. The filter's `member`
+// is left for listing_find_group().
 ListQuery request_list_query(const ListSource *source, const Request *request, const Store *store,
                              const Scope *scope);
 
-void report_list(const Invocation *invocation, const ListSource *source);
+bool report_list(const Invocation *invocation, const ListSource *source, Error *error);
 
 // Defines the command that prints a list.
 #define LIST_COMMAND(command, source, list_options, text)                                \
   static bool check(const Request *request, Error *error) {                              \
     return check_list_options(&(source), request, error);                                \
   }                                                                                      \
-  static bool run(const Invocation *invocation, __attribute__((unused)) Error *error) {  \
-    report_list(invocation, &(source));                                                  \
-    return true;                                                                         \
+  static bool run(const Invocation *invocation, Error *error) {                          \
+    return report_list(invocation, &(source), error);                                    \
   }                                                                                      \
   const Command command##_command = {.name = #command,                                   \
                                      .operands = "TRACE",                                \

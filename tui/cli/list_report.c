@@ -69,10 +69,14 @@ static void add_heading(Report *report, const Store *store, const ListQuery *que
   buffer_free(&heading);
 }
 
-void report_list(const Invocation *invocation, const ListSource *source) {
+bool report_list(const Invocation *invocation, const ListSource *source, Error *error) {
   Store *store = invocation->trace->store;
   Report *report = invocation->report;
   ListQuery query = request_list_query(source, invocation->request, store, &invocation->scope);
+  const char *group = request_text(invocation->request, "in");
+  if (group && !listing_find_group(source->get(store), query.filter.within, group,
+                                   &query.filter.member, error))
+    return false;
   ListResult result = list_run(store, &query, invocation->progress);
   if (!source->get(store)->items.count) {
     warn_user("this trace has no %s. %s", source->kind->plural, source->needs);
@@ -86,4 +90,5 @@ void report_list(const Invocation *invocation, const ListSource *source) {
   }
   report_end(report, (int64_t)result.rows.count);
   list_result_free(&result);
+  return true;
 }

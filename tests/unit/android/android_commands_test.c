@@ -125,7 +125,17 @@ TEST(a_call_that_was_never_received_names_where_it_was_sent) {
   assert_values(json, "server_tid", "null");
 }
 
-RUN_TESTS(cmocka_unit_test(a_call_that_was_never_received_names_where_it_was_sent),
+TEST(one_group_lists_its_rows) {
+  const char *path = built_file(android_story());
+  assert_values(json_of("binder", path, "--by", "server", "--in", "400"), "server_pid", "400");
+  assert_values(json_of("startups", path, "--by", "type", "--in", "cold"), "pid", "200");
+  assert_contains(run_tracedig("binder", path, "--by", "call", "--in", "400").err,
+                  "no group '400'");
+  assert_int_equal(run_tracedig("binder", path, "--in", "400").status, 2);
+}
+
+RUN_TESTS(cmocka_unit_test(one_group_lists_its_rows),
+          cmocka_unit_test(a_call_that_was_never_received_names_where_it_was_sent),
           cmocka_unit_test(dmabuf_lists_each_life_of_an_inode),
           cmocka_unit_test(dmabuf_narrows_to_what_is_live),
           cmocka_unit_test(dmabuf_groups_by_process_and_size),

@@ -5,7 +5,7 @@ static bool check(const Request *request, Error *error) {
   return check_list_options(request_dmabuf_source(request), request, error);
 }
 
-static bool run(const Invocation *invocation, __attribute__((unused)) Error *error) {
+static bool run(const Invocation *invocation, Error *error) {
   Store *store = invocation->trace->store;
   const ListSource *source = request_dmabuf_source(invocation->request);
   int64_t at =
@@ -19,8 +19,7 @@ static bool run(const Invocation *invocation, __attribute__((unused)) Error *err
   if (at != NO_INT && dmabuf_has_unpaired(store)) {
     warn_user("this kernel's ION events have no buffer id, so none of them counts as live");
   }
-  report_list(invocation, source);
-  return true;
+  return report_list(invocation, source, error);
 }
 
 const Command dmabuf_command = {.name = "dmabuf",

@@ -65,9 +65,9 @@ static void open_view(View *base, const Opening *opening) {
   }
   if (!source && request_has(opening->request, "cold")) source = &startup_list;
   if (!source && request_has(opening->request, "janky")) source = &frame_list;
-  if (!source &&
-      (request_has(opening->request, "by") || request_has(opening->request, "sort") ||
-       request_has(opening->request, "on-main") || request_has(opening->request, "reverse"))) {
+  if (!source && (request_has(opening->request, "by") || request_has(opening->request, "sort") ||
+                  request_has(opening->request, "in") || request_has(opening->request, "on-main") ||
+                  request_has(opening->request, "reverse"))) {
     view_notice(base, "Name the list with --list to group, sort or narrow it");
   }
   if (opening->target.upid != NO_ID)

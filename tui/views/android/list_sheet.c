@@ -81,10 +81,15 @@ static void find_match(Load *load) {
   list_search_free(&finder.search);
 }
 
-static bool load_work(void *context, Progress *progress, __attribute__((unused)) Error *error) {
+static bool load_work(void *context, Progress *progress, Error *error) {
   Load *load = context;
   count_siblings(load);
-  const ListSettings *settings = &load->settings;
+  ListSettings *settings = &load->settings;
+  if (settings->group_name &&
+      !listing_find_group(settings->source->get(load->store), settings->within,
+                          settings->group_name, &settings->member, error))
+    return false;
+  settings->group_name = NULL;
   ListQuery query = {settings->source,
                      {load->scope, load->filter, settings->notable_only, settings->live_at,
                       settings->within, settings->member},
@@ -175,9 +180,14 @@ void list_view_configure(ListView *view, const ListSource *source, const Request
   view_set_filter(&view->view, request_text(request, "grep"));
   if (!source) return;
   Error error;
-  if (!check_list_options(source, request, &error)) view_notice(&view->view, "%s", error.message);
+  if (!check_list_options(source, request, &error)) {
+    view_notice(&view->view, "%s", error.message);
+    return;
+  }
   ListQuery query = request_list_query(source, request, view->view.store, &view->view.scope);
   view->wanted.grouping = query.grouping;
+  view->outer.grouping = view->wanted.within = query.filter.within;
+  view->wanted.group_name = request_text(request, "in");
   view->wanted.notable_only = query.filter.notable_only;
   view->wanted.live_at = query.filter.live_at;
   set_sort(&view->wanted, query.sort, query.reversed);
@@ -188,6 +198,14 @@ void list_view_close(View *view) { list_result_free(&((ListView *)view)->result)
 void list_view_describe(const View *base, Buffer *flags) {
   const ListSettings *settings = &((const ListView *)base)->shown;
   if (settings->grouping) buffer_format(flags, " --by %s", settings->grouping->name);
+  if (settings->within) {
+    Buffer name = {0};
+    listing_add_group_name(settings->source->get(base->store), settings->within, settings->member,
+                           &name);
+    buffer_format(flags, " --by %s --in ", settings->within->name);
+    buffer_add_shell_word(flags, buffer_string(&name));
+    buffer_free(&name);
+  }
   if (settings->notable_only)
     buffer_format(flags, " --%s", list_notable_label(settings->source->kind, '-').text);
   if (settings->live_at != NO_INT) {

@@ -22,7 +22,8 @@ typedef struct {
   const ListGrouping *grouping;
   const ListGrouping *within;  // Set while one group's rows are shown: those like `member`.
   Id member;
-  Label sort;  // Empty for the usual order.
+  const char *group_name;  // From the command line, until `member` has been found by it.
+  Label sort;              // Empty for the usual order.
   bool reversed, notable_only;
   int64_t live_at;
 } ListSettings;

@@ -7,6 +7,7 @@
 #include "tui/widgets/panes.h"
 
 enum { LEAST_DETAIL = 4, MOST_DETAIL = 9, LEAST_TEXT = 20, LEAST_BAR = 13, MOST_BAR = 40 };
+enum { WIDEST_CHIP = 30 };
 
 typedef struct {
   const ListView *view;
@@ -212,7 +213,10 @@ static char *group_chip(const ListView *view) {
   describe_groups(&groups, listing->kind, shown->within);
   size_t column = groups.sources[groups.shown - 1];
   Value value = listing_value(listing, column, shown->member);
-  if (value.type == VALUE_TEXT) return xformat("%.*s", TEXT_ARGS(printable_prefix(value.text, 30)));
+  if (value.type == VALUE_TEXT) {
+    Text start = printable_prefix(value.text, WIDEST_CHIP);
+    return xformat("%.*s%s", TEXT_ARGS(start), start.length < value.text.length ? "…" : "");
+  }
   return xformat("%s %s", shown->within->name, listing_label(listing, column, shown->member).text);
 }
 
