@@ -157,21 +157,6 @@ static void add_roots(StackTree *tree) {
   }
 }
 
-void stack_node_sum(const StackTree *tree, const StackNode *node, int64_t *tally) {
-  const Paths *paths = &tree->paths;
-  uint64_t sums[MAX_TALLY] = {0};
-  for (Id i = 0; i < node->member_count; i++) {
-    Id origin = tree->members.items[node->first_member + i].origin;
-    const uint64_t *before = paths->sums + paths->all[origin].first_tally * paths->width;
-    const uint64_t *after =
-        paths->sums + paths->all[member_end(tree, origin)].first_tally * paths->width;
-    for (size_t figure = 0; figure < paths->width; figure++) {
-      sums[figure] += after[figure] - before[figure];
-    }
-  }
-  memcpy(tally, sums, paths->width * sizeof *tally);
-}
-
 typedef struct {
   int64_t figures[4];  // Greatest first.
   const char *name;
@@ -201,12 +186,12 @@ static Ranked rank_node(const StackTree *tree, const StackNode *node) {
   if (query->sort == STACK_SORT_SELF) {
     ranked.figures[0] = magnitude_of(node->self);
   } else if (query->shape == SHAPE_LEAKS) {
-    int64_t tally[MAX_TALLY] = {0};
-    stack_node_sum(tree, node, tally);
-    Growth growth = growth_of(tally, &tree->paths.coverage, query->measure);
+    Tally tally = stack_node_sum(tree, node);
+    Growth growth = tally.growth;
+    free(tally.trend);
     ranked.figures[0] = -(int64_t)growth.kind;
     ranked.figures[1] = growth.kind == GROWTH_STEADY ? growth.per_dump : MAX(growth.change, 0);
-    ranked.figures[3] = tally[TALLY_MEASURES + MEASURE_ALLOCATED];
+    ranked.figures[3] = tally.figures[TALLY_MEASURES + MEASURE_ALLOCATED];
   }
   return ranked;
 }

@@ -27,14 +27,19 @@ static void weigh_samples(StackChoices *choices, const StackSource *source, cons
                           ChoiceKind kind) {
   const Store *store = source->sides[SIDE_TRACE].store;
   bool *threads = stack_query_threads(query, source, SIDE_TRACE, &query->scope);
-  Map indexes = {0};
+  int64_t *counts = NEW_ARRAY(int64_t, thread_rows(store));
   for (size_t i = 0; i < cpu_sample_count(store); i++) {
     CpuSample sample = cpu_sample_at(store, i);
-    if (sample.callsite == NO_ID || sample.utid == NO_ID || !threads[sample.utid]) continue;
-    if (!scope_overlaps(&query->scope, sample.ts, sample.ts)) continue;
-    Id id = kind == CHOOSE_THREAD ? sample.utid : thread_upid(store, sample.utid);
-    if (id != NO_ID) find_choice(choices, &indexes, id)->weight++;
+    if (sample.callsite == NO_ID || sample.utid == NO_ID) continue;
+    counts[sample.utid] += scope_overlaps(&query->scope, sample.ts, sample.ts);
   }
+  Map indexes = {0};
+  for (Id utid = 0; utid < thread_rows(store); utid++) {
+    Id id = kind == CHOOSE_THREAD ? utid : thread_upid(store, utid);
+    if (threads[utid] && counts[utid] && id != NO_ID)
+      find_choice(choices, &indexes, id)->weight += counts[utid];
+  }
+  free(counts);
   map_free(&indexes);
   free(threads);
 }
@@ -87,6 +92,24 @@ StackChoices stack_dump_choices(Store *store, const StackQuery *query) {
         add_clamped(choices.all.items[i].weight, choices.all.items[i - 1].weight);
   }
   return choices;
+}
+
+StackMenus stack_menus(const StackSource *source, const StackQuery *query) {
+  ChoiceKind kind = source->kind == PROFILE_HEAP ? CHOOSE_HEAP : CHOOSE_THREAD;
+  StackQuery wider = {.scope = query->scope, .dump = query->dump};
+  StackMenus menus = {.parts = stack_choices(source, &wider, kind), .part = NO_ID};
+  wider.scope.processes = NULL;
+  menus.processes = stack_choices(source, &wider, CHOOSE_PROCESS);
+  if (!query->heap && !query->thread) return menus;
+  StackChoices chosen = stack_choices(source, query, kind);
+  if (chosen.all.count == 1) menus.part = chosen.all.items[0].id;
+  stack_choices_free(&chosen);
+  return menus;
+}
+
+void stack_menus_free(StackMenus *menus) {
+  stack_choices_free(&menus->processes);
+  stack_choices_free(&menus->parts);
 }
 
 void stack_choices_free(StackChoices *choices) { vec_free(&choices->all); }

@@ -22,5 +22,14 @@ StackChoices stack_choices(const StackSource *source, const StackQuery *query, C
 StackChoices stack_dump_choices(Store *store, const StackQuery *query);
 void stack_choices_free(StackChoices *choices);
 
+// What could be chosen in place of the query's processes, and of its heap or thread.
+typedef struct {
+  StackChoices processes, parts;
+  Id part;  // The one that the query has chosen, or NO_ID.
+} StackMenus;
+
+StackMenus stack_menus(const StackSource *source, const StackQuery *query);
+void stack_menus_free(StackMenus *menus);
+
 // Fails, saying what there is, if the query names a heap, thread or dump that the trace lacks.
 bool stack_query_check(const StackQuery *query, const StackSource *source, Error *error);

@@ -1,22 +1,46 @@
 #include "model/callstacks/growth.h"
 
 #include <math.h>
+#include <stdlib.h>
+
+#include "sql/base/numbers.h"
+
+enum { MOST_FLOORS = 16, LEAST_JUDGED = 5 };
+
+// The least amount in each of some even stretches of dumps. What is freed again does not raise
+// these, and a slow leak raises each of them however close together the dumps are.
+typedef struct {
+  size_t count;
+  double amounts[MOST_FLOORS], dumps[MOST_FLOORS];
+} Floors;
+
+// A leak may begin late, so a flat start is left out, down to a third of the dumps.
+static Floors floors_of(const int64_t *trend, size_t count) {
+  for (size_t kept = MAX(count / 3, LEAST_JUDGED); count > kept && trend[1] == trend[0]; count--)
+    trend++;
+  Floors floors = {.count = MIN(count, MOST_FLOORS)};
+  for (size_t i = 0, dump = 0; i < floors.count; i++) {
+    int64_t least = INT64_MAX;
+    floors.dumps[i] = (double)dump;
+    for (; dump < (i + 1) * count / floors.count; dump++) least = MIN(least, trend[dump]);
+    floors.amounts[i] = (double)least;
+  }
+  return floors;
+}
 
 static int compare_reals(const void *a, const void *b) {
   return COMPARE(*(const double *)a, *(const double *)b);
 }
 
-static double slope_between(const int64_t *trend, const Coverage *coverage, size_t from,
-                            size_t to) {
-  return ((double)trend[to] - (double)trend[from]) /
-         (coverage->point_dumps[to] - coverage->point_dumps[from]);
+static double slope_between(const Floors *floors, size_t from, size_t to) {
+  return (floors->amounts[to] - floors->amounts[from]) / (floors->dumps[to] - floors->dumps[from]);
 }
 
 // The mean change from one dump to the next, without the highest and lowest quarter of them.
-static double typical_change(const int64_t *trend, const Coverage *coverage) {
-  double steps[MAX_TREND_POINTS];
-  size_t count = coverage->point_count - 1;
-  for (size_t i = 0; i < count; i++) steps[i] = slope_between(trend, coverage, i, i + 1);
+static double typical_change(const Floors *floors) {
+  double steps[MOST_FLOORS];
+  size_t count = floors->count - 1;
+  for (size_t i = 0; i < count; i++) steps[i] = slope_between(floors, i, i + 1);
   qsort(steps, count, sizeof *steps, compare_reals);
   if (count == 2) return steps[0];  // Both must rise.
   size_t trimmed = (count + 1) / 4;
@@ -25,27 +49,35 @@ static double typical_change(const int64_t *trend, const Coverage *coverage) {
   return sum / (double)(count - 2 * trimmed);
 }
 
-// The median of the slopes between every two points.
-static double median_slope(const int64_t *trend, const Coverage *coverage) {
-  double slopes[MAX_TREND_POINTS * MAX_TREND_POINTS / 2];
+// The median of the slopes between every two floors.
+static double median_slope(const Floors *floors) {
+  double slopes[MOST_FLOORS * MOST_FLOORS / 2];
   size_t count = 0;
-  for (size_t to = 1; to < coverage->point_count; to++) {
-    for (size_t from = 0; from < to; from++)
-      slopes[count++] = slope_between(trend, coverage, from, to);
+  for (size_t to = 1; to < floors->count; to++) {
+    for (size_t from = 0; from < to; from++) slopes[count++] = slope_between(floors, from, to);
   }
   qsort(slopes, count, sizeof *slopes, compare_reals);
   return slopes[count / 2];
 }
 
-// Two standard deviations of the sampling error in the trend's change. Samples fall as a Poisson
-// process, so the variance of a number of bytes is at most that number times the interval.
-static double noise_of(const int64_t *trend, const Coverage *coverage, Measure measure) {
-  double moved = 0;
-  for (size_t i = 1; i < coverage->point_count; i++) {
-    moved += fabs((double)trend[i] - (double)trend[i - 1]);
+// Whether the last third adds less than a twentieth to the greatest rise before it.
+static bool has_levelled(const Floors *floors) {
+  size_t late = floors->count / 3;
+  double before = 0, rise = 0;
+  for (size_t i = 0; i < floors->count; i++) {
+    rise = MAX(rise, floors->amounts[i] - floors->amounts[0]);
+    if (i < floors->count - late) before = rise;
   }
-  if (coverage->sampling_interval <= 1) return 0;
-  return 2 * sqrt(moved * (measure_is_count(measure) ? 1 : (double)coverage->sampling_interval));
+  return late > 1 && rise - before < before / 20;
+}
+
+// Two standard deviations of the sampling error in the trend's change. Samples fall as a Poisson
+// process, so the variance of an amount is at most that amount times what a sample stands for. Only
+// what came or went counts, and only if it is there at one of the ends.
+static double noise_of(const int64_t *trend, size_t count, int64_t sample) {
+  double moved = 0, at_ends = fabs((double)trend[0]) + fabs((double)trend[count - 1]);
+  for (size_t i = 1; i < count; i++) moved += fabs((double)trend[i] - (double)trend[i - 1]);
+  return 2 * sqrt(MIN(moved, at_ends) * (double)sample);
 }
 
 static GrowthKind kind_without_growth(const int64_t *trend, size_t count) {
@@ -56,31 +88,27 @@ static GrowthKind kind_without_growth(const int64_t *trend, size_t count) {
   return GROWTH_CHURN;
 }
 
-Growth growth_of(const int64_t *tally, const Coverage *coverage, Measure measure) {
-  const int64_t *trend = tally + TALLY_TREND;
-  size_t count = coverage->point_count;
-  if (!count) return (Growth){.kind = GROWTH_CHURN};
-  Growth growth = {.change = subtract_clamped(trend[count - 1], trend[0])};
-  if (count > 1) {
-    // A sawtooth's typical change is its rising edge, which overstates what it keeps.
-    double typical = typical_change(trend, coverage);
-    double slope = typical > 0 ? median_slope(trend, coverage) : 0;
-    if (slope > 0) typical = MIN(typical, slope);
-    growth.per_dump = (int64_t)CLAMP(typical, -0x1p62, 0x1p62);
-  }
+Growth growth_of(const int64_t *trend, size_t count, int64_t sample) {
+  Floors floors = floors_of(trend, count);
+  double typical = count > 1 ? typical_change(&floors) : 0;
+  // A sawtooth's typical change is its rising edge, which overstates what it keeps.
+  double slope = typical > 0 ? median_slope(&floors) : 0;
+  double per_dump = slope > 0 ? MIN(typical, slope) : typical;
+  Growth growth = {GROWTH_STEP, subtract_clamped(trend[count - 1], trend[0]),
+                   (int64_t)CLAMP(per_dump, -0x1p62, 0x1p62)};
   if (growth.change <= 0) {
     growth.kind = kind_without_growth(trend, count);
-  } else if ((double)growth.change <= noise_of(trend, coverage, measure)) {
+  } else if ((double)growth.change <= noise_of(trend, count, sample)) {
     growth.kind = GROWTH_NOISE;
-  } else {
-    growth.kind = typical_change(trend, coverage) > 0 ? GROWTH_STEADY : GROWTH_STEP;
+  } else if (typical > 0) {
+    growth.kind = has_levelled(&floors) ? GROWTH_LEVELLED : GROWTH_STEADY;
   }
   return growth;
 }
 
 const char *growth_name(GrowthKind kind) {
-  static const char *const names[] = {"growing", "one dump", "jumped", "within noise",
-                                      "held",    "released", "churn"};
+  static const char *const names[] = {"growing",      "one dump", "levelled off", "jumped",
+                                      "within noise", "held",     "released",     "churn"};
   return names[kind];
 }
 
@@ -88,6 +116,7 @@ const char *growth_explanation(GrowthKind kind) {
   static const char *const phrases[] = {
       "grows from dump to dump",
       "one dump cannot show growth",
+      "grew, then levelled off",
       "grew in a few jumps, not steadily",
       "grew by no more than the sampling interval's noise",
       "holds no more than at the first dump",

@@ -1,12 +1,14 @@
 // Whether a row's trend over the dumps looks like a leak.
 #pragma once
 
-#include "model/callstacks/weights.h"
+#include <stddef.h>
+#include <stdint.h>
 
 // Most suspicious first.
 typedef enum {
   GROWTH_STEADY,    // It grows from dump to dump.
   GROWTH_UNKNOWN,   // It holds memory, and there is only one dump.
+  GROWTH_LEVELLED,  // It grew from dump to dump, and then stopped.
   GROWTH_STEP,      // It grew, in a few jumps.
   GROWTH_NOISE,     // It grew by no more than sampling could explain.
   GROWTH_HELD,      // It holds no more than at the first dump.
@@ -20,7 +22,9 @@ typedef struct {
   int64_t per_dump;  // The typical change, which leaves out spikes and single jumps.
 } Growth;
 
-Growth growth_of(const int64_t *tally, const Coverage *coverage, Measure measure);
+// `trend` is the amount at each dump, of which there is at least one. `sample` is the amount that
+// one sample stands for; 0 if amounts are exact.
+Growth growth_of(const int64_t *trend, size_t count, int64_t sample);
 // A word or two: "growing", "within noise".
 const char *growth_name(GrowthKind kind);
 // What that means, as a phrase.

@@ -25,7 +25,9 @@ static void say_choices(Phrases *phrases, StackChoices choices, const char *plur
 
 static void say_dumps(Phrases *phrases, const Coverage *coverage) {
   DumpRange dumps = coverage->dumps;
-  if (dumps.since) {
+  if (!dumps.last) {
+    SAY(phrases, "no dump");
+  } else if (dumps.since) {
     SAY(phrases, "change from dump %u to %u/%u", dumps.since, dumps.last, coverage->dump_count);
   } else {
     SAY(phrases, "dump %u/%u", dumps.last, coverage->dump_count);
@@ -34,8 +36,13 @@ static void say_dumps(Phrases *phrases, const Coverage *coverage) {
 
 static void say_times(Phrases *phrases, const Store *store, const Scope *scope) {
   int64_t from = subtract_clamped(MAX(scope->from, store->start_ts), store->start_ts);
-  int64_t to = subtract_clamped(MIN(scope->to, store->end_ts), store->start_ts);
-  int64_t resolution = MAX(subtract_clamped(to, from) / 100, 1);
+  int64_t to =
+      subtract_clamped(scope->to == INT64_MAX ? store->end_ts : scope->to, store->start_ts);
+  int64_t resolution = MAX(magnitude_of(subtract_clamped(to, from)) / 100, 1);
+  if (from > to) {
+    SAY(phrases, "from %s", format_time(from, resolution).text);
+    return;
+  }
   SAY(phrases, "%s to %s", format_time(from, resolution).text, format_time(to, resolution).text);
 }
 
@@ -154,8 +161,7 @@ static void say_of_heap(Phrases *notes, const StackTree *tree, const Heap *heap)
   if (row != NO_ID && heap_profile_at_max(store, row) == 1) {
     SAY(notes, "%s was dumped at its largest (dump_at_max), not at the dump's time.", process.text);
   }
-  bool unreleased =
-      query->measure == MEASURE_UNRELEASED || query->measure == MEASURE_UNRELEASED_COUNT;
+  bool unreleased = measure_is_unreleased(query->measure);
   if (heap_records_frees(heap) || !unreleased || !scope_has_process(&query->scope, heap->upid))
     return;
   if (range.last) {
@@ -191,7 +197,8 @@ static const char *why_empty(const StackTree *tree) {
     return heap ? "The dumps hold no samples: less was allocated than the sampling interval."
                 : "No sample with a callstack lies in this process, thread and time.";
   }
-  if (stack_node(tree, TREE_ROOT)->magnitude) return "No function matches.";
+  if (stack_node(tree, TREE_ROOT)->magnitude)
+    return "No function that has any weight here matches.";
   if (query->filters.count && (coverage->total || !tree->paths.stacks.count)) {
     return "No stack with any weight passes the filters.";
   }

@@ -108,7 +108,7 @@ static Id place_stack(Merger *merger, StackOrigin origin) {
 static SortItem *heaviest_first(const Weights *weights) {
   SortItem *order = NEW_ARRAY(SortItem, weights->stacks.count);
   for (Id stack = 0; stack < weights->stacks.count; stack++) {
-    int64_t value = weights->tallies.items[stack * weights->width + TALLY_VALUE];
+    int64_t value = weights->tallies.items[(size_t)stack * TALLY_COUNT + TALLY_VALUE];
     order[stack] = (SortItem){(uint64_t)(INT64_MAX - magnitude_of(value)), stack};
   }
   sort_items(order, weights->stacks.count);
@@ -133,13 +133,19 @@ static bool place_stacks(Merger *merger, const Weights *weights, Paths *paths, I
 
 // Sums wrap around, which differences between them undo.
 static void sum_tallies(Paths *paths, const Weights *weights, const IdVec *kept) {
-  size_t width = paths->width, count = paths->all[paths->count].first_tally;
+  size_t width = TALLY_COUNT, count = paths->all[paths->count].first_tally;
+  Id *numbers = NEW_ARRAY(Id, weights->stacks.count);
+  for (size_t i = 0; i < weights->stacks.count; i++) numbers[i] = NO_ID;
   paths->sums = NEW_ARRAY(uint64_t, (count + 1) * width);
   for (size_t i = 0; i < kept->count; i++) {
+    Id number = numbers[kept->items[i]] = paths->all[paths->stacks.items[i].path].first_tally;
     const int64_t *tally = weights->tallies.items + kept->items[i] * width;
-    uint64_t *sums = paths->sums + paths->all[paths->stacks.items[i].path + 1].first_tally * width;
+    uint64_t *sums = paths->sums + (number + 1) * width;
     for (size_t figure = 0; figure < width; figure++) sums[figure] += (uint64_t)tally[figure];
   }
+  paths->trends = trends_new(&weights->steps, numbers, count, paths->coverage.point_count);
+  paths->ends = trends_new(&weights->ends, numbers, count, paths->coverage.point_count);
+  free(numbers);
   for (size_t i = 1; i <= count; i++) {
     uint64_t *sums = paths->sums + i * width;
     sums[TALLY_MAGNITUDE] = (uint64_t)magnitude_of((int64_t)sums[TALLY_VALUE]);
@@ -151,7 +157,6 @@ static bool merge_stacks(Merger *merger, Paths *paths, Progress *progress) {
   const StackSource *source = merger->source;
   Weights weights = stack_weights(source, merger->query);
   paths->coverage = weights.coverage;
-  paths->width = weights.width;
   size_t callsites = 0;
   for (uint32_t side = 0; side < source->side_count; side++) {
     size_t count = stack_profile_callsite_rows(source->sides[side].store);
@@ -202,6 +207,8 @@ void paths_free(Paths *paths) {
     free(paths->all);
     free(paths->keys);
     free(paths->sums);
+    trends_free(&paths->trends);
+    trends_free(&paths->ends);
     vec_free(&paths->stacks);
   }
   *paths = (Paths){0};

@@ -25,9 +25,9 @@ typedef struct {
   Coverage coverage;
   Path *all;  // With one more after the last, for its first_tally.
   Id count;
-  Id *keys;  // By frame, the frame that it merges into.
-  size_t width;
-  uint64_t *sums;           // `width` figures for each whole stack: the sums of those before it.
+  Id *keys;                 // By frame, the frame that it merges into.
+  uint64_t *sums;           // A tally for each whole stack: the sums of those before it.
+  Trends trends, ends;      // Of the whole stacks; see Weights.
   VEC(PlacedStack) stacks;  // The recorded stacks that passed the filters, heaviest first.
   atomic_uint *users;
 } Paths;
@@ -45,8 +45,8 @@ static inline Id path_key(const Paths *paths, Id path) {
 
 // One figure, summed over the paths from `first` up to `end`.
 static inline int64_t paths_sum(const Paths *paths, Id first, Id end, size_t figure) {
-  return (int64_t)(paths->sums[paths->all[end].first_tally * paths->width + figure] -
-                   paths->sums[paths->all[first].first_tally * paths->width + figure]);
+  return (int64_t)(paths->sums[paths->all[end].first_tally * (size_t)TALLY_COUNT + figure] -
+                   paths->sums[paths->all[first].first_tally * (size_t)TALLY_COUNT + figure]);
 }
 
 static inline int64_t path_own(const Paths *paths, Id path, size_t figure) {

@@ -70,6 +70,7 @@ DumpRange stack_query_dumps(const StackQuery *query, const Scope *scope, const H
   uint32_t last = heap_dumps_until(heap, scope->to);
   if (query->dump) last = MIN(last, query->dump);
   uint32_t before = scope->from == INT64_MIN ? 0 : heap_dumps_until(heap, scope->from - 1);
+  if (before >= last) return (DumpRange){0, 0};
   return (DumpRange){MIN(last, MAX(before, query->since)), last};
 }
 

@@ -80,6 +80,10 @@ const char *filter_name(FilterKind kind);
 
 static inline bool measure_is_count(Measure measure) { return measure >= MEASURE_UNRELEASED_COUNT; }
 
+static inline bool measure_is_unreleased(Measure measure) {
+  return measure == MEASURE_UNRELEASED || measure == MEASURE_UNRELEASED_COUNT;
+}
+
 // Whether the frame is the heap profiler's own, and the query hides those.
 static inline bool stack_query_hides(const StackQuery *query, const StackSource *source,
                                      const StackFrame *frame) {

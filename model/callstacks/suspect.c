@@ -15,7 +15,8 @@ static Id process_of(const Store *store, const Scope *scope, Id callsite) {
 
 static bool describe_first_row(StackTree *tree, LeakSuspect *suspect) {
   Children rows = stack_children(tree, TREE_ROOT);
-  if (rows.first == rows.end || stack_growth(tree, rows.first).kind > GROWTH_UNKNOWN) return false;
+  if (rows.first == rows.end || stack_tally(tree, rows.first).growth.kind > GROWTH_UNKNOWN)
+    return false;
   const StackFrame *frame = stack_node_line(tree, rows.first);
   Buffer position = {0};
   stack_frame_add_position(&position, frame);
@@ -27,7 +28,7 @@ static bool describe_first_row(StackTree *tree, LeakSuspect *suspect) {
       .upid = process_of(tree->source->sides[SIDE_TRACE].store, &tree->query.scope, callsite),
       .callsite = callsite,
       .unreleased = stack_node(tree, rows.first)->cumulative,
-      .growth = stack_growth(tree, rows.first),
+      .growth = stack_tally(tree, rows.first).growth,
       .dump_count = tree->paths.coverage.dumps.last,
   };
   return true;

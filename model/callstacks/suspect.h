@@ -2,6 +2,8 @@
 #pragma once
 
 #include "model/callstacks/growth.h"
+#include "model/scope.h"
+#include "sql/base/progress.h"
 
 typedef struct {
   char *function;  // Its short name.

@@ -106,22 +106,45 @@ void stack_tree_free(StackTree *tree) {
   vec_free(&tree->nodes);
   vec_free(&tree->members);
   map_free(&tree->folds);
-  map_free(&tree->tally_offsets);
+  map_free(&tree->tally_indexes);
+  VEC_EACH (tally, &tree->tallies) free(tally->trend);
   vec_free(&tree->tallies);
   free(tree);
 }
 
-const int64_t *stack_tally(StackTree *tree, Id node) {
-  size_t offset = *map_slot(&tree->tally_offsets, node, tree->tallies.count);
-  if (offset == tree->tallies.count) {
-    vec_resize(&tree->tallies, offset + tree->paths.width);
-    stack_node_sum(tree, stack_node(tree, node), tree->tallies.items + offset);
-  }
-  return tree->tallies.items + offset;
+static Growth growth_of_node(const StackTree *tree, const int64_t *trend, const uint64_t *ends) {
+  size_t count = tree->paths.coverage.point_count;
+  while (count > 1 && !ends[count - 1]) count--;
+  int64_t interval = tree->paths.coverage.sampling_interval;
+  int64_t sample = measure_is_count(tree->query.measure) ? 1 : interval;
+  return growth_of(trend, count, interval > 1 ? sample : 0);
 }
 
-Growth stack_growth(StackTree *tree, Id node) {
-  return growth_of(stack_tally(tree, node), &tree->paths.coverage, tree->query.measure);
+Tally stack_node_sum(const StackTree *tree, const StackNode *node) {
+  const Paths *paths = &tree->paths;
+  size_t points = paths->coverage.point_count;
+  uint64_t *trend = NEW_ARRAY(uint64_t, 2 * points), *ends = trend + points;
+  Tally tally = {.trend = (int64_t *)trend};
+  for (Id i = 0; i < node->member_count; i++) {
+    Id origin = tree->members.items[node->first_member + i].origin, end = member_end(tree, origin);
+    for (size_t figure = 0; figure < TALLY_COUNT; figure++) {
+      tally.figures[figure] =
+          add_clamped(tally.figures[figure], paths_sum(paths, origin, end, figure));
+    }
+    trends_add(&paths->trends, paths->all[origin].first_tally, paths->all[end].first_tally, trend);
+    trends_add(&paths->ends, paths->all[origin].first_tally, paths->all[end].first_tally, ends);
+  }
+  if (tree->source->kind == PROFILE_CPU) return tally;
+  for (size_t i = 1; i < points; i++) trend[i] += trend[i - 1];
+  tally.growth = growth_of_node(tree, tally.trend, ends);
+  return tally;
+}
+
+Tally stack_tally(StackTree *tree, Id node) {
+  size_t index = *map_slot(&tree->tally_indexes, node, tree->tallies.count);
+  if (index == tree->tallies.count)
+    vec_push(&tree->tallies, stack_node_sum(tree, stack_node(tree, node)));
+  return tree->tallies.items[index];
 }
 
 bool stack_tree_is_signed(const StackTree *tree) {
@@ -132,8 +155,12 @@ bool stack_tree_counts_bytes(const StackTree *tree) {
   return tree->source->kind == PROFILE_HEAP && !measure_is_count(tree->query.measure);
 }
 
+Label stack_plain_amount(const StackTree *tree, int64_t value) {
+  return stack_tree_counts_bytes(tree) ? format_size(value) : format_count(value);
+}
+
 Label stack_amount(const StackTree *tree, int64_t value) {
-  Label label = stack_tree_counts_bytes(tree) ? format_size(value) : format_count(value);
+  Label label = stack_plain_amount(tree, value);
   return stack_tree_is_signed(tree) ? with_sign(label, value) : label;
 }
 

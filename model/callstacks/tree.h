@@ -36,6 +36,13 @@ typedef struct {
 
 enum { FOLD_OPEN = 1, FOLD_OPEN_BELOW = 2 };
 
+// All of a node's figures.
+typedef struct {
+  int64_t figures[TALLY_COUNT];
+  int64_t *trend;  // By point: the measure at a dump, or the samples in a stretch of time.
+  Growth growth;   // Until the last dump of its own heaps. Zeroed for samples.
+} Tally;
+
 typedef struct {
   const StackSource *source;
   StackQuery query;
@@ -43,8 +50,8 @@ typedef struct {
   VEC(StackNode) nodes;
   VEC(Member) members;
   Map folds;  // By identity, the FOLD_ flags that a node starts with.
-  Map tally_offsets;
-  IntVec tallies;
+  Map tally_indexes;
+  VEC(Tally) tallies;
 } StackTree;
 
 // The source must outlive the tree. NULL if cancelled, or if the query has too many filters.
@@ -76,17 +83,18 @@ Children stack_children(StackTree *tree, Id id);
 Id stack_next_sibling(const StackTree *tree, Id node);
 Id stack_previous_sibling(const StackTree *tree, Id node);
 
-// Fills `tally`, which has room for MAX_TALLY, with all the node's figures.
-void stack_node_sum(const StackTree *tree, const StackNode *node, int64_t *tally);
-// The same figures, remembered. The pointer lasts until the next call.
-const int64_t *stack_tally(StackTree *tree, Id node);
-Growth stack_growth(StackTree *tree, Id node);
+// Its trend is the caller's to free().
+Tally stack_node_sum(const StackTree *tree, const StackNode *node);
+// The same, remembered. The tree keeps the trend.
+Tally stack_tally(StackTree *tree, Id node);
 
 // Whether figures are changes, which may be negative.
 bool stack_tree_is_signed(const StackTree *tree);
 bool stack_tree_counts_bytes(const StackTree *tree);
 
-// A figure of the tree as people read it: a size or a count, with its sign if it is a change.
+// A figure of the tree as people read it: a size or a count.
+Label stack_plain_amount(const StackTree *tree, int64_t value);
+// The same, with its sign if the tree's figures are changes.
 Label stack_amount(const StackTree *tree, int64_t value);
 
 // The heaviest whole stack through a node, and the node's place in it.

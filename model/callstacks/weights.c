@@ -1,5 +1,7 @@
 #include "model/callstacks/weights.h"
 
+enum { SAMPLE_POINTS = 16 };
+
 typedef struct {
   const StackQuery *query;
   Weights *weights;
@@ -9,37 +11,38 @@ typedef struct {
   Id *stack_of;  // By callsite, one more than its index among the stacks.
 } Weigher;
 
-static int64_t *tally_of(Weigher *weigher, Id callsite) {
+static Id stack_of(Weigher *weigher, Id callsite) {
   Weights *weights = weigher->weights;
   if (!weigher->stack_of[callsite]) {
     vec_push(&weights->stacks, (StackOrigin){callsite, weigher->side});
-    vec_resize(&weights->tallies, weights->stacks.count * weights->width);
+    vec_resize(&weights->tallies, weights->stacks.count * TALLY_COUNT);
     weigher->stack_of[callsite] = (Id)weights->stacks.count;
   }
-  return weights->tallies.items + (weigher->stack_of[callsite] - 1) * weights->width;
+  return weigher->stack_of[callsite] - 1;
 }
 
-static void add_to(const Weigher *weigher, int64_t *figure, int64_t amount) {
-  *figure =
-      weigher->side == SIDE_BASE ? subtract_clamped(*figure, amount) : add_clamped(*figure, amount);
+static int64_t with_side(const Weigher *weigher, int64_t amount) {
+  return weigher->side == SIDE_BASE ? subtract_clamped(0, amount) : amount;
 }
 
-static void add_value(Weigher *weigher, int64_t *tally, int64_t amount) {
-  add_to(weigher, &tally[TALLY_VALUE], amount);
-  add_to(weigher, &weigher->weights->coverage.total, amount);
-  if (weigher->side == SIDE_BASE) tally[TALLY_BASE] = add_clamped(tally[TALLY_BASE], amount);
+static void add_to(Weigher *weigher, Id stack, size_t figure, int64_t amount) {
+  int64_t *sum = &weigher->weights->tallies.items[(size_t)stack * TALLY_COUNT + figure];
+  *sum = add_clamped(*sum, figure == TALLY_BASE ? amount : with_side(weigher, amount));
 }
 
-// Spreads the trend's points evenly over the dumps. A leak is judged by the covered dumps alone.
-static void place_points(Coverage *coverage, bool covered_only) {
-  uint32_t first = covered_only ? MAX(coverage->dumps.since, 1) : 1;
-  uint32_t last = covered_only ? coverage->dumps.last : coverage->dump_count;
-  if (!last) return;
-  coverage->point_count = MIN(last - first + 1, MAX_TREND_POINTS);
-  for (uint32_t i = 0; i < coverage->point_count; i++) {
-    uint64_t offset = i ? (uint64_t)i * (last - first) / (coverage->point_count - 1) : 0;
-    coverage->point_dumps[i] = first + (uint32_t)offset;
-  }
+static void add_value(Weigher *weigher, Id stack, int64_t amount) {
+  Coverage *coverage = &weigher->weights->coverage;
+  coverage->total = add_clamped(coverage->total, with_side(weigher, amount));
+  add_to(weigher, stack, TALLY_VALUE, amount);
+  if (weigher->side == SIDE_BASE) add_to(weigher, stack, TALLY_BASE, amount);
+}
+
+// A leak is judged by the covered dumps alone. Other trends span all dumps.
+static uint32_t point_of_dump(const Coverage *coverage, const StackQuery *query, uint32_t dump) {
+  bool leaks = query->shape == SHAPE_LEAKS;
+  uint32_t first = leaks ? MAX(coverage->dumps.since, 1) : 1;
+  uint32_t last = leaks ? coverage->dumps.last : coverage->dump_count;
+  return CLAMP(dump, first, last) - first;
 }
 
 static void cover_heaps(Coverage *coverage, Store *store, const StackQuery *query) {
@@ -54,48 +57,38 @@ static void cover_heaps(Coverage *coverage, Store *store, const StackQuery *quer
     coverage->sampling_interval =
         MAX(coverage->sampling_interval, heap_profile_sampling_interval(store, row));
   }
-  place_points(coverage, query->shape == SHAPE_LEAKS);
+  coverage->point_count = point_of_dump(coverage, query, UINT32_MAX) + 1;
 }
 
-// Adds each row to the first point of the trend that it counts for.
-static void weigh_dump(Weigher *weigher, const DumpRows *rows, DumpRange range) {
-  const Coverage *coverage = &weigher->weights->coverage;
-  bool covered = rows->dump > range.since && rows->dump <= range.last;
-  if (rows->dump > range.last && weigher->query->shape == SHAPE_LEAKS) return;
-  uint32_t point = 0;
-  while (point + 1 < coverage->point_count && coverage->point_dumps[point] < rows->dump) point++;
+static void weigh_dump(Weigher *weigher, const DumpRows *rows, const Heap *heap) {
+  const StackQuery *query = weigher->query;
+  Weights *weights = weigher->weights;
+  DumpRange range = stack_query_dumps(query, &weigher->scope, heap);
+  uint32_t last = query->shape == SHAPE_LEAKS ? range.last : (uint32_t)heap->dumps.count;
+  if (!range.last || rows->dump > last) return;
+  uint32_t point = point_of_dump(&weights->coverage, query, rows->dump);
+  uint32_t end = point_of_dump(&weights->coverage, query, last);
   for (Id row = rows->first; row < rows->end; row++) {
     Id callsite = heap_profile_allocation_callsite_id(weigher->store, row);
     if (callsite == NO_ID) continue;
     int64_t size = heap_profile_allocation_size(weigher->store, row);
     int64_t count = heap_profile_allocation_count(weigher->store, row);
     int64_t amounts[MEASURE_COUNT] = {size, MAX(size, 0), count, MAX(count, 0)};
-    int64_t *tally = tally_of(weigher, callsite), amount = amounts[weigher->query->measure];
-    if (coverage->point_count) add_to(weigher, &tally[TALLY_TREND + point], amount);
-    if (!covered) continue;
-    add_value(weigher, tally, amount);
-    for (size_t i = 0; i < MEASURE_COUNT; i++) {
-      add_to(weigher, &tally[TALLY_MEASURES + i], amounts[i]);
-    }
+    Id stack = stack_of(weigher, callsite);
+    if (stack == weights->ends.count) vec_push(&weights->ends, (TrendStep){stack, 0, 1});
+    weights->ends.items[stack].point = MAX(weights->ends.items[stack].point, end);
+    vec_push(&weights->steps,
+             (TrendStep){stack, point, with_side(weigher, amounts[query->measure])});
+    if (rows->dump <= range.since || rows->dump > range.last) continue;
+    add_value(weigher, stack, amounts[query->measure]);
+    for (size_t i = 0; i < MEASURE_COUNT; i++)
+      add_to(weigher, stack, TALLY_MEASURES + i, amounts[i]);
   }
 }
 
 static void weigh_heaps(Weigher *weigher) {
   const Heaps *heaps = heaps_of(weigher->store);
-  VEC_EACH (rows, &heaps->rows) {
-    DumpRange range =
-        stack_query_dumps(weigher->query, &weigher->scope, &heaps->all.items[rows->heap]);
-    if (range.last) weigh_dump(weigher, rows, range);
-  }
-}
-
-static void accumulate_trends(Weights *weights) {
-  for (size_t stack = 0; stack < weights->stacks.count; stack++) {
-    int64_t *trend = weights->tallies.items + stack * weights->width + TALLY_TREND;
-    for (size_t i = 1; i < weights->coverage.point_count; i++) {
-      trend[i] = add_clamped(trend[i], trend[i - 1]);
-    }
-  }
+  VEC_EACH (rows, &heaps->rows) weigh_dump(weigher, rows, &heaps->all.items[rows->heap]);
 }
 
 static void weigh_samples(Weigher *weigher, const StackSource *source) {
@@ -113,10 +106,12 @@ static void weigh_samples(Weigher *weigher, const StackSource *source) {
       weigher->weights->coverage.stackless_samples += weigher->side == SIDE_TRACE;
       continue;
     }
-    int64_t *tally = tally_of(weigher, sample.callsite);
-    double point = ((double)sample.ts - from) / span * MAX_TREND_POINTS;
-    add_value(weigher, tally, 1);
-    add_to(weigher, &tally[TALLY_TREND + (size_t)CLAMP(point, 0, MAX_TREND_POINTS - 1)], 1);
+    Id stack = stack_of(weigher, sample.callsite);
+    double point = ((double)sample.ts - from) / span * SAMPLE_POINTS;
+    add_value(weigher, stack, 1);
+    vec_push(
+        &weigher->weights->steps,
+        (TrendStep){stack, (uint32_t)CLAMP(point, 0, SAMPLE_POINTS - 1), with_side(weigher, 1)});
   }
   free(threads);
 }
@@ -126,9 +121,8 @@ Weights stack_weights(const StackSource *source, const StackQuery *query) {
   if (source->kind == PROFILE_HEAP) {
     cover_heaps(&weights.coverage, source->sides[SIDE_TRACE].store, query);
   } else {
-    weights.coverage.point_count = MAX_TREND_POINTS;
+    weights.coverage.point_count = SAMPLE_POINTS;
   }
-  weights.width = TALLY_TREND + weights.coverage.point_count;
   for (uint32_t side = 0; side < source->side_count; side++) {
     Store *store = source->sides[side].store;
     Weigher weigher = {query, &weights, store, side, stack_query_scope(query, source, side), NULL};
@@ -143,11 +137,12 @@ Weights stack_weights(const StackSource *source, const StackQuery *query) {
     scope_free(&weigher.scope);
   }
   weights.coverage.base_stack_count = weights.stacks.count - weights.coverage.stack_count;
-  if (source->kind == PROFILE_HEAP) accumulate_trends(&weights);
   return weights;
 }
 
 void weights_free(Weights *weights) {
   vec_free(&weights->stacks);
   vec_free(&weights->tallies);
+  vec_free(&weights->steps);
+  vec_free(&weights->ends);
 }

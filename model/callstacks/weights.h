@@ -2,8 +2,7 @@
 #pragma once
 
 #include "model/callstacks/query.h"
-
-enum { MAX_TREND_POINTS = 16 };
+#include "model/callstacks/trends.h"
 
 // The figures kept for a stack, and summed for a row of the tree.
 enum {
@@ -11,18 +10,15 @@ enum {
   TALLY_MAGNITUDE,  // The sum of its stacks' absolute values: 0 only if nothing is there.
   TALLY_BASE,       // The base trace's own value.
   TALLY_MEASURES,   // One for each Measure.
-  // One for each point of the trend: the measure at a dump, or the samples in a stretch of time.
-  TALLY_TREND = TALLY_MEASURES + MEASURE_COUNT,
-  MAX_TALLY = TALLY_TREND + MAX_TREND_POINTS
+  TALLY_COUNT = TALLY_MEASURES + MEASURE_COUNT
 };
 
 // What a query covers, for headers and notes. Dumps are the trace's, not its base's.
 typedef struct {
-  uint32_t dump_count;  // The most dumps that any of its heaps has.
-  DumpRange dumps;      // The greatest numbers among its heaps.
-  uint32_t point_count;
-  uint32_t point_dumps[MAX_TREND_POINTS];  // The dump at each point of a heap's trend.
-  int64_t sampling_interval;               // The greatest, in bytes; 0 if not recorded.
+  uint32_t dump_count;   // The most dumps that any of its heaps has.
+  DumpRange dumps;       // The greatest numbers among its heaps.
+  uint32_t point_count;  // Of a trend: one for each dump, or for each stretch of the samples' time.
+  int64_t sampling_interval;  // The greatest, in bytes; 0 if not recorded.
   int64_t stackless_samples;
   // These three are before filters.
   int64_t total;
@@ -36,9 +32,10 @@ typedef struct {
 
 typedef struct {
   Coverage coverage;
-  size_t width;  // Figures in a tally.
   VEC(StackOrigin) stacks;
-  IntVec tallies;  // `width` for each stack. Magnitudes are left at 0.
+  IntVec tallies;    // TALLY_COUNT for each stack. Magnitudes are left at 0.
+  TrendSteps steps;  // In the query's measure.
+  TrendSteps ends;   // A step of 1 for each stack of a heap, at that heap's last dump.
 } Weights;
 
 Weights stack_weights(const StackSource *source, const StackQuery *query);

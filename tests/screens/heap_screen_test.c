@@ -211,7 +211,21 @@ TEST(cpu_samples_open_at_a_callsite_and_a_missing_profile_says_how_to_record_it)
   screen_close(screen);
 }
 
+TEST(a_narrow_screen_has_trend_and_mapping_and_leaks_stay_unreleased) {
+  Screen *screen = open_server();
+  assert_contains(screen_line_with(screen, "TREND"), "MAPPING");
+  assert_selected(screen, path_basename(BUILDER_MAPPING));
+  screen_press(screen, "m L");
+  assert_contains(screen_line_with(screen, "TREND"), "MAPPING");
+  assert_shows(screen, "· unreleased ·");
+  screen_press(screen, "m");
+  assert_shows(screen, "· unreleased-count ·");
+  screen_close(screen);
+}
+
 RUN_TESTS(
+    cmocka_unit_test(a_narrow_screen_has_trend_and_mapping_and_leaks_stay_unreleased),
+
     cmocka_unit_test(the_leak_is_three_keys_away), cmocka_unit_test(rows_fold_and_unfold),
     cmocka_unit_test(the_selection_survives_every_shape),
     cmocka_unit_test(keys_typed_ahead_act_on_the_new_tree),

@@ -43,30 +43,42 @@ const Option cpu_options[] = {CPU_OPTIONS, SHARED_OPTIONS, COMMAND_OPTIONS, {0}}
 const Option heap_view_options[] = {HEAP_OPTIONS, SHARED_OPTIONS, VIEW_OPTIONS, {0}};
 const Option cpu_view_options[] = {CPU_OPTIONS, SHARED_OPTIONS, VIEW_OPTIONS, {0}};
 
-// Fails if the request has more than one of the flags. "--callers" may go with "--callees".
-static bool check_one_of(const Request *request, const char *const *flags, Error *error) {
-  const char *seen = NULL;
-  for (; *flags; flags++) {
-    if (!request_has(request, *flags)) continue;
-    if (seen && strcmp(seen, "callers") != 0) {
-      return FAIL(error, "--%s and --%s cannot be used together", seen, *flags);
+// Each flag, then those that it would leave without effect.
+static const char *const conflicts[][14] = {
+    {"bottom-up", "flat", "leaks", "callers", "callees"},
+    {"flat", "leaks", "callers", "callees"},
+    {"leaks", "callers", "callees"},
+    {"flame", "flat", "leaks", "callers", "callees"},
+    {"folded", "pprof", "format", "limit", "depth", "bottom-up", "flat", "leaks", "callers",
+     "callees", "sort", "reverse", "fold-chains"},
+    {"pprof", "format", "limit", "depth", "bottom-up", "flat", "leaks", "callers", "callees",
+     "sort", "reverse", "fold-chains"},
+    {"missing-symbols", "folded", "pprof", "depth", "bottom-up", "flat", "leaks", "callers",
+     "callees", "sort", "reverse", "process", "base"},
+};
+
+static bool check_conflicts(const Request *request, Error *error) {
+  for (size_t i = 0; i < COUNT_OF(conflicts); i++) {
+    const char *const *flags = conflicts[i];
+    for (size_t other = 1; request_has(request, flags[0]) && flags[other]; other++) {
+      if (request_has(request, flags[other]))
+        return FAIL(error, "--%s and --%s cannot be used together", flags[0], flags[other]);
     }
-    seen = *flags;
   }
   return true;
 }
 
 bool check_stack_flags(const Request *request, Error *error) {
-  static const char *const shapes[] = {"bottom-up", "flat", "leaks", "callers", "callees", NULL};
-  static const char *const outputs[] = {"folded", "pprof", "missing-symbols", NULL};
-  static const char *const formats[] = {"folded", "pprof", "format", NULL};
   int64_t dump = request_number(request, "dump", UINT32_MAX);
   int64_t since = request_number(request, "since", 0);
   if (dump < 1 || dump > UINT32_MAX) return FAIL(error, "--dump counts from 1");
   if (since < 0 || since >= dump) return FAIL(error, "--since needs a dump before --dump");
   if (request_number(request, "depth", 0) < 0) return FAIL(error, "--depth cannot be negative");
-  return check_one_of(request, shapes, error) && check_one_of(request, outputs, error) &&
-         check_one_of(request, formats, error);
+  Measure measure = (Measure)request_number(request, "measure", MEASURE_UNRELEASED);
+  if (request_has(request, "leaks") && !measure_is_unreleased(measure)) {
+    return FAIL(error, "--leaks ranks what is unreleased; use --flat for what is allocated");
+  }
+  return check_conflicts(request, error);
 }
 
 static char *copy_flag(const Request *request, const char *name) {

@@ -12,6 +12,7 @@
 
 enum {
   DEEPEST_INDENT = 24,
+  TREND_WIDTH = 16,
   COUNTED_ROWS = 100000,  // Past this many, the table form stops counting what it left out.
 };
 
@@ -44,19 +45,20 @@ static Value indented_name(Printer *printer, const StackTree *tree, Id id) {
     buffer_add_string(label, node->upward ? "callers of " : "callees of ");
   }
   buffer_format(label, "%s%s", frame->short_name, frame->inlined ? " (inlined)" : "");
-  if (tree->query.grouping == GROUP_LINE || tree->query.shape == SHAPE_LEAKS) {
+  bool by_line = tree->query.grouping == GROUP_LINE;
+  bool leaks = tree->query.shape == SHAPE_LEAKS && tree->query.grouping != GROUP_LIBRARY;
+  if ((by_line || leaks) && stack_node_line(tree, id)->file) {
     buffer_add_byte(label, ' ');
     stack_frame_add_position(label, stack_node_line(tree, id));
   }
   return value_text(buffer_text(label));
 }
 
-static void add_growth_columns(Printer *printer, const StackTree *tree, const int64_t *tally,
+static void add_growth_columns(Printer *printer, const StackTree *tree, const Tally *tally,
                                Unit unit) {
-  const Coverage *coverage = &tree->paths.coverage;
-  Growth growth = growth_of(tally, coverage, tree->query.measure);
+  Growth growth = tally->growth;
   buffer_truncate(&printer->trend, 0);
-  append_sparkline(&printer->trend, MAX_TREND_POINTS, tally + TALLY_TREND, coverage->point_count);
+  append_sparkline(&printer->trend, TREND_WIDTH, tally->trend, tree->paths.coverage.point_count);
   column(printer, "growth", unit, FIELD_DATA_ONLY, value_int(growth.change));
   column(printer, "per_dump", unit, FIELD_SIGNED, value_int(growth.per_dump));
   column(printer, "trend", UNIT_NONE, FIELD_TABLE_ONLY, value_text(buffer_text(&printer->trend)));
@@ -71,8 +73,7 @@ static void add_columns(Printer *printer, const StackTree *tree, Id id) {
   unsigned sign = stack_tree_is_signed(tree) ? FIELD_SIGNED : 0;
   bool table = report_format(printer->invocation->report) == FORMAT_TABLE;
   bool leaks = tree->query.shape == SHAPE_LEAKS, diff = tree->source->side_count > 1;
-  int64_t tally[MAX_TALLY] = {0};
-  if (leaks || diff) stack_node_sum(tree, node, tally);
+  Tally tally = leaks || diff ? stack_node_sum(tree, node) : (Tally){0};
   printer->values.count = 0;
   column(printer, "depth", UNIT_NONE, FIELD_DATA_ONLY, value_int(node->depth));
   column(printer, "name", UNIT_NONE, FIELD_DATA_ONLY, value_string(frame->name));
@@ -80,8 +81,9 @@ static void add_columns(Printer *printer, const StackTree *tree, Id id) {
          value_string(*frame->mapping ? frame->mapping : NULL));
   column(printer, "self", unit, sign | (leaks ? FIELD_DATA_ONLY : 0), value_int(node->self));
   column(printer, "cumulative", unit, sign, value_int(node->cumulative));
-  if (diff) column(printer, "base", unit, 0, value_int(tally[TALLY_BASE]));
-  if (leaks) add_growth_columns(printer, tree, tally, unit);
+  if (diff) column(printer, "base", unit, 0, value_int(tally.figures[TALLY_BASE]));
+  if (leaks) add_growth_columns(printer, tree, &tally, unit);
+  free(tally.trend);
   column(printer, "file", UNIT_NONE, FIELD_DATA_ONLY, value_string(line->file));
   column(printer, "line", UNIT_NONE, FIELD_DATA_ONLY,
          line->line ? value_int(line->line) : value_null());

@@ -3,21 +3,29 @@
 #include "tests/support/stack_trees.h"
 #include "tests/support/testing.h"
 
-TEST(steady_growth_outranks_larger_jumps_caches_spikes_and_churn) {
-  StackFixture f = stack_fixture(PROFILE_HEAP, leaky_server(), NULL);
+#define KIB INT64_C(1024)
+
+// Frees the builder.
+static void assert_ranking(Builder *builder, const char *expected) {
+  StackFixture f = stack_fixture(PROFILE_HEAP, builder, NULL);
   StackTree *tree = fixture_tree(&f, (StackQuery){.shape = SHAPE_LEAKS});
   Children rows = stack_children(tree, TREE_ROOT);
   Buffer ranking = {0};
   for (Id row = rows.first; row < rows.end; row++) {
-    buffer_format(&ranking, "%s %s; ", stack_node_frame(tree, row)->name,
-                  growth_name(stack_growth(tree, row).kind));
+    Growth growth = stack_tally(tree, row).growth;
+    buffer_format(&ranking, "%s %s %lld; ", stack_node_frame(tree, row)->name,
+                  growth_name(growth.kind), (long long)growth.per_dump / KIB);
   }
-  assert_string_equal(ranking.data,
-                      "remember growing; jump jumped; cache held; spike released; churn churn; ");
-  assert_int_equal(stack_growth(tree, rows.first).per_dump, 40 * 1024);
+  assert_string_equal(ranking.data, expected);
   buffer_free(&ranking);
   stack_tree_free(tree);
   stack_fixture_free(&f);
+}
+
+TEST(steady_growth_outranks_larger_jumps_caches_spikes_and_churn) {
+  assert_ranking(
+      leaky_server(),
+      "remember growing 40; jump jumped 0; cache held 0; spike released 0; churn churn 0; ");
 }
 
 TEST(the_suspect_is_the_first_row) {
@@ -44,14 +52,8 @@ TEST(a_heap_that_records_no_frees_is_no_suspect) {
   stack_fixture_free(&f);
 }
 
-static GrowthKind kind_of(const int64_t *trend, uint32_t count, int64_t interval) {
-  Coverage coverage = {.point_count = count, .sampling_interval = interval};
-  int64_t tally[MAX_TALLY] = {0};
-  for (uint32_t i = 0; i < count; i++) {
-    coverage.point_dumps[i] = i + 1;
-    tally[TALLY_TREND + i] = trend[i];
-  }
-  return growth_of(tally, &coverage, MEASURE_UNRELEASED).kind;
+static GrowthKind kind_of(const int64_t *trend, size_t count, int64_t interval) {
+  return growth_of(trend, count, interval).kind;
 }
 
 TEST(growth_is_weighed_against_the_sampling_interval) {
@@ -91,7 +93,33 @@ TEST(names_shorten_to_the_function_and_allocators_are_known) {
   assert_bare("Java_com_example_Activity_allocate", "Java_com_example_Activity_allocate", false);
 }
 
-RUN_TESTS(cmocka_unit_test(steady_growth_outranks_larger_jumps_caches_spikes_and_churn),
+TEST(every_dump_counts_however_many_there_are) {
+  Builder *b = builder_new();
+  for (int64_t dump = 0; dump < 160; dump++) {
+    builder_heap_dump(
+        b, 100 + dump, 10, {.stack = "slow", .allocated = (1 + dump / 5) * 50 * KIB},
+        {.stack = "late", .allocated = (1 + MAX(dump - 130, 0)) * 20 * KIB},
+        {.stack = "cache", .allocated = (1 + MIN(dump, 80)) * 900 * KIB},
+        {.stack = "saw", .allocated = (1 + dump) * 800 * KIB, .freed = dump / 10 * 8000 * KIB},
+        {.stack = "blip", .allocated = dump >= 3 ? 64 : 0, .freed = dump >= 4 ? 64 : 0});
+  }
+  assert_ranking(
+      b,
+      "late growing 11; slow growing 10; cache levelled off 514; saw jumped 0; blip released 0; ");
+}
+
+TEST(a_process_that_ends_early_is_judged_by_its_own_dumps) {
+  Builder *b = builder_new();
+  for (int64_t dump = 1; dump <= 30; dump++) {
+    builder_heap_dump(b, dump, 10, {.stack = "cache", .allocated = 4096 * KIB});
+    if (dump <= 5) builder_heap_dump(b, dump, 11, {.stack = "leak", .allocated = dump * 100 * KIB});
+  }
+  assert_ranking(b, "leak growing 100; cache held 0; ");
+}
+
+RUN_TESTS(cmocka_unit_test(a_process_that_ends_early_is_judged_by_its_own_dumps),
+          cmocka_unit_test(every_dump_counts_however_many_there_are),
+          cmocka_unit_test(steady_growth_outranks_larger_jumps_caches_spikes_and_churn),
           cmocka_unit_test(the_suspect_is_the_first_row),
           cmocka_unit_test(a_heap_that_records_no_frees_is_no_suspect),
           cmocka_unit_test(growth_is_weighed_against_the_sampling_interval),

@@ -1,5 +1,6 @@
 #include <zlib.h>
 
+#include "tests/support/profiles.h"
 #include "tests/support/run.h"
 #include "tests/support/stack_trees.h"
 #include "tests/support/testing.h"
@@ -78,6 +79,11 @@ TEST(leaks_have_a_verdict) {
 TEST(wrong_flags_are_refused_with_the_reason) {
   const char *path = two_stacks(700);
   assert_int_equal(run_tracedig("heap", path, "--flat", "--bottom-up").status, 2);
+  assert_int_equal(run_tracedig("heap", path, "--folded", "--depth", "2").status, 2);
+  assert_int_equal(run_tracedig("heap", path, "--pprof", "-", "--bottom-up").status, 2);
+  assert_int_equal(run_tracedig("heap", path, "--leaks", "--measure", "allocated").status, 2);
+  assert_int_equal(run_tracedig(path, "--view", "heap", "--folded").status, 2);
+  assert_int_equal(run_tracedig(path, "--view", "heap", "--flame", "--flat").status, 2);
   assert_int_equal(run_tracedig("heap", path, "--dump", "0").status, 2);
   assert_int_equal(run_tracedig("heap", path, "--dump", "1", "--since", "1").status, 2);
   assert_int_equal(run_tracedig("cpu", path, "--leaks").status, 2);
@@ -132,7 +138,39 @@ TEST(nameless_frames_show_their_address_and_build_id) {
                   "12ab,1,/lib/libx.so");
 }
 
-RUN_TESTS(cmocka_unit_test(json_has_the_tree_depth_first),
+TEST(a_time_with_no_dump_says_so) {
+  Run run = run_tracedig("heap", built_file(leaky_server()), "--from", "2500ms", "--to", "2600ms");
+  assert_contains(run.err, "No heap dump lies in");
+  assert_contains(run.out, "no dump, 2.500 s to 2.600 s");
+}
+
+TEST(streamed_samples_are_counted_by_thread_and_time) {
+  Builder *b = builder_new_bare();
+  builder_clock_snapshot(b, 0, 0, 0);
+  Writer *out = raw_definitions(b, 0);
+  raw_callstack(out, 7, 1, "ab");
+  raw_callstack(out, 7, 2, "ac");
+  for (int64_t tid = 11; tid <= 12; tid++) {
+    out = writer_begin(builder_packet(b, NO_INT, RAW_SEQUENCE), 44);  // ThreadDescriptor
+    writer_int(out, 1, 10);
+    writer_int(out, 2, tid);
+    writer_int(out, 6, tid == 11 ? 0 : 9000);
+    out = writer_begin(builder_packet(b, NO_INT, RAW_SEQUENCE), 54);  // StreamingProfilePacket
+    for (int64_t i = 0; i < 3; i++) {
+      writer_int(out, 1, tid == 11 && i ? 1 : 2);
+      writer_int(out, 2, 1000);
+    }
+  }
+  const char *path = built_file(b);
+  assert_string_equal(run_tracedig("cpu", path, "--folded").out, "a;c 4\na;b 2\n");
+  assert_string_equal(run_tracedig("cpu", path, "--folded", "--thread", "12").out, "a;c 3\n");
+  assert_contains(run_tracedig("cpu", path, "--process", "10", "--to", "5ms").out,
+                  "pid 10, tid 11, samples");
+}
+
+RUN_TESTS(cmocka_unit_test(streamed_samples_are_counted_by_thread_and_time),
+          cmocka_unit_test(a_time_with_no_dump_says_so),
+          cmocka_unit_test(json_has_the_tree_depth_first),
           cmocka_unit_test(the_table_says_what_it_covers_and_what_it_left_out),
           cmocka_unit_test(folded_stacks_keep_one_stack_to_a_line),
           cmocka_unit_test(a_diff_leaves_out_what_did_not_change),

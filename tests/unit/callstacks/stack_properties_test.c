@@ -238,7 +238,35 @@ TEST(flame_bars_lie_within_their_parents_and_any_row_can_be_shown) {
   }
 }
 
-RUN_TESTS(cmocka_unit_test(roots_add_up_in_every_shape_and_under_every_filter),
+TEST(a_run_of_stacks_has_the_sum_of_their_trends) {
+  enum { POINTS = 7, STEPS = 300 };
+  for (uint64_t seed = 1; seed <= SEEDS; seed++) {
+    Random random = {seed};
+    Id numbers[STACKS];
+    for (Id i = 0; i < STACKS; i++)
+      numbers[i] = random_chance(&random, 20) ? NO_ID : (Id)random_between(&random, 0, STACKS - 1);
+    Id first = (Id)random_between(&random, 0, STACKS),
+       end = (Id)random_between(&random, first, STACKS);
+    TrendSteps steps = {0};
+    uint64_t expected[POINTS] = {0}, sums[POINTS] = {0};
+    for (int i = 0; i < STEPS; i++) {
+      TrendStep step = {(Id)random_between(&random, 0, STACKS - 1),
+                        (uint32_t)random_between(&random, 0, POINTS - 1),
+                        random_between(&random, -99, 99)};
+      vec_push(&steps, step);
+      if (numbers[step.stack] >= first && numbers[step.stack] < end)
+        expected[step.point] += (uint64_t)step.amount;
+    }
+    Trends trends = trends_new(&steps, numbers, STACKS, POINTS);
+    trends_add(&trends, first, end, sums);
+    assert_memory_equal(sums, expected, sizeof sums);
+    trends_free(&trends);
+    vec_free(&steps);
+  }
+}
+
+RUN_TESTS(cmocka_unit_test(a_run_of_stacks_has_the_sum_of_their_trends),
+          cmocka_unit_test(roots_add_up_in_every_shape_and_under_every_filter),
           cmocka_unit_test(a_function_weighs_the_stacks_that_have_it),
           cmocka_unit_test(search_finds_every_match_in_order),
           cmocka_unit_test(the_selected_function_survives_a_change_of_shape),

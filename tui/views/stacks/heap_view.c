@@ -2,12 +2,12 @@
 #include "tui/views/stacks/stack_screen.h"
 
 static const Hint hints[] = {{ACTION_LEFT, "fold", ACTION_RIGHT},
+                             {ACTION_UNFOLD_HEAVIEST, "heaviest", 0},
                              {ACTION_LEAKS, "leaks", 0},
                              {ACTION_BOTTOM_UP, "bottom-up", 0},
                              {ACTION_FLAME, "flame", 0},
                              {ACTION_PREVIOUS, "dump", ACTION_NEXT},
                              {ACTION_MEASURE, "measure", 0},
-                             {ACTION_UNFOLD_HEAVIEST, "heaviest", 0},
                              {ACTION_SINCE, NULL, 0},
                              STACK_HINTS,
                              {0}};

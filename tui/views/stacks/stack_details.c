@@ -6,7 +6,8 @@
 enum { SMALL_PANE = 3, TALL_PANE = 7, LARGE_PANE = 14, TALL_SCREEN = 32, SOURCE_CONTEXT = 6 };
 
 static void add_heap_figures(Buffer *out, StackTree *tree, Id node) {
-  const int64_t *measures = stack_tally(tree, node) + TALLY_MEASURES;
+  Tally tally = stack_tally(tree, node);
+  const int64_t *measures = tally.figures + TALLY_MEASURES;
   Label live = format_count(measures[MEASURE_UNRELEASED_COUNT]),
         made = format_count(measures[MEASURE_ALLOCATED_COUNT]);
   Label bytes = format_size(measures[MEASURE_ALLOCATED]);
@@ -20,12 +21,10 @@ static void add_heap_figures(Buffer *out, StackTree *tree, Id node) {
                   measures[MEASURE_ALLOCATED_COUNT] == 1 ? "" : "s", bytes.text);
   }
   const Coverage *coverage = &tree->paths.coverage;
-  Growth growth = stack_growth(tree, node);
+  Growth growth = tally.growth;
   if (coverage->point_count < 2 || tree->source->side_count > 1) return;
   if (growth.kind == GROWTH_STEADY) {
-    Label rate = stack_tree_counts_bytes(tree) ? format_size(growth.per_dump)
-                                               : format_count(growth.per_dump);
-    buffer_format(out, " · +%s/dump", rate.text);
+    buffer_format(out, " · +%s/dump", stack_plain_amount(tree, growth.per_dump).text);
   } else if (tree->query.measure == MEASURE_UNRELEASED || tree->query.shape == SHAPE_LEAKS) {
     buffer_format(out, " · %s", growth_explanation(growth.kind));
   }
@@ -46,7 +45,8 @@ static void add_figures(Buffer *out, const StackScreen *screen) {
   add_heap_figures(out, tree, screen->selected);
 }
 
-static void add_whereabouts(Buffer *out, const StackTree *tree, Id id) {
+// A mapping's path that does not fit in `width` loses its folders.
+static void add_whereabouts(Buffer *out, const StackTree *tree, Id id, int width) {
   const StackNode *node = stack_node(tree, id);
   const StackFrame *line = stack_node_line(tree, id);
   if (tree->query.grouping != GROUP_LIBRARY && line->file) {
@@ -55,7 +55,10 @@ static void add_whereabouts(Buffer *out, const StackTree *tree, Id id) {
   }
   if (node->steps) buffer_format(out, "depth %u · ", node->steps);
   if (node->skipped) buffer_format(out, "%u frames folded above · ", node->skipped);
-  buffer_add_string(out, *line->mapping ? line->mapping : "no mapping");
+  bool fits = printable_width(buffer_text(out)) + printable_width(text_of(line->mapping)) <= width;
+  buffer_add_string(out, !*line->mapping ? "no mapping"
+                         : fits          ? line->mapping
+                                         : path_basename(line->mapping));
 }
 
 static bool find_source(StackScreen *screen, const StackFrame *frame) {
@@ -95,7 +98,7 @@ void stack_details_draw(StackScreen *screen, Canvas *canvas) {
   add_figures(&text, screen);
   canvas_text(canvas_take_top(&pane, 1), 0, 0, ROLE_TEXT, buffer_text(&text));
   buffer_truncate(&text, 0);
-  add_whereabouts(&text, tree, screen->selected);
+  add_whereabouts(&text, tree, screen->selected, pane.width);
   canvas_text(canvas_take_top(&pane, 1), 0, 0, ROLE_MUTED, buffer_text(&text));
   buffer_free(&text);
   if (!fits) canvas_take_top(&pane, draw_wrapped(pane, 0, ROLE_TEXT, text_of(frame->name)));

@@ -52,13 +52,13 @@ static bool change_heap_query(StackScreen *screen, Action action) {
   if (action == ACTION_PREVIOUS || action == ACTION_NEXT) {
     step_dump(screen, action == ACTION_PREVIOUS);
   } else if (action == ACTION_MEASURE) {
-    query->measure = (query->measure + 1) % MEASURE_COUNT;
+    do {
+      query->measure = (query->measure + 1) % MEASURE_COUNT;
+    } while (query->shape == SHAPE_LEAKS && !measure_is_unreleased(query->measure));
     stack_screen_rebuild(screen);
   } else if (action == ACTION_LEAKS && query->shape != SHAPE_LEAKS) {
     stack_steps_push(screen);
     query->shape = SHAPE_LEAKS;
-    query->measure =
-        measure_is_count(query->measure) ? MEASURE_UNRELEASED_COUNT : MEASURE_UNRELEASED;
     query->sort = STACK_SORT_CUMULATIVE;
     query->reversed = false;
     show_from_the_top(screen);

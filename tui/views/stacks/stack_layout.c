@@ -42,7 +42,7 @@ static void draw_totals(StackScreen *screen, Canvas line) {
     x = canvas_format(line, x, 0, ROLE_MUTED, " against %s",
                       path_basename(screen->view.base->path));
   } else if (coverage->point_count > 1) {
-    x += 1 + draw_stack_trend(canvas_part(line, x + 1, 0, MAX_TREND_POINTS, 1), tree, TREE_ROOT);
+    x += 1 + draw_stack_trend(canvas_part(line, x + 1, 0, WIDEST_TREND, 1), tree, TREE_ROOT);
   }
   x += 2;
   for (size_t i = 0; i < screen->chips.count; i++) screen->chips.items[i].end = 0;

@@ -1,4 +1,6 @@
 // The tree as rows.
+#include <math.h>
+
 #include "model/callstacks/outline.h"
 #include "tui/term/printable.h"
 #include "tui/views/stacks/stack_screen.h"
@@ -11,15 +13,18 @@ enum { CUMULATIVE, BAR, SHARE, BASE, SELF, PER_DUMP, TREND, VERDICT, NAME, MAPPI
 int draw_stack_trend(Canvas cell, StackTree *tree, Id node) {
   const double tallest = 7.0 / 8;  // So that the trends of neighbouring rows do not run together.
   size_t count = tree->paths.coverage.point_count, width = MIN((size_t)cell.width, count);
-  const int64_t *trend = stack_tally(tree, node) + TALLY_TREND;
-  double heights[MAX_TREND_POINTS] = {0}, low = 0, high = 0;
-  for (size_t i = 0; i < count && width; i++) {
-    // Where points share a column, a heap shows its last, and samples their mean.
-    size_t x = i * width / count, first = (x * count + width - 1) / width;
-    double kept = tree->source->kind == PROFILE_CPU ? (double)(i - first) : 0;
-    heights[x] = (heights[x] * kept + (double)trend[i]) / (kept + 1);
-  }
+  const int64_t *trend = stack_tally(tree, node).trend;
+  double heights[WIDEST_TREND], low = 0, high = 0;
   for (size_t x = 0; x < width; x++) {
+    // Where points share a column, samples show their mean, and a heap their peak or its last dump.
+    size_t first = x * count / width, end = (x + 1) * count / width;
+    double sum = 0, peak = 0;
+    for (size_t i = first; i < end; i++) {
+      sum += (double)trend[i];
+      if (fabs((double)trend[i]) > fabs(peak)) peak = (double)trend[i];
+    }
+    if (end == count) peak = (double)trend[count - 1];
+    heights[x] = tree->source->kind == PROFILE_CPU ? sum / (double)(end - first) : peak;
     low = MIN(low, heights[x]);
     high = MAX(high, heights[x]);
   }
@@ -35,19 +40,15 @@ static void draw_amount(Canvas cell, const StackTree *tree, int64_t value) {
                value ? stack_amount(tree, value).text : "·");
 }
 
-static Label unsigned_amount(const StackTree *tree, int64_t value) {
-  return stack_tree_counts_bytes(tree) ? format_size(value) : format_count(value);
-}
-
 static void draw_growth(const Canvas *cells, StackTree *tree, Id node) {
-  Growth growth = stack_growth(tree, node);
+  Growth growth = stack_tally(tree, node).growth;
   Style style = growth.kind == GROWTH_STEADY ? ROLE_BAD | STYLE_BOLD
                 : growth.kind <= GROWTH_STEP ? ROLE_WARNING
                                              : ROLE_MUTED;
   canvas_string(cells[VERDICT], 0, 0, style, growth_name(growth.kind));
   canvas_right(cells[PER_DUMP], 0, growth.per_dump > 0 ? style : ROLE_MUTED,
                growth.per_dump
-                   ? with_sign(unsigned_amount(tree, growth.per_dump), growth.per_dump).text
+                   ? with_sign(stack_plain_amount(tree, growth.per_dump), growth.per_dump).text
                    : "·");
 }
 
@@ -74,7 +75,24 @@ static int draw_remark(Canvas cell, int x, const char *remark) {
   return fits ? canvas_string(cell, x + 1, 0, ROLE_MUTED, remark) : x;
 }
 
-static void draw_name_cell(const StackScreen *screen, Canvas cell, Id id) {
+// The function and its mapping share their two columns.
+static Canvas name_cell(const Canvas *cells) {
+  Canvas both = cells[NAME];
+  if (cells[MAPPING].width) both.width += 1 + cells[MAPPING].width;
+  return both;
+}
+
+// Cuts the mapping off the right of `*cell`, unless the name that ends at `x` needs the room.
+static void draw_mapping(Canvas *cell, int x, int column_width, const StackFrame *frame) {
+  const char *name = path_basename(frame->mapping);
+  int whole = printable_width(text_of(name)), room = cell->width - x - 1;
+  if (!column_width || room < MIN(whole, column_width)) return;
+  Canvas place = canvas_take_right(cell, (whole <= room ? whole : column_width) + 1);
+  canvas_string(place, 1, 0, ROLE_MUTED, name);
+}
+
+static void draw_name_and_mapping(const StackScreen *screen, const Canvas *cells, Id id) {
+  Canvas cell = name_cell(cells);
   const StackTree *tree = screen->tree;
   const StackNode *node = stack_node(tree, id);
   const StackFrame *frame = stack_node_frame(tree, id);
@@ -92,7 +110,11 @@ static void draw_name_cell(const StackScreen *screen, Canvas cell, Id id) {
   Buffer position = {0};
   if (tree->query.grouping != GROUP_LIBRARY)
     stack_frame_add_position(&position, stack_node_line(tree, id));
-  x = draw_remark(cell, x, buffer_string(&position));
+  // Where the line is what the row is about, it goes before the mapping.
+  bool line_first = tree->query.grouping == GROUP_LINE || tree->query.shape == SHAPE_LEAKS;
+  if (line_first) x = draw_remark(cell, x, buffer_string(&position));
+  draw_mapping(&cell, x, cells[MAPPING].width, frame);
+  if (!line_first) x = draw_remark(cell, x, buffer_string(&position));
   draw_remark(cell, x, frame->inlined ? "(inlined)" : "");
   buffer_free(&position);
 }
@@ -110,12 +132,10 @@ static void draw_row(void *context, size_t line, const Canvas *cells) {
   draw_amount(cells[SELF], tree, node->self);
   if (cells[BASE].width)
     canvas_right(cells[BASE], 0, ROLE_MUTED,
-                 unsigned_amount(tree, stack_tally(tree, id)[TALLY_BASE]).text);
+                 stack_plain_amount(tree, stack_tally(tree, id).figures[TALLY_BASE]).text);
   if (cells[TREND].width) draw_stack_trend(cells[TREND], tree, id);
   if (tree->query.shape == SHAPE_LEAKS) draw_growth(cells, tree, id);
-  draw_name_cell(screen, cells[NAME], id);
-  canvas_string(cells[MAPPING], 0, 0, ROLE_MUTED,
-                path_basename(stack_node_frame(tree, id)->mapping));
+  draw_name_and_mapping(screen, cells, id);
 }
 
 static void choose_columns(const StackTree *tree, SheetColumn *columns) {
@@ -124,17 +144,18 @@ static void choose_columns(const StackTree *tree, SheetColumn *columns) {
   int points = (int)tree->paths.coverage.point_count, sign = stack_tree_is_signed(tree);
   const char *total = leaks ? "HOLDS" : sign ? "CHANGE" : "CUMULATIVE";
   columns[CUMULATIVE] = (SheetColumn){total, MAX(8 + sign, (int)strlen(total)), .right = true};
-  columns[BAR] = (SheetColumn){leaks ? NULL : "", 4, 1, 10, .optional = 3};
+  columns[BAR] = (SheetColumn){leaks ? NULL : "", 3, 1, 10, .optional = 3};
   columns[SHARE] = (SheetColumn){leaks || diff ? NULL : "", 5, .right = true, .optional = 1};
   columns[BASE] = (SheetColumn){diff ? "BASE" : NULL, 8, .right = true, .optional = 1};
   columns[SELF] = (SheetColumn){leaks ? NULL : "SELF", 8 + sign, .right = true, .optional = 2};
   columns[PER_DUMP] =
       (SheetColumn){leaks && points > 1 ? "PER DUMP" : NULL, 9, .right = true, .optional = 1};
-  columns[TREND] = (SheetColumn){points > 1 && !diff ? "TREND" : NULL, CLAMP(points, 5, 6), 1,
-                                 MAX(points, 5), .optional = leaks ? 2 : 4};
+  columns[TREND] = (SheetColumn){points > 1 && !diff ? "TREND" : NULL, 5, 1,
+                                 CLAMP(points, 5, WIDEST_TREND), .optional = leaks ? 2 : 4};
   columns[VERDICT] = (SheetColumn){leaks ? "VERDICT" : NULL, 12, .optional = 3};
-  columns[NAME] = (SheetColumn){libraries ? "LIBRARY" : "FUNCTION", 34, .stretch = 8};
-  columns[MAPPING] = (SheetColumn){libraries ? NULL : "MAPPING", 12, 1, 26, .optional = 5};
+  columns[NAME] = (SheetColumn){libraries ? "LIBRARY" : "FUNCTION", 27, .stretch = 8};
+  columns[MAPPING] =
+      (SheetColumn){libraries ? NULL : "MAPPING", 10, 1, 26, .right = true, .optional = 5};
 }
 
 // Fills `lines` around the selection, which stays on its line unless it has moved past an edge.
@@ -176,12 +197,14 @@ void stack_outline_draw(StackScreen *screen, Canvas canvas) {
                  query->reversed != (query->sort == STACK_SORT_NAME),
                  draw_row,
                  screen};
-  if (query->shape == SHAPE_LEAKS && sheet.sorted == CUMULATIVE) sheet.sorted = VERDICT;
+  if (query->shape == SHAPE_LEAKS && sheet.sorted != NAME)
+    sheet.sorted = sheet.sorted == SELF ? CUMULATIVE : VERDICT;
   Canvas cells[COLUMN_COUNT];
   sheet_split(canvas_row(canvas, 0), &sheet, cells);
   lay_out_lines(screen, MAX(canvas.height - 1, 1));
-  screen->outline.shift = tree_shift(
-      screen->outline.shift, stack_node(screen->tree, screen->selected)->indent, cells[NAME].width);
+  screen->outline.shift =
+      tree_shift(screen->outline.shift, stack_node(screen->tree, screen->selected)->indent,
+                 name_cell(cells).width);
   size_t shallowest = SIZE_MAX;
   VEC_EACH (line, &screen->outline.lines)
     shallowest = MIN(shallowest, stack_node(screen->tree, *line)->indent);

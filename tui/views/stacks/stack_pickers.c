@@ -1,7 +1,6 @@
 // The pickers of a process, a heap, a thread and a dump, which offer only what has samples.
 #include <inttypes.h>
 
-#include "model/callstacks/choices.h"
 #include "tui/views/stacks/stack_screen.h"
 
 // Offers `everything`, whose value is NO_ID, and the choices, whose values are their ids.
@@ -20,7 +19,6 @@ static void offer(StackScreen *screen, const char *title, const char *everything
   view_pick(&screen->view, title, offered.items, offered.count, current, accept);
   vec_free(&offered);
   arena_free(&arena);
-  stack_choices_free(&choices);
 }
 
 static void accept_process(View *view, int64_t upid) {
@@ -54,35 +52,23 @@ static void accept_since(View *view, int64_t dump) {
   stack_screen_rebuild(screen);
 }
 
-// The one choice that the query has narrowed to, or NO_ID.
-static Id present_choice(const StackScreen *screen, ChoiceKind kind) {
-  if (!screen->query.heap && !screen->query.thread) return NO_ID;
-  StackChoices choices = stack_choices(screen->source, &screen->query, kind);
-  Id id = choices.all.count == 1 ? choices.all.items[0].id : NO_ID;
-  stack_choices_free(&choices);
-  return id;
-}
-
 static void pick_since(StackScreen *screen) {
   StackChoices dumps = stack_dump_choices(screen->view.store, &screen->query);
   if (dumps.all.count) dumps.all.count--;
   offer(screen, "Show the change since", "The start", dumps,
         screen->query.since ? screen->query.since : NO_ID, accept_since);
+  stack_choices_free(&dumps);
 }
 
 bool stack_pickers_act(StackScreen *screen, Action action) {
-  const Scope *scope = &screen->view.scope;
-  StackQuery wider = {.scope = *scope, .dump = screen->query.dump};
+  const View *view = &screen->view;
   bool heap = screen->kind == PROFILE_HEAP;
   if (action == ACTION_PICK_PROCESS) {
-    wider.scope.processes = NULL;
-    offer(screen, "Process", "All processes", stack_choices(screen->source, &wider, CHOOSE_PROCESS),
-          scope_only_process(scope, screen->view.store), accept_process);
+    offer(screen, "Process", "All processes", screen->menus.processes,
+          scope_only_process(&view->scope, view->store), accept_process);
   } else if (action == ACTION_PICK_THREAD) {
-    ChoiceKind kind = heap ? CHOOSE_HEAP : CHOOSE_THREAD;
-    offer(screen, heap ? "Heap" : "Thread", heap ? "All heaps" : "All threads",
-          stack_choices(screen->source, &wider, kind), present_choice(screen, kind),
-          heap ? accept_heap : accept_thread);
+    offer(screen, heap ? "Heap" : "Thread", heap ? "All heaps" : "All threads", screen->menus.parts,
+          screen->menus.part, heap ? accept_heap : accept_thread);
   } else if (action == ACTION_SINCE && heap) {
     pick_since(screen);
   } else {

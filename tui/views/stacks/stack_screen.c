@@ -3,7 +3,6 @@
 
 #include <inttypes.h>
 
-#include "model/callstacks/choices.h"
 #include "model/callstacks/outline.h"
 #include "tui/app/job.h"
 #include "tui/cli/stack_flags.h"
@@ -22,6 +21,7 @@ typedef struct {
   StackTree *tree;
   Id selected;
   Phrases heading, notes;
+  StackMenus menus;
 } Build;
 
 static bool open_source(Build *build, Progress *progress, Error *error) {
@@ -76,6 +76,7 @@ static bool build_tree(void *context, Progress *progress, Error *error) {
   }
   build->heading = stack_heading(build->tree);
   build->notes = stack_notes(build->tree);
+  build->menus = stack_menus(source, &build->query);
   return true;
 }
 
@@ -103,6 +104,7 @@ static void show_tree(View *view, void *context) {
   SWAP(screen->tree, build->tree);
   SWAP(screen->heading, build->heading);
   SWAP(screen->notes, build->notes);
+  SWAP(screen->menus, build->menus);
   SWAP(screen->wanted, build->place);
   screen->selected = screen->placed = build->selected;
   // The first row of a list says something, and is followed to other shapes. A tree's root does
@@ -135,6 +137,7 @@ static void free_build(void *context) {
   stack_source_close(build->opened);
   phrases_free(&build->heading);
   phrases_free(&build->notes);
+  stack_menus_free(&build->menus);
   free(build);
 }
 
@@ -154,6 +157,10 @@ StackPlace stack_screen_place(const StackScreen *screen) {
 
 void stack_screen_show(StackScreen *screen, StackPlace place) {
   static const JobClass job = {"Building the tree", build_tree, show_tree, keep_tree, free_build};
+  if (screen->query.shape == SHAPE_LEAKS && !measure_is_unreleased(screen->query.measure)) {
+    screen->query.measure =
+        measure_is_count(screen->query.measure) ? MEASURE_UNRELEASED_COUNT : MEASURE_UNRELEASED;
+  }
   Build *build = new_build(screen);
   build->place = place;
   if (stack_queries_share_paths(&screen->query, &screen->tree->query, screen->view.store)) {
@@ -212,6 +219,7 @@ void stack_screen_close(View *view) {
   stack_place_free(&screen->wanted);
   phrases_free(&screen->heading);
   phrases_free(&screen->notes);
+  stack_menus_free(&screen->menus);
   stack_query_free(&screen->query);
   stack_tree_free(screen->tree);
   stack_source_close(screen->source);

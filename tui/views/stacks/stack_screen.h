@@ -1,6 +1,7 @@
 // The Heap and CPU views, which are one implementation. Its files share this state.
 #pragma once
 
+#include "model/callstacks/choices.h"
 #include "model/callstacks/flame.h"
 #include "model/callstacks/notes.h"
 #include "model/callstacks/place.h"
@@ -42,6 +43,7 @@ typedef struct {
 
   StackTree *tree;
   Phrases heading, notes;
+  StackMenus menus;
   VEC(StackChip) chips;
   VEC(Hint) hints;
   StackSearch search;  // Made when first needed.
@@ -149,7 +151,9 @@ static inline Style change_style(const StackTree *tree, int64_t value, Style oth
   return !stack_tree_is_signed(tree) || !value ? otherwise : value > 0 ? ROLE_BAD : ROLE_GOOD;
 }
 
-// The node's sparkline; gives the x that follows.
+enum { WIDEST_TREND = 16 };
+
+// The node's sparkline, in a cell no wider than that; gives the x that follows.
 int draw_stack_trend(Canvas cell, StackTree *tree, Id node);
 
 // ---- stack_details.c
