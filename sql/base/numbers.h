@@ -16,6 +16,12 @@ typedef uint32_t Id;
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 #define CLAMP(value, low, high) MAX(low, MIN(value, high))
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+#define SWAP(a, b)              \
+  do {                          \
+    __typeof__(a) spare_ = (a); \
+    (a) = (b);                  \
+    (b) = spare_;               \
+  } while (0)
 
 // Sums and differences of numbers from a trace, which may be anything. They stop at ±INT64_MAX.
 static inline int64_t add_clamped(int64_t a, int64_t b) {

@@ -55,7 +55,7 @@ static void set_looks(Look *looks, int role, int colour_count) {
     looks[PLAIN] = paired(role, PLAIN, basic, DEFAULT);
     looks[FILLED].pair = looks[PLAIN].pair;
     looks[SELECTED] =
-        paired(role, SELECTED, basic == DEFAULT ? (short)COLOR_WHITE : basic, COLOR_BLUE);
+        paired(role, SELECTED, (short)(basic == DEFAULT ? COLOR_WHITE : basic), COLOR_BLUE);
     looks[SELECTED].attributes = A_BOLD;
   }
 }

@@ -29,9 +29,7 @@ static bool survey_work(void *context, Progress *progress, Error *error) {
 static void survey_finish(View *view, void *context) {
   SummaryView *self = (SummaryView *)view;
   Survey *survey = context;
-  Summary old = self->summary;
-  self->summary = survey->summary;
-  survey->summary = old;
+  SWAP(self->summary, survey->summary);
   list_set(&self->list, self->summary.findings.count, 0);
 }
 

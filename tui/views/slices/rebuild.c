@@ -65,13 +65,6 @@ static size_t follow_selection(const SlicesView *view, const RowsJob *job) {
   return SIZE_MAX;
 }
 
-#define SWAP(a, b)              \
-  do {                          \
-    __typeof__(a) spare_ = (a); \
-    (a) = (b);                  \
-    (b) = spare_;               \
-  } while (0)
-
 static void show_rows(View *base, void *context) {
   SlicesView *view = (SlicesView *)base;
   RowsJob *job = context;

@@ -9,13 +9,6 @@
 #include "model/symbols/source.h"
 #include "tui/app/view.h"
 
-#define SWAP(a, b)          \
-  do {                      \
-    __typeof__(a) a_ = (a); \
-    (a) = (b);              \
-    (b) = a_;               \
-  } while (0)
-
 // Where Esc goes back to.
 typedef struct {
   StackQuery query;
