@@ -60,6 +60,19 @@ static bool check_operands(const Command *command, size_t given, Error *error) {
          FAIL(error, "too many operands for %s %s", command->name, command->operands);
 }
 
+// The explorer takes every common flag, since any view may be opened later; but its output has no
+// form, and a command that stands in for it may have no use for a second trace.
+static bool check_view_flags(const Plan *plan, Error *error) {
+  const Request *request = &plan->request;
+  if (isatty(STDOUT_FILENO)) {
+    return (!request_has(request, "format") && !request_has(request, "limit")) ||
+           FAIL(error, "--format and --limit are for commands, such as `tracedig %s`",
+                command_for_view(plan->view)->name);
+  }
+  return !request_has(request, "base") || command_for_view(plan->view)->takes & TAKES_BASE ||
+         FAIL(error, "--base is for heap and cpu");
+}
+
 static bool make_plan(char **arguments, Plan *plan, Error *error) {
   if (!find_subject(arguments, plan, error)) return false;
   const Command *command = plan->command;
@@ -76,8 +89,9 @@ static bool make_plan(char **arguments, Plan *plan, Error *error) {
                ? FAIL(error, "no command is called '%s'", request->operands.items[0])
                : FAIL(error, "name a trace, or try `tracedig demo`");
   }
-  if (!command && !isatty(STDOUT_FILENO)) command = command_for_view(plan->view);
-  return !command || !command->check || command->check(request, error);
+  if (!command && !check_view_flags(plan, error)) return false;
+  if (!command) command = command_for_view(plan->view);
+  return !command->check || command->check(request, error);
 }
 
 static void print_help(const Plan *plan) {
