@@ -1,6 +1,7 @@
 #include "tui/cli/command.h"
 
 #include <errno.h>
+#include <unistd.h>
 
 #include "model/problems.h"
 #include "sql/base/units.h"
@@ -52,7 +53,8 @@ static void warn_of_problems(const Trace *trace) {
 }
 
 static Trace *load(const char *path, Progress *progress, Error *error) {
-  if (!path) return trace_open_demo(progress, error);
+  if (!path || (strcmp(path, "demo") == 0 && access(path, F_OK) != 0))
+    return trace_open_demo(progress, error);
   Meter *meter = meter_start(path, progress);
   Trace *trace = trace_open(path, progress, error);
   meter_stop(meter);

@@ -34,7 +34,7 @@ extern const Command *const commands[];
 const Command *find_command(const char *name);
 
 // Loads the request's traces, if the command's operands begin with TRACE, and runs the command.
-// A `path` of NULL is the demo. Gives the exit status.
+// A `path` of NULL, or "demo" where no file has that name, is the demo. Gives the exit status.
 int run_command(const Command *command, const char *path, const Request *request);
 
 enum { EXIT_USAGE = 2 };

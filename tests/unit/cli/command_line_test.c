@@ -65,6 +65,7 @@ TEST(the_demo_has_a_lead_of_every_kind_and_no_problem) {
                          "\nbinder,", "\ndmabuf,",  "\ncpu,",  "\nlogs,"};
   for (size_t i = 0; i < COUNT_OF(kinds); i++) assert_contains(run.out, kinds[i]);
   assert_lacks(run.out, "FROM stats");
+  assert_string_equal(run_tracedig("heap", "demo").out, run_tracedig("heap", demo).out);
 }
 
 TEST(a_damaged_trace_loads_with_a_warning) {
