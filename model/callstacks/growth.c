@@ -60,15 +60,15 @@ static double median_slope(const Floors *floors) {
   return slopes[count / 2];
 }
 
-// Whether the last third adds less than a twentieth to the greatest rise before it.
+// Whether the last third stays within a twentieth of the whole rise.
 static bool has_levelled(const Floors *floors) {
   size_t late = floors->count / 3;
-  double before = 0, rise = 0;
-  for (size_t i = 0; i < floors->count; i++) {
-    rise = MAX(rise, floors->amounts[i] - floors->amounts[0]);
-    if (i < floors->count - late) before = rise;
+  double last = floors->amounts[floors->count - 1], low = last, high = last;
+  for (size_t i = floors->count - 1 - late; i < floors->count; i++) {
+    low = MIN(low, floors->amounts[i]);
+    high = MAX(high, floors->amounts[i]);
   }
-  return late > 1 && rise - before < before / 20;
+  return late > 1 && high - low < (last - floors->amounts[0]) / 20;
 }
 
 // Two standard deviations of the sampling error in the trend's change. Samples fall as a Poisson

@@ -28,7 +28,7 @@ static void say_dumps(Phrases *phrases, const Coverage *coverage) {
   if (!dumps.last) {
     SAY(phrases, "no dump");
   } else if (dumps.since) {
-    SAY(phrases, "change from dump %u to %u/%u", dumps.since, dumps.last, coverage->dump_count);
+    SAY(phrases, "dump %u/%u minus %u", dumps.last, coverage->dump_count, dumps.since);
   } else {
     SAY(phrases, "dump %u/%u", dumps.last, coverage->dump_count);
   }

@@ -84,7 +84,7 @@ TEST(dumps_step_and_subtract) {
   assert_selected(screen, "spike");
   screen_press(screen, "] o");
   screen_type(screen, "Dump 4\r");
-  assert_shows(screen, "change from dump 4 to 5/8");
+  assert_shows(screen, "dump 5/8 minus 4");
   assert_contains(screen_line_with(screen, "▸ spike"), "-8.0");
   assert_contains(screen_line_with(screen, " jump"), "+4.0");
   screen_close(screen);

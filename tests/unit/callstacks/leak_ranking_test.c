@@ -61,6 +61,7 @@ TEST(growth_is_weighed_against_the_sampling_interval) {
   assert_int_equal(kind_of(slow, 4, 4096), GROWTH_NOISE);
   assert_int_equal(kind_of(slow, 4, 256), GROWTH_STEADY);
   assert_int_equal(kind_of(slow, 1, 256), GROWTH_UNKNOWN);
+  assert_int_equal(kind_of((int64_t[]){1, 2, 3, 90, 5, 6, 7, 8, 9}, 9, 0), GROWTH_STEADY);
   assert_int_equal(kind_of(jittery, 4, 4096), GROWTH_NOISE);
   assert_int_equal(kind_of((int64_t[]){0, 1 << 20, 1 << 20}, 3, 4096), GROWTH_STEP);
   assert_int_equal(kind_of((int64_t[]){-INT64_MAX, INT64_MAX}, 2, 4096), GROWTH_STEADY);

@@ -7,7 +7,7 @@
 #include "tui/widgets/panes.h"
 
 enum { LEAST_DETAIL = 4, MOST_DETAIL = 9, LEAST_TEXT = 20, LEAST_BAR = 13, MOST_BAR = 40 };
-enum { WIDEST_CHIP = 30 };
+enum { SHORT_TEXT = 12, WIDEST_CHIP = 30 };
 
 typedef struct {
   const ListView *view;
@@ -74,7 +74,9 @@ static SheetColumn sheet_column(const Drawing *drawing, size_t index, Label *tit
   int most = MAX(view->text_widths[index], (int)strlen(title->text)) + 1;
   bool is_optional = !view->shown.grouping && (strcmp(column->name, "longest_step") == 0 ||
                                                strcmp(column->name, "waiter_process") == 0);
-  return (SheetColumn){title->text, MIN(most, LEAST_TEXT), 3, most, .optional = is_optional};
+  // What stretches also shrinks, and a short column has nothing to give.
+  return (SheetColumn){title->text, MIN(most, LEAST_TEXT), most > SHORT_TEXT ? 3 : 0, most,
+                       .optional = is_optional};
 }
 
 // A "NAME (ID)" that does not fit loses its id, and then its start: the end of such a name is what

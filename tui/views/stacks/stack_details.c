@@ -5,7 +5,13 @@
 
 enum { SMALL_PANE = 3, TALL_PANE = 7, LARGE_PANE = 14, TALL_SCREEN = 32, SOURCE_CONTEXT = 6 };
 
-static void add_heap_figures(Buffer *out, StackTree *tree, Id node) {
+static bool add_if_it_fits(Buffer *out, const char *phrase, int width) {
+  bool fits = printable_width(buffer_text(out)) + 3 + (int)strlen(phrase) <= width;
+  if (fits) buffer_format(out, " · %s", phrase);
+  return fits;
+}
+
+static void add_heap_figures(Buffer *out, StackTree *tree, Id node, int width) {
   Tally tally = stack_tally(tree, node);
   const int64_t *measures = tally.figures + TALLY_MEASURES;
   Label live = format_count(measures[MEASURE_UNRELEASED_COUNT]),
@@ -23,14 +29,17 @@ static void add_heap_figures(Buffer *out, StackTree *tree, Id node) {
   const Coverage *coverage = &tree->paths.coverage;
   Growth growth = tally.growth;
   if (coverage->point_count < 2 || tree->source->side_count > 1) return;
+  if (growth.kind != GROWTH_STEADY && !measure_is_unreleased(tree->query.measure)) return;
   if (growth.kind == GROWTH_STEADY) {
-    buffer_format(out, " · +%s/dump", stack_plain_amount(tree, growth.per_dump).text);
-  } else if (tree->query.measure == MEASURE_UNRELEASED || tree->query.shape == SHAPE_LEAKS) {
-    buffer_format(out, " · %s", growth_explanation(growth.kind));
+    char *rate = xformat("+%s/dump", stack_plain_amount(tree, growth.per_dump).text);
+    add_if_it_fits(out, rate, width);
+    free(rate);
+  } else if (!add_if_it_fits(out, growth_explanation(growth.kind), width)) {
+    add_if_it_fits(out, growth_name(growth.kind), width);
   }
 }
 
-static void add_figures(Buffer *out, const StackScreen *screen) {
+static void add_figures(Buffer *out, const StackScreen *screen, int width) {
   StackTree *tree = screen->tree;
   const StackNode *node = stack_node(tree, screen->selected);
   if (screen->kind == PROFILE_CPU || stack_screen_shows_flame(screen)) {
@@ -42,7 +51,7 @@ static void add_figures(Buffer *out, const StackScreen *screen) {
   }
   if (screen->kind == PROFILE_CPU) return;
   if (out->length) buffer_add_string(out, " · ");
-  add_heap_figures(out, tree, screen->selected);
+  add_heap_figures(out, tree, screen->selected, width);
 }
 
 // A mapping's path that does not fit in `width` loses its folders.
@@ -95,7 +104,7 @@ void stack_details_draw(StackScreen *screen, Canvas *canvas) {
   bool fits = printable_width(text_of(frame->name)) + 5 <= canvas->width;
   Canvas pane = take_detail_pane(canvas, height, fits ? frame->name : frame->short_name);
   Buffer text = {0};
-  add_figures(&text, screen);
+  add_figures(&text, screen, pane.width);
   canvas_text(canvas_take_top(&pane, 1), 0, 0, ROLE_TEXT, buffer_text(&text));
   buffer_truncate(&text, 0);
   add_whereabouts(&text, tree, screen->selected, pane.width);

@@ -57,6 +57,7 @@ static void unfold_start(const Build *build, Progress *progress) {
 
 // Sums the rows around the selection here, since one row may merge a million paths.
 static void prepare_rows(StackTree *tree, Id selected) {
+  stack_tally(tree, TREE_ROOT);
   Id node = stack_outline_step(tree, selected, -FIRST_ROWS);
   for (int i = 0; i < 2 * FIRST_ROWS && node != NO_ID; i++, node = stack_outline_next(tree, node)) {
     stack_tally(tree, node);
