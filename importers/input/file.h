@@ -22,5 +22,5 @@ void trace_file_close(TraceFile *file);
 // Fails if the file is empty, or has changed since it was opened.
 bool trace_file_map(const TraceFile *file, Text *bytes, Error *error);
 void trace_file_unmap(Text bytes);
-// Stops counting part of a mapping as this process's memory. It stays readable.
+// Gives the pages back to the system. Those of a mapped file stay readable.
 void trace_file_release(Text part);

@@ -19,6 +19,10 @@ static void *slot_at(const Relay *relay, size_t count) {
   return relay->slots + count % relay->spec->slot_count * relay->spec->slot_size;
 }
 
+static bool is_full(const Relay *relay) {
+  return relay->filled - relay->emptied == relay->spec->slot_count;
+}
+
 // Waking a thread is costly, so it is done only when there are this many slots for it.
 static size_t worth_waking(const Relay *relay) { return (relay->spec->slot_count + 3) / 4; }
 
@@ -32,7 +36,12 @@ static void *work_ahead(void *argument) {
     if (!more || relay->filled - relay->emptied >= worth_waking(relay)) {
       pthread_cond_signal(&relay->changed);
     }
-    while (more && !relay->stopped && relay->filled - relay->emptied == relay->spec->slot_count) {
+    if (more && relay->spec->idle && is_full(relay)) {
+      pthread_mutex_unlock(&relay->lock);
+      relay->spec->idle(relay->context);
+      pthread_mutex_lock(&relay->lock);
+    }
+    while (more && !relay->stopped && is_full(relay)) {
       pthread_cond_wait(&relay->changed, &relay->lock);
     }
     more &= !relay->stopped;

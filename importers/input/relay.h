@@ -11,6 +11,7 @@ typedef struct {
   // A slot is zeroed at first, and later as it was left. False if this was the last to fill.
   bool (*fill)(void *context, void *slot);
   void (*free_slot)(void *slot);  // Is given every slot, whether or not it was filled or emptied.
+  void (*idle)(void *context);    // For when every slot is full. May be NULL.
 } RelaySpec;
 
 Relay *relay_start(const RelaySpec *spec, void *context);

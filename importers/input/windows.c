@@ -1,5 +1,7 @@
 #include "importers/input/windows.h"
 
+#include <unistd.h>
+
 #include "importers/input/file.h"
 #include "sql/base/numbers.h"
 
@@ -30,9 +32,15 @@ Window windows_next(Windows *windows, Text unread) {
 void windows_close(Windows *windows) { inflater_free(windows->inflater); }
 
 void window_release(Window window) {
-  if (window.owned) {
-    free((void *)window.bytes.data);
-  } else {
+  if (!window.owned) {
     trace_file_release(window.bytes);
+    return;
   }
+  // malloc would keep the pages for the thread that allocated them, which is done by now.
+  size_t page = (size_t)sysconf(_SC_PAGESIZE), skipped = -(uintptr_t)window.bytes.data % page;
+  if (window.bytes.length >= skipped + page) {
+    trace_file_release(
+        (Text){window.bytes.data + skipped, (window.bytes.length - skipped) / page * page});
+  }
+  free((void *)window.bytes.data);
 }

@@ -60,6 +60,11 @@ static bool fill_batch(void *context, void *slot) {
 
 static void free_batch(void *slot) { vec_free(&((Batch *)slot)->new_names); }
 
+static void prepare_memory(void *context) {
+  Store *store = ((Pipeline *)context)->merge.store;
+  for (size_t i = 0; i < TABLE_COUNT; i++) block_heap_prepare(&store->tables[i].heap);
+}
+
 static void apply_item(Reader *reader, const Event *event) {
   Importer *importer = &reader->importer;
   Item item = {(uint32_t)event->values[ITEM_FIELD], event_text(event, ITEM_PAYLOAD),
@@ -82,7 +87,7 @@ static void apply_batch(Reader *reader, FtraceApplier *ftrace, const Batch *batc
 }
 
 bool reader_apply(Reader *reader) {
-  static const RelaySpec spec = {BATCHES, sizeof(Batch), fill_batch, free_batch};
+  static const RelaySpec spec = {BATCHES, sizeof(Batch), fill_batch, free_batch, prepare_memory};
   Importer *importer = &reader->importer;
   Pipeline pipeline = {.decoder = decoder_new()};
   merge_init(&pipeline.merge, &reader->queues, importer->store, false);

@@ -96,7 +96,7 @@ static bool check_start(const Framing *framing, Error *error) {
 }
 
 bool framing_start(Framing *framing, Store *store, Text mapping, Error *error) {
-  static const RelaySpec spec = {4, sizeof(Parcel), fill_parcel, free_parcel};
+  static const RelaySpec spec = {4, sizeof(Parcel), fill_parcel, free_parcel, NULL};
   *framing = (Framing){store, .windows = windows_open(mapping)};
   framing->next = windows_next(&framing->windows, (Text){0});
   if (!check_start(framing, error)) {

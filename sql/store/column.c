@@ -20,6 +20,19 @@ static void add_huge_pages(Arena *arena) {
   madvise(arena->next + skipped, (arena->left - skipped) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
 }
 
+static void announce_next_page(BlockHeap *heap) {
+  size_t distance = -(uintptr_t)heap->arena.next % HUGE_PAGE;
+  if (distance + HUGE_PAGE > heap->arena.left) return;
+  char *page = heap->arena.next + distance;
+  if (page != heap->announced) heap->wanted = heap->announced = page;
+}
+
+void block_heap_prepare(BlockHeap *heap) {
+  enum { POPULATE_WRITE = 23 };  // Older headers lack its name, and older kernels refuse it.
+  char *page = heap->wanted ? atomic_exchange(&heap->wanted, NULL) : NULL;
+  if (page) madvise(page, HUGE_PAGE, POPULATE_WRITE);
+}
+
 static uint8_t *take_cells(BlockHeap *heap, uint32_t width) {
   uint8_t *cells = heap->unused[width];
   if (cells) {
@@ -29,6 +42,7 @@ static uint8_t *take_cells(BlockHeap *heap, uint32_t width) {
   size_t size = (size_t)width * BLOCK_ROWS + sizeof(uint64_t);  // The last cell is read as a word.
   if (size >= heap->arena.left && heap->size >= HUGE_PAGE) add_huge_pages(&heap->arena);
   heap->size += size;
+  announce_next_page(heap);
   cells = arena_alloc(&heap->arena, size);
   memset(cells + size - sizeof(uint64_t), 0, sizeof(uint64_t));
   return cells;

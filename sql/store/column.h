@@ -3,6 +3,7 @@
 #pragma once
 
 #include <endian.h>
+#include <stdatomic.h>
 #include <stddef.h>
 
 #include "sql/base/arena.h"
@@ -21,8 +22,13 @@ typedef struct {
 typedef struct {
   Arena arena;
   size_t size;
-  void *unused[9];  // By width, a list linked through each block's first bytes.
+  void *unused[9];                   // By width, a list linked through each block's first bytes.
+  char *announced, *_Atomic wanted;  // The huge page that it will reach next.
 } BlockHeap;
+
+// Faults in the memory that the heap will need next. It is for a thread with time to spare, while
+// another adds rows.
+void block_heap_prepare(BlockHeap *heap);
 
 typedef struct {
   uint64_t *open;  // The BLOCK_ROWS cells that follow the packed blocks, as they are.
