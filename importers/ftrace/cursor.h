@@ -2,6 +2,8 @@
 // parallel arrays of its compact switches or wakings.
 #pragma once
 
+#include <stddef.h>
+
 #include "importers/perfetto/queues.h"
 
 enum { SWITCH_DELTA, SWITCH_STATE, SWITCH_PID, SWITCH_PRIO, SWITCH_COMM, SWITCH_COLUMNS };
@@ -75,16 +77,37 @@ typedef struct {
   Text payload;
 } FullEvent;
 
-WIRE_INLINE FullEvent ftrace_event_split(Wire body) {
-  enum { PID = 2 };
-  // Nearly always the pid, then the payload, and nothing else.
-  Wire wire = {body.at + (body.at != body.end), body.end};
-  uint64_t tid, tag, length;
-  if (body.at != body.end && *body.at == PID << 3 && wire_varint(&wire, &tid) &&
-      wire_varint(&wire, &tag) && (tag & ~(uint64_t)0xFFFFFFF8) == WIRE_BYTES &&
-      wire_small_varint(&wire, &length) && length == (size_t)(wire.end - wire.at)) {
-    return (FullEvent){(uint32_t)tid, true, (uint32_t)(tag >> 3), wire_rest(wire)};
+// The usual shape, in two loads: a pid, then a payload with a short tag and length, and nothing
+// else. The loads may reach past the event, up to `limit`.
+WIRE_INLINE bool ftrace_usual_body(Wire body, const uint8_t *limit, FullEvent *event) {
+  enum { PID_TAG = 0x10, LONGEST_PID = 4 };
+  if (limit - body.at < 1 + LONGEST_PID + 8) return false;
+  uint64_t word = wire_word(body.at), stops = ~word & 0x8080808000;
+  if ((uint8_t)word != PID_TAG || !stops) return false;
+  uint32_t tid = (uint32_t)((word & (stops ^ (stops - 1))) >> 8);
+  tid = (tid & 0x007F007F) | (tid & 0x7F007F00) >> 1;
+  event->tid = (tid & 0x3FFF) | (tid & 0x3FFF0000) >> 2;
+
+  const uint8_t *at = body.at + __builtin_ctzll(stops) / 8 + 1;
+  word = wire_word(at);
+  uint32_t long_tag = word >> 7 & 1, second = (uint32_t)(word >> 8 & 0xFF) & -long_tag;
+  if ((word & 7) != WIRE_BYTES || second >= 0x80) return false;
+  event->number = (uint32_t)(word >> 3 & 0xF) | second << 4;
+  word >>= 8 + 8 * long_tag;
+  at += 2 + long_tag;
+  if (word & 0x80) {
+    if ((uint32_t)word >> 8 != 0x008080) return false;
+    at += 3;
   }
+  event->payload = (Text){(const char *)at, word & 0x7F};
+  return event->has_tid = body.end - at == (ptrdiff_t)event->payload.length;
+}
+
+// `limit` is the end of the bundle.
+WIRE_INLINE FullEvent ftrace_event_split(Wire body, const uint8_t *limit) {
+  enum { PID = 2 };
+  FullEvent usual;
+  if (ftrace_usual_body(body, limit, &usual)) return usual;
   FullEvent event = {0};
   for (Field field; wire_next(&body, &field);) {
     if (field.type == WIRE_BYTES) {

@@ -106,7 +106,7 @@ static void decode_full(Decoder *decoder, const FtraceCursor *cursor, Event *eve
   static const uint8_t value_counts[EVENT_FIRST_UNKNOWN] = {
 #define COUNT(name, count) [EVENT_##name] = (count),
       APPLIED_EVENTS(COUNT)};
-  FullEvent full = ftrace_event_split(cursor->body);
+  FullEvent full = ftrace_event_split(cursor->body, cursor->rest.end);
   event->tid = full.tid;
   event->type = (uint16_t)full.number;
   event->count = 0;

@@ -95,7 +95,7 @@ void survey_bundle(Text bundle, bool seek_wakings, Survey *survey) {
       survey_other_field(&field, survey);
     } else if (ftrace_event_time(field.bytes, &ts, &body)) {
       add_times(run, (int64_t)ts, (int64_t)ts, 1, true);
-      if (seek_wakings && ftrace_event_split(body).number == EVENT_sched_waking) {
+      if (seek_wakings && ftrace_event_split(body, wire.end).number == EVENT_sched_waking) {
         survey->has_wakings = true;
       }
     } else {

@@ -25,6 +25,74 @@ static Writer *integers(Writer *event, const int64_t *values) {
   return event;
 }
 
+// A field whose length is padded to four bytes, as the recorder writes it, or is not.
+static void add_message(Writer *outer, uint32_t field, const Writer *inner, bool padded) {
+  size_t length = inner->bytes.length;
+  if (!padded) {
+    writer_bytes(outer, field, writer_text(inner));
+    return;
+  }
+  writer_varint(outer, field << 3 | 2);
+  for (int i = 0; i < 4; i++) {
+    buffer_add_byte(&outer->bytes, (char)((length >> 7 * i & 0x7F) | (i < 3 ? 0x80 : 0)));
+  }
+  buffer_add(&outer->bytes, writer_text(inner));
+}
+
+// A cpu_idle or rss_stat that samples `value`, laid out in any legal way.
+static void add_random_event(Writer *bundle, Random *random, int64_t ts, int64_t tid,
+                             int64_t value) {
+  bool idle = random_chance(random, 50), ts_first = random_chance(random, 80);
+  Writer payload = {0}, event = {0};
+  char filler[140] = {0};
+  if (random_chance(random, 20)) {
+    writer_bytes(&payload, 20, (Text){filler, (size_t)random_between(random, 90, sizeof filler)});
+  }
+  writer_int(&payload, idle ? 1 : 2, value);
+  if (ts_first) writer_int(&event, 1, ts);
+  writer_int(&event, 2, tid);
+  add_message(&event, idle ? EVENT_cpu_idle : EVENT_rss_stat, &payload, random_chance(random, 50));
+  if (!ts_first) writer_int(&event, 1, ts);
+  add_message(bundle, 2, &event, random_chance(random, 50));
+  writer_free(&payload);
+  writer_free(&event);
+}
+
+static int64_t random_width(Random *random, int bits) {
+  return random_between(random, 1, INT64_C(1) << random_between(random, 1, bits));
+}
+
+TEST(every_encoding_of_an_event_reads_alike) {
+  enum { COUNT = 4000 };
+  Random random = {11};
+  int64_t times[COUNT], tids[COUNT], values[COUNT], ts = 0;
+  Builder *builder = builder_new();
+  builder_waking(builder, 0, 1, 1, 2);
+  builder_flush(builder);
+  Writer *bundle = NULL;
+  for (int i = 0; i < COUNT; i++) {
+    if (!bundle || random_chance(&random, 5)) {
+      bundle = writer_begin(builder_packet(builder, NO_INT, 1), 1);
+      writer_int(bundle, 1, 0);
+    }
+    times[i] = ts += 1 + ts / 108;
+    tids[i] = random_width(&random, 31);
+    values[i] = random_width(&random, 31);
+    add_random_event(bundle, &random, ts, tids[i], values[i]);
+  }
+  assert_true(ts > INT64_C(1) << 57);
+  Store *store = built_store(builder);
+  assert_loaded_cleanly(store);
+  Error error;
+  require(store_require_events(store, NULL, &error) && counter_rows(store) == COUNT);
+  for (Id row = 0; row < COUNT; row++) {
+    assert_int_equal(counter_ts(store, row), times[row]);
+    assert_int_equal((int64_t)counter_value(store, row), values[row]);
+    assert_int_equal(thread_tid(store, ftrace_event_utid(store, row + 1)), tids[row]);
+  }
+  store_free(store);
+}
+
 TEST(only_a_lone_letter_is_a_phase) {
   Store *store =
       MARKERS("B|5|a|b\n", "Error: no", "Begin|5|x", "B|5|", "E", "B|x|y", "", "Q|5|y",
@@ -225,7 +293,8 @@ TEST(described_events_make_slices_and_counters) {
   store_free(store);
 }
 
-RUN_TESTS(cmocka_unit_test(only_a_lone_letter_is_a_phase),
+RUN_TESTS(cmocka_unit_test(every_encoding_of_an_event_reads_alike),
+          cmocka_unit_test(only_a_lone_letter_is_a_phase),
           cmocka_unit_test(counters_keep_fractions), cmocka_unit_test(async_slices_share_lanes),
           cmocka_unit_test(both_older_forms_of_a_kill_are_marked),
           cmocka_unit_test(drivers_write_markers_and_the_kernel_slices),
