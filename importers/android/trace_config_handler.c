@@ -3,7 +3,7 @@
 
 #include "importers/perfetto/handler.h"
 
-enum { TRACE_CONFIG = 33 };
+enum { TRACE_CONFIG = 33, DAY_MS = 24 * 60 * 60 * 1000 };
 
 static void free_pairs(void *pairs) { map_free(pairs); }
 
@@ -37,6 +37,12 @@ static void read_source(Importer *importer, const Android__DataSourceConfig *sou
   }
 }
 
+// Whether the buffers are emptied into the file as the recording goes on.
+static bool *is_streamed(Importer *importer) {
+  static const StateSpec SPEC = {sizeof(bool), NULL};
+  return states_get(&importer->states, &SPEC);
+}
+
 static void read_config(Importer *importer, const Packet *packet) {
   const Android__TraceConfig *config =
       importer_unpack(importer, &android__trace_config__descriptor, packet->payload);
@@ -44,6 +50,8 @@ static void read_config(Importer *importer, const Packet *packet) {
   for (size_t i = 0; i < config->n_data_sources; i++) {
     if (config->data_sources[i]->config) read_source(importer, config->data_sources[i]->config);
   }
+  // With a period of a day, the recorder is being used as a ring buffer after all.
+  *is_streamed(importer) |= config->write_into_file && config->file_write_period_ms < DAY_MS;
   if (config->has_duration_ms) {
     metadata_set(importer->trackers, "config_duration_ms", value_int(config->duration_ms));
   }
@@ -53,4 +61,15 @@ static void read_config(Importer *importer, const Packet *packet) {
   }
 }
 
-const PacketHandler trace_config_handler = {.fields = {TRACE_CONFIG}, .read = read_config};
+// A ring buffer overwrites by design, but in a streamed trace that leaves holes.
+static void count_holes(Importer *importer) {
+  if (!*is_streamed(importer)) return;
+  Store *store = importer->store;
+  MAP_EACH (buffer, &store->stats.indexed[STAT_traced_buf_bytes_overwritten]) {
+    stat_set_at(store, STAT_long_trace_mode_bytes_overwritten, (int64_t)buffer->key,
+                (int64_t)buffer->value);
+  }
+}
+
+const PacketHandler trace_config_handler = {
+    .fields = {TRACE_CONFIG}, .read = read_config, .finish = count_holes};

@@ -129,22 +129,36 @@ static void record_flags(Store *store, const Profile__ProcessHeapSamples *entry,
               entry->stats->client_spinlock_blocked_us);
 }
 
+// False if the message is damaged.
+static bool decode_sample(Text message, bool counts_at_max, HeapSample *sample) {
+  enum { CALLSTACK = 1, ALLOCATED, FREED, ALLOC_COUNT = 5, FREE_COUNT, MAX_SIZE = 8, MAX_COUNT };
+  int64_t values[MAX_COUNT + 1] = {0};
+  Wire wire = wire_of(message);
+  for (Field field; wire_next(&wire, &field);) {
+    if (field.number < COUNT_OF(values)) values[field.number] = (int64_t)field.value;
+    sample->at_max |= field.number == MAX_SIZE;
+  }
+  sample->callstack_id = (uint64_t)values[CALLSTACK];
+  if (sample->at_max) {
+    sample->allocated = (Amount){counts_at_max ? values[MAX_COUNT] : 0, values[MAX_SIZE]};
+  } else {
+    sample->allocated = (Amount){values[ALLOC_COUNT], values[ALLOCATED]};
+    sample->freed = (Amount){values[FREE_COUNT], values[FREED]};
+  }
+  return wire_done(wire);
+}
+
 static void hold_samples(Profiler *profiler, Store *store, const Profile__ProcessHeapSamples *entry,
                          Id row, Generation *generation) {
   // Producers from before this field got the count at the maximum wrong.
   bool counts_at_max = entry->orig_sampling_interval_bytes > 0;
   for (size_t i = 0; i < entry->n_samples; i++) {
-    const Profile__HeapSample *source = entry->samples[i];
-    HeapSample sample = {
-        .callstack_id = source->callstack_id, .generation = generation, .dump = row};
-    if (source->has_self_max) {
-      sample.at_max = true;
-      sample.allocated = (Amount){counts_at_max ? source->self_max_count : 0, source->self_max};
-      heap_profile_set_at_max(store, row, true);
-    } else {
-      sample.allocated = (Amount){source->alloc_count, source->self_allocated};
-      sample.freed = (Amount){source->free_count, source->self_freed};
+    HeapSample sample = {.generation = generation, .dump = row};
+    if (!decode_sample(text_of_binary(entry->samples[i]), counts_at_max, &sample)) {
+      stat_count(store, STAT_malformed_packet);
+      continue;
     }
+    if (sample.at_max) heap_profile_set_at_max(store, row, true);
     vec_push(&profiler->samples, sample);
   }
 }

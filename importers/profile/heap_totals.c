@@ -18,21 +18,18 @@ struct HeapTotals {
   Map heaps;              // pair_key(upid, heap name) to a small number.
   Map newest;             // By stack, which is pair_key(heap, callsite), its newest entry.
   StringPool older_keys;  // Of a stack and a callstack id.
+  bool has_older_keys;    // A pool is large, and few profiles need this one.
   Map older;              // Such a key's id to the entry.
 };
 
-HeapTotals *heap_totals_new(void) {
-  HeapTotals *totals = NEW(HeapTotals);
-  strings_init(&totals->older_keys);
-  return totals;
-}
+HeapTotals *heap_totals_new(void) { return NEW(HeapTotals); }
 
 void heap_totals_free(HeapTotals *totals) {
   if (!totals) return;
   vec_free(&totals->entries);
   map_free(&totals->heaps);
   map_free(&totals->newest);
-  strings_free(&totals->older_keys);
+  if (totals->has_older_keys) strings_free(&totals->older_keys);
   map_free(&totals->older);
   free(totals);
 }
@@ -45,6 +42,8 @@ static uint64_t stack_of(HeapTotals *totals, const Store *store, const HeapSampl
 
 static StringId older_key(HeapTotals *totals, uint64_t stack, uint64_t callstack_id) {
   uint64_t key[] = {stack, callstack_id};
+  if (!totals->has_older_keys) strings_init(&totals->older_keys);
+  totals->has_older_keys = true;
   return strings_intern(&totals->older_keys, (Text){(const char *)key, sizeof key});
 }
 

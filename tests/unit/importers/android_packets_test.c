@@ -173,7 +173,30 @@ TEST(the_config_lists_what_was_asked_for_once) {
   store_free(store);
 }
 
-RUN_TESTS(cmocka_unit_test(log_lines_are_placed_by_the_wall_clock),
+TEST(overwriting_is_loss_only_in_a_streamed_trace) {
+  const struct {
+    bool write_into_file;
+    int64_t period_ms;
+    const char *problems;
+  } cases[] = {{true, 0, "long_trace_mode_bytes_overwritten[0]=2048\n"},
+               {true, 86400000, ""},
+               {false, 0, ""}};
+  for (size_t i = 0; i < COUNT_OF(cases); i++) {
+    Builder *b = builder_new_bare();
+    Writer *config = writer_begin(builder_packet(b, NO_INT, 1), 33);
+    writer_int(config, 8, cases[i].write_into_file);
+    writer_int(config, 9, cases[i].period_ms);
+    writer_int(writer_begin(writer_begin(builder_packet(b, NO_INT, 1), 35), 1), 13, 2048);
+    Store *store = built_store(b);
+    char *problems = store_problems(store);
+    assert_string_equal(problems, cases[i].problems);
+    free(problems);
+    store_free(store);
+  }
+}
+
+RUN_TESTS(cmocka_unit_test(overwriting_is_loss_only_in_a_streamed_trace),
+          cmocka_unit_test(log_lines_are_placed_by_the_wall_clock),
           cmocka_unit_test(log_lines_with_no_clock_are_counted),
           cmocka_unit_test(frames_are_slices_that_flow_into_their_display_frame),
           cmocka_unit_test(jank_is_blamed_on_whoever_caused_it),
