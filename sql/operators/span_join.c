@@ -1,6 +1,8 @@
 // Reads both sides of a span join and joins them partition by partition.
 #include "sql/operators/span_join.h"
 
+#include <inttypes.h>
+
 #include "sql/base/sort.h"
 #include "sql/operators/span_match.h"
 #include "sql/vtab/values.h"
@@ -18,7 +20,8 @@ typedef struct {
   SpanList list;
 } Side;
 
-static void write_select(const SpanJoin *join, Side *side, Text filter, uint64_t used, Buffer *select) {
+static void write_select(const SpanJoin *join, Side *side, Text filter, uint64_t used,
+                         Buffer *select) {
   const JoinSide *definition = side->definition;
   buffer_format(select, "SELECT ts, %s, ", definition->has_dur ? "dur" : "0");
   if (definition->partition) {
@@ -71,20 +74,57 @@ static void sort_rows(Side *side) {
   const Table *table = &side->rows->table;
   side->count = table->rows;
   side->order = NEW_ARRAY(SortItem, side->count);
-  for (Id row = 0; row < table->rows; row++) side->order[row] = (SortItem){table_cell(table, JOIN_TS, row), row};
+  for (Id row = 0; row < table->rows; row++)
+    side->order[row] = (SortItem){table_cell(table, JOIN_TS, row), row};
   sort_items(side->order, side->count);
-  for (Id i = 0; i < table->rows; i++) side->order[i].key = table_cell(table, JOIN_PARTITION, side->order[i].id);
+  for (Id i = 0; i < table->rows; i++)
+    side->order[i].key = table_cell(table, JOIN_PARTITION, side->order[i].id);
   sort_items(side->order, side->count);
 }
 
-static bool read_side(const SpanJoin *join, Side *side, const Call *call, Text filter, uint64_t used) {
+static bool read_side(const SpanJoin *join, Side *side, const Call *call, Text filter,
+                      uint64_t used) {
   Buffer select = {0};
   write_select(join, side, filter, used, &select);
-  Query *query = engine_query(call->engine, buffer_string(&select), "span join", call->progress, call->error);
+  Query *query =
+      engine_query(call->engine, buffer_string(&select), "span join", call->progress, call->error);
   bool read = query && read_rows(side, query, call);
   if (query) query_close(query);
   buffer_free(&select);
   if (read) sort_rows(side);
+  return read;
+}
+
+// Keeps a side that is yet to be read to the partitions that the other has, where no more can
+// match.
+static void add_partition_filter(const Side *read, Buffer *filter) {
+  enum { MOST_LISTED = 10000 };
+  Buffer list = {0};
+  size_t listed = 0;
+  for (size_t i = 0; i < read->count && listed <= MOST_LISTED; i++) {
+    if (i && read->order[i].key == read->order[i - 1].key) continue;
+    buffer_format(&list, "%s%" PRId64, listed++ ? "," : "", int_from_cell(read->order[i].key));
+  }
+  if (listed <= MOST_LISTED) {
+    buffer_add_string(filter, " AND ");
+    buffer_add_identifier(filter, read->definition->partition);
+    buffer_format(filter, " IN (%s)", buffer_string(&list));
+  }
+  buffer_free(&list);
+}
+
+// The side that is filtered more is likely the smaller, so it goes first.
+static bool read_sides(const SpanJoin *join, Side sides[2], const Call *call, const Text filters[2],
+                       uint64_t used) {
+  int first = filters[1].length > filters[0].length, second = !first;
+  if (!read_side(join, &sides[first], call, filters[first], used)) return false;
+  Buffer filter = {0};
+  buffer_add(&filter, filters[second]);
+  if (join->sides[0].partition && join->sides[1].partition && !join->kept[second]) {
+    add_partition_filter(&sides[first], &filter);
+  }
+  bool read = read_side(join, &sides[second], call, buffer_text(&filter), used);
+  buffer_free(&filter);
   return read;
 }
 
@@ -100,8 +140,10 @@ static void take_partition(Side *side, uint64_t key, int64_t trace_end) {
     Id row = side->order[first + i].id;
     int64_t ts = int_from_cell(table_cell(table, JOIN_TS, row));
     int64_t dur = int_from_cell(table_cell(table, JOIN_DUR, row));
-    if (i + 1 < side->spans.count && side->spans.items[i + 1].start > ts) later_start = side->spans.items[i + 1].start;
-    side->spans.items[i] = (TimeSpan){ts, dur < 0 ? MAX(ts, later_start) : add_clamped(ts, dur), .row = row};
+    if (i + 1 < side->spans.count && side->spans.items[i + 1].start > ts)
+      later_start = side->spans.items[i + 1].start;
+    side->spans.items[i] =
+        (TimeSpan){ts, dur < 0 ? MAX(ts, later_start) : add_clamped(ts, dur), .row = row};
   }
   side->list.spans = side->spans.items;
   side->list.count = side->spans.count;
@@ -122,7 +164,7 @@ static void copy_columns(Table *out, Id to, const Side *side, Id from) {
 
 static void add_pieces(Table *out, const Side sides[2], uint64_t partition, const Pieces *pieces) {
   bool partitioned = sides[0].definition->partition || sides[1].definition->partition;
-  VEC_EACH(piece, pieces) {
+  VEC_EACH (piece, pieces) {
     Id row = table_add_row(out);
     table_set_cell(out, JOIN_TS, row, int_to_cell(piece->start));
     table_set_cell(out, JOIN_DUR, row, int_to_cell(subtract_clamped(piece->end, piece->start)));
@@ -142,54 +184,76 @@ static bool next_partition(const Side sides[2], uint64_t *key) {
   return found;
 }
 
-static void join_partitions(const SpanJoin *join, Side sides[2], const Call *call, Table *out) {
+struct Joining {
+  const SpanJoin *join;
+  Side sides[2];
+  uint64_t key;  // Of the next partition. With none at all there is one pass, in which it is NULL.
+  bool done;
+  Pieces pieces;
+};
+
+Joining *joining_start(const SpanJoin *join, const Call *call, const Text filters[2],
+                       uint64_t used) {
+  Joining *joining = NEW(Joining);
+  Side *sides = joining->sides;
+  joining->join = join;
+  for (int i = 0; i < 2; i++) sides[i].definition = &join->sides[i];
+  if (!read_sides(join, sides, call, filters, used)) {
+    joining_free(joining);
+    return NULL;
+  }
   for (Side *side = sides; side < sides + 2; side++) {
     if (!side->definition->partition) take_partition(side, int_to_cell(0), call->store->end_ts);
   }
-  Pieces pieces = {0};
-  uint64_t key = 0;  // With no partition at all there is one pass, in which that column is NULL.
-  next_partition(sides, &key);
-  do {
-    for (Side *side = sides; side < sides + 2; side++) {
-      if (side->definition->partition) take_partition(side, key, call->store->end_ts);
-    }
-    match_spans((const SpanList *[]){&sides[0].list, &sides[1].list}, join->kept, call->progress, &pieces);
-    if (progress_cancelled(call->progress)) break;
-    add_pieces(out, sides, key, &pieces);
-  } while (next_partition(sides, &key));
-  vec_free(&pieces);
+  next_partition(sides, &joining->key);
+  return joining;
+}
+
+static void join_partition(Joining *joining, const Call *call, Table *out) {
+  Side *sides = joining->sides;
+  for (Side *side = sides; side < sides + 2; side++) {
+    if (side->definition->partition) take_partition(side, joining->key, call->store->end_ts);
+  }
+  match_spans((const SpanList *[]){&sides[0].list, &sides[1].list}, joining->join->kept,
+              call->progress, &joining->pieces);
+  if (!progress_cancelled(call->progress)) add_pieces(out, sides, joining->key, &joining->pieces);
+  joining->done = !next_partition(sides, &joining->key);
 }
 
 static TableBuilder *new_result(const SpanJoin *join, const Side sides[2], Store *store) {
-  TableBuilder *result = table_builder_new(&store->strings, join->columns.items, join->columns.count);
+  TableBuilder *result =
+      table_builder_new(&store->strings, join->columns.items, join->columns.count);
   for (size_t column = 0; column < join->sides[0].first_column; column++) {
     table_builder_declare(result, column, COLUMN_INT);
   }
   for (const Side *side = sides; side < sides + 2; side++) {
     for (size_t i = 0; i < side->targets.count; i++) {
-      table_builder_declare(result, side->targets.items[i], side->rows->columns[FIRST_OWN + i].type);
+      table_builder_declare(result, side->targets.items[i],
+                            side->rows->columns[FIRST_OWN + i].type);
     }
   }
   return result;
 }
 
-TableBuilder *span_join_rows(const SpanJoin *join, const Call *call, const Text filters[2], uint64_t used) {
-  Side sides[2] = {{.definition = &join->sides[0]}, {.definition = &join->sides[1]}};
-  TableBuilder *result = NULL;
-  if (read_side(join, &sides[0], call, filters[0], used) && read_side(join, &sides[1], call, filters[1], used)) {
-    result = new_result(join, sides, call->store);
-    join_partitions(join, sides, call, &result->table);
+TableBuilder *joining_next(Joining *joining, const Call *call, Id enough) {
+  TableBuilder *result = new_result(joining->join, joining->sides, call->store);
+  while (!joining->done && result->table.rows < enough && !progress_cancelled(call->progress)) {
+    join_partition(joining, call, &result->table);
   }
-  if (result && call_cancelled(call)) {
-    table_builder_free(result);
-    result = NULL;
-  }
-  for (Side *side = sides; side < sides + 2; side++) {
-    if (side->rows) table_builder_free(side->rows);
+  if (!call_cancelled(call)) return result;
+  table_builder_free(result);
+  return NULL;
+}
+
+void joining_free(Joining *joining) {
+  if (!joining) return;
+  for (Side *side = joining->sides; side < joining->sides + 2; side++) {
+    table_builder_free(side->rows);
     vec_free(&side->targets);
     vec_free(&side->spans);
     vec_free(&side->list.cover);
     free(side->order);
   }
-  return result;
+  vec_free(&joining->pieces);
+  free(joining);
 }

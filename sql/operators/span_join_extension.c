@@ -1,15 +1,18 @@
-// SPAN_JOIN, SPAN_LEFT_JOIN and SPAN_OUTER_JOIN as virtual tables. A statement joins the sides once
-// for each way that it reads the table, with its constant tests applied first, and a Relation
-// serves the result, so further tests and joins get the engine's indexes.
+// SPAN_JOIN, SPAN_LEFT_JOIN and SPAN_OUTER_JOIN as virtual tables. A statement's first read of one
+// may be its only one, so it joins just the rows that pass its tests, as they are fetched. A second
+// read joins all that pass the constant tests and keeps them, for the engine to index.
 #include <strings.h>
 
 #include "sql/operators/span_join.h"
 #include "sql/vtab/relation.h"
 
+enum { EVERY_ROW };  // The first of the relation's plans, which tests nothing.
+
 typedef struct {
   uint64_t used;
   char *filters[2];
-  Contents *rows;  // NULL until this statement has read it.
+  bool begun;      // This statement has read it once.
+  Contents *rows;  // NULL until it does so again.
 } Reading;
 
 typedef struct {
@@ -19,18 +22,20 @@ typedef struct {
   sqlite3_vtab *server;  // The relation's own virtual table.
   VEC(Reading) readings;
   uint64_t epoch;
-  bool joining;
+  bool starting;
 } JoinTable;
 
 typedef struct {
   sqlite3_vtab_cursor base;
   sqlite3_vtab_cursor *served;
+  Contents *rows;    // That `served` reads.
+  Joining *joining;  // Gives more when those run out, if it is set.
 } JoinCursor;
 
 static int disconnect(sqlite3_vtab *base) {
   JoinTable *table = (JoinTable *)base;
   if (table->server) relation_module.xDisconnect(table->server);
-  VEC_EACH(reading, &table->readings) {
+  VEC_EACH (reading, &table->readings) {
     contents_release(reading->rows);
     free(reading->filters[0]);
     free(reading->filters[1]);
@@ -43,11 +48,13 @@ static int disconnect(sqlite3_vtab *base) {
 }
 
 // `words` are the module's name, the database's and the table's, then the arguments.
-static int connect(sqlite3 *db, void *engine, int count, const char *const *words, sqlite3_vtab **result,
-                   char **message) {
+static int connect(sqlite3 *db, void *engine, int count, const char *const *words,
+                   sqlite3_vtab **result, char **message) {
   JoinTable *table = NEW(JoinTable);
   table->relation = relation_new(engine, words[2]);
   table->relation->changes = true;
+  static const Plan every_row;
+  vec_push(&table->relation->plans, &every_row);
   table->join.kept[0] = strcasecmp(words[0], "span_join") != 0;
   table->join.kept[1] = strcasecmp(words[0], "span_outer_join") == 0;
   Error error;
@@ -55,8 +62,9 @@ static int connect(sqlite3 *db, void *engine, int count, const char *const *word
   int status = SQLITE_ERROR;
   if (span_join_define(&table->join, &call, words + 3, (size_t)count - 3)) {
     for (size_t i = 0; i < table->join.columns.count; i++) {
-      vec_push(&table->relation->columns, (RelationColumn){table->join.columns.items[i], "", COLUMN_INT,
-                   .source = (int)i, .untyped = i >= table->join.sides[0].first_column});
+      vec_push(&table->relation->columns,
+               (RelationColumn){table->join.columns.items[i], "", COLUMN_INT, .source = (int)i,
+                                .untyped = i >= table->join.sides[0].first_column});
     }
     status = relation_module.xConnect(db, table->relation, count, words, &table->server, message);
   } else {
@@ -84,38 +92,40 @@ static const char *operator_sql(unsigned char op) {
   }
 }
 
-// Appends " AND column op constant", if the constraint is of that form.
-static void add_filter(Buffer *filter, const char *column, sqlite3_index_info *info, int index) {
-  const char *op = operator_sql(info->aConstraint[index].op);
-  sqlite3_value *constant;
-  if (!op || sqlite3_vtab_rhs_value(info, index, &constant) != SQLITE_OK ||
-      strcasecmp(sqlite3_vtab_collation(info, index), "BINARY") != 0) {
-    return;
-  }
-  Value value = value_from_sqlite(constant);
+// Appends " AND column op value". The cast makes it pass a number spelt as text, as the statement's
+// own test may.
+static void add_test(Buffer *filter, const char *column, const char *op, sqlite3_value *operand,
+                     bool casts) {
+  Value value = value_from_sqlite(operand);
   if (value.type != VALUE_INT && value.type != VALUE_TEXT) return;
-  char *test = value.type == VALUE_INT
-                   ? sqlite3_mprintf(" AND \"%w\" %s %lld", column, op, (long long)value.integer)
-                   : sqlite3_mprintf(" AND \"%w\" %s %Q", column, op, value.text.data);
+  if (value.type == VALUE_TEXT && strlen(value.text.data) != value.text.length) return;
+  char *test =
+      value.type == VALUE_TEXT
+          ? sqlite3_mprintf(" AND \"%w\" %s %Q", column, op, value.text.data)
+          : sqlite3_mprintf(casts ? " AND \"%w\" %s CAST(%lld AS INT)" : " AND \"%w\" %s %lld",
+                            column, op, (long long)value.integer);
   buffer_add_string(filter, test);
   sqlite3_free(test);
 }
 
-static char *filter_for(const SpanJoin *join, int side, sqlite3_index_info *info) {
+static char *constant_filter(const SpanJoin *join, int side, sqlite3_index_info *info) {
   Buffer filter = {0};
   for (int i = 0; i < info->nConstraint; i++) {
     int column = info->aConstraint[i].iColumn;
-    if (info->aConstraint[i].usable && column >= 0 && span_join_may_filter(join, side, (size_t)column)) {
-      add_filter(&filter, join->columns.items[column], info, i);
+    const char *op = operator_sql(info->aConstraint[i].op);
+    sqlite3_value *constant;
+    if (op && info->aConstraint[i].usable && column >= 0 &&
+        span_join_may_filter(join, side, (size_t)column) && compares_bytes(info, i) &&
+        sqlite3_vtab_rhs_value(info, i, &constant) == SQLITE_OK) {
+      add_test(&filter, join->columns.items[column], op, constant, false);
     }
   }
   return buffer_take(&filter);
 }
 
-// The position in `readings` of the one that this plan needs.
-static size_t find_reading(JoinTable *table, sqlite3_index_info *info) {
-  Reading wanted = {info->colUsed, {filter_for(&table->join, 0, info), filter_for(&table->join, 1, info)}, NULL};
-  VEC_EACH(reading, &table->readings) {
+// The position in `readings` of one like this, whose filters it takes over.
+static size_t find_reading(JoinTable *table, Reading wanted) {
+  VEC_EACH (reading, &table->readings) {
     if (reading->used != wanted.used || strcmp(reading->filters[0], wanted.filters[0]) != 0 ||
         strcmp(reading->filters[1], wanted.filters[1]) != 0) {
       continue;
@@ -131,7 +141,10 @@ static size_t find_reading(JoinTable *table, sqlite3_index_info *info) {
 static int best_index(sqlite3_vtab *base, sqlite3_index_info *info) {
   JoinTable *table = (JoinTable *)base;
   relation_plan(table->relation, info);
-  info->idxStr = sqlite3_mprintf("%lld", (long long)find_reading(table, info));
+  Reading wanted = {
+      .used = info->colUsed,
+      .filters = {constant_filter(&table->join, 0, info), constant_filter(&table->join, 1, info)}};
+  info->idxStr = sqlite3_mprintf("%lld", (long long)find_reading(table, wanted));
   info->needToFreeIdxStr = true;
   return info->idxStr ? SQLITE_OK : SQLITE_NOMEM;
 }
@@ -140,37 +153,92 @@ static void forget_earlier_statements(JoinTable *table) {
   uint64_t epoch = engine_epoch(table->relation->engine);
   if (table->epoch == epoch) return;
   table->epoch = epoch;
-  VEC_EACH(reading, &table->readings) {
+  VEC_EACH (reading, &table->readings) {
     contents_release(reading->rows);
     reading->rows = NULL;
+    reading->begun = false;
   }
 }
 
-static Contents *rows_for(JoinTable *table, size_t index, Error *error) {
-  forget_earlier_statements(table);
-  Reading reading = table->readings.items[index];
-  if (reading.rows) return reading.rows;
-  if (table->joining) {
-    error_set(error, "the span join %s reads itself", table->relation->name);
+// Adds the equalities whose values only the running statement knows.
+static void add_running_tests(const SpanJoin *join, int side, const Plan *plan,
+                              sqlite3_value **operands, Buffer *filter) {
+  for (unsigned i = 0; i < plan->term_count; i++) {
+    Term term = plan->terms[i];
+    if (term.op == SQLITE_INDEX_CONSTRAINT_EQ && !term.literal && !term.list && term.column >= 0 &&
+        span_join_may_filter(join, side, (size_t)term.column)) {
+      add_test(filter, join->columns.items[term.column], "=", operands[i], true);
+    }
+  }
+}
+
+static Joining *start(JoinTable *table, Reading reading, const Plan *plan, sqlite3_value **operands,
+                      const Call *call) {
+  if (table->starting) {
+    error_set(call->error, "the span join %s reads itself", table->relation->name);
     return NULL;
   }
-  Call call = engine_call(table->relation->engine, error);
-  const Text filters[] = {text_of(reading.filters[0]), text_of(reading.filters[1])};
-  table->joining = true;
-  TableBuilder *rows = span_join_rows(&table->join, &call, filters, reading.used);
-  table->joining = false;
-  return table->readings.items[index].rows = rows ? contents_own(rows) : NULL;
+  Buffer filters[2] = {{0}};
+  for (int side = 0; side < 2; side++) {
+    buffer_add_string(&filters[side], reading.filters[side]);
+    add_running_tests(&table->join, side, plan, operands, &filters[side]);
+  }
+  table->starting = true;
+  Joining *joining =
+      joining_start(&table->join, call,
+                    (Text[]){buffer_text(&filters[0]), buffer_text(&filters[1])}, reading.used);
+  table->starting = false;
+  buffer_free(&filters[0]);
+  buffer_free(&filters[1]);
+  return joining;
 }
 
-static int filter(sqlite3_vtab_cursor *cursor, int plan, const char *reading, int count, sqlite3_value **operands) {
-  JoinTable *table = (JoinTable *)cursor->pVtab;
-  Error error;
-  Contents *rows = rows_for(table, strtoul(reading, NULL, 10), &error);
-  if (!rows) return vtab_fail(&table->base, error.message);
-  table->relation->contents = rows;
-  int status = relation_module.xFilter(((JoinCursor *)cursor)->served, plan, NULL, count, operands);
-  table->relation->contents = NULL;
+static int serve(JoinCursor *cursor, Contents *rows, int plan, sqlite3_value **operands) {
+  Relation *relation = ((JoinTable *)cursor->base.pVtab)->relation;
+  cursor->rows = relation->contents = rows;
+  int status = relation_module.xFilter(cursor->served, plan, NULL, 0, operands);
+  relation->contents = NULL;
   return status;
+}
+
+static int serve_next_batch(JoinCursor *cursor) {
+  Error error;
+  Call call = engine_call(((JoinTable *)cursor->base.pVtab)->relation->engine, &error);
+  TableBuilder *batch = joining_next(cursor->joining, &call, BLOCK_ROWS);
+  if (!batch) return vtab_fail(cursor->base.pVtab, error.message);
+  Contents *rows = contents_own(batch);
+  int status = serve(cursor, rows, EVERY_ROW, NULL);
+  contents_release(rows);
+  return status;
+}
+
+static int filter(sqlite3_vtab_cursor *base, int plan, const char *reading, int count,
+                  sqlite3_value **operands) {
+  (void)count;
+  JoinCursor *cursor = (JoinCursor *)base;
+  JoinTable *table = (JoinTable *)base->pVtab;
+  forget_earlier_statements(table);
+  joining_free(cursor->joining);
+  cursor->joining = NULL;
+  size_t index = strtoul(reading, NULL, 10);
+  Reading before = table->readings.items[index];
+  if (before.rows) return serve(cursor, before.rows, plan, operands);
+
+  Error error;
+  Call call = engine_call(table->relation->engine, &error);
+  table->readings.items[index].begun = true;
+  Joining *joining =
+      start(table, before, table->relation->plans.items[before.begun ? EVERY_ROW : plan], operands,
+            &call);
+  if (joining && !before.begun) {
+    cursor->joining = joining;
+    return serve_next_batch(cursor);
+  }
+  TableBuilder *all = joining ? joining_next(joining, &call, NO_ID) : NULL;
+  joining_free(joining);
+  if (!all) return vtab_fail(&table->base, error.message);
+  table->readings.items[index].rows = contents_own(all);
+  return serve(cursor, table->readings.items[index].rows, plan, operands);
 }
 
 static int open_cursor(sqlite3_vtab *base, sqlite3_vtab_cursor **result) {
@@ -182,31 +250,71 @@ static int open_cursor(sqlite3_vtab *base, sqlite3_vtab_cursor **result) {
   return SQLITE_OK;
 }
 
-static sqlite3_vtab_cursor *served(sqlite3_vtab_cursor *cursor) { return ((JoinCursor *)cursor)->served; }
-
-static int close_cursor(sqlite3_vtab_cursor *cursor) {
-  int status = relation_module.xClose(served(cursor));
+static int close_cursor(sqlite3_vtab_cursor *base) {
+  JoinCursor *cursor = (JoinCursor *)base;
+  int status = relation_module.xClose(cursor->served);
+  joining_free(cursor->joining);
   free(cursor);
   return status;
 }
 
-static int next(sqlite3_vtab_cursor *cursor) { return relation_module.xNext(served(cursor)); }
-
-static int eof(sqlite3_vtab_cursor *cursor) { return relation_module.xEof(served(cursor)); }
-
-static int read_column(sqlite3_vtab_cursor *cursor, sqlite3_context *context, int number) {
-  return relation_module.xColumn(served(cursor), context, number);
+static int eof(sqlite3_vtab_cursor *cursor) {
+  return relation_module.xEof(((JoinCursor *)cursor)->served);
 }
 
-static int read_rowid(sqlite3_vtab_cursor *cursor, sqlite3_int64 *rowid) {
-  return relation_module.xRowid(served(cursor), rowid);
+static int next(sqlite3_vtab_cursor *base) {
+  JoinCursor *cursor = (JoinCursor *)base;
+  relation_module.xNext(cursor->served);
+  return cursor->joining && eof(base) ? serve_next_batch(cursor) : SQLITE_OK;
+}
+
+static int read_column(sqlite3_vtab_cursor *cursor, sqlite3_context *context, int number) {
+  return relation_module.xColumn(((JoinCursor *)cursor)->served, context, number);
+}
+
+// SQLite reads a table once for each side of an OR, and drops the rowids that it has seen. So a row
+// needs the same one however the sides were filtered: a hash of its cells, plus the number of equal
+// rows before it.
+static uint64_t *identify_rows(const Table *table) {
+  uint64_t *rowids = NEW_ARRAY(uint64_t, table->rows);
+  Map equals = {0};
+  for (Id row = 0; row < table->rows; row++) {
+    if (row && table_cell(table, JOIN_TS, row) != table_cell(table, JOIN_TS, row - 1))
+      map_free(&equals);
+    uint64_t hash = 0;
+    for (size_t column = 0; column < table->spec->column_count; column++) {
+      hash = (hash ^ table_cell(table, column, row)) * UINT64_C(0x9E3779B97F4A7C15);
+      hash ^= hash >> 29;
+    }
+    rowids[row] = hash + (*map_slot(&equals, hash, 0))++;
+  }
+  map_free(&equals);
+  return rowids;
+}
+
+static int read_rowid(sqlite3_vtab_cursor *base, sqlite3_int64 *rowid) {
+  JoinCursor *cursor = (JoinCursor *)base;
+  relation_module.xRowid(cursor->served, rowid);
+  Contents *rows = cursor->rows;
+  if (!rows->rowids) rows->rowids = identify_rows(rows->table);
+  *rowid = (sqlite3_int64)rows->rowids[*rowid];
+  return SQLITE_OK;
 }
 
 static void install(Engine *engine, sqlite3 *db) {
   static const sqlite3_module module = {
-      .xCreate = connect, .xConnect = connect, .xBestIndex = best_index, .xDisconnect = disconnect,
-      .xDestroy = disconnect, .xOpen = open_cursor, .xClose = close_cursor, .xFilter = filter,
-      .xNext = next, .xEof = eof, .xColumn = read_column, .xRowid = read_rowid,
+      .xCreate = connect,
+      .xConnect = connect,
+      .xBestIndex = best_index,
+      .xDisconnect = disconnect,
+      .xDestroy = disconnect,
+      .xOpen = open_cursor,
+      .xClose = close_cursor,
+      .xFilter = filter,
+      .xNext = next,
+      .xEof = eof,
+      .xColumn = read_column,
+      .xRowid = read_rowid,
   };
   static const char *const names[] = {"span_join", "span_left_join", "span_outer_join"};
   for (size_t i = 0; i < COUNT_OF(names); i++) sqlite3_create_module(db, names[i], &module, engine);

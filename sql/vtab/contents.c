@@ -43,6 +43,7 @@ void contents_release(Contents *contents) {
   if (contents->strings) strings_free(contents->strings);
   free(contents->strings);
   buffer_free(&contents->signature);
+  free(contents->rowids);
   free(contents->facts);
   free(contents);
 }

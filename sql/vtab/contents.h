@@ -40,6 +40,7 @@ typedef struct {
   TableBuilder *builder;  // Owns the table, if that is not borrowed.
   StringPool *strings;    // The table's own, if any.
   Buffer signature;       // For a function's result, its arguments.
+  uint64_t *rowids;       // For a span join's result, once they are asked for.
   ColumnFacts *facts;
   VEC(Index *) indexes;
 } Contents;

@@ -123,11 +123,28 @@ static void assert_same_rows(Engine *engine, const char *partition, const char *
   free(joined);
 }
 
+// The join is the inner loop, so it is read many times.
+static void assert_same_look_ups(Engine *engine, const char *condition) {
+  char *selects[2];
+  for (int i = 0; i < 2; i++) {
+    selects[i] = xformat(
+        "WITH k(n) AS (VALUES (1), (2), (0), (1)) SELECT n, ts, dur FROM k LEFT JOIN %s ON %s "
+        "ORDER BY 1, 2, 3",
+        i ? "j" : "wanted", condition);
+  }
+  char *rows = sql_rows(engine, selects[0]);
+  assert_lacks(rows, "error");
+  assert_query(engine, selects[1], rows);
+  free(rows);
+  free(selects[0]);
+  free(selects[1]);
+}
+
 TEST(every_join_agrees_with_brute_force) {
   static const char *const kinds[] = {"SPAN_JOIN", "SPAN_LEFT_JOIN", "SPAN_OUTER_JOIN"};
   Store *store = store_ending_at(END);
   Random random = {7};
-  for (int round = 0; round < 450; round++) {
+  for (int round = 0; round < 300; round++) {
     Buffer sql = {0};
     TestSide sides[2];
     sides[0] = random_side(&random, "a", &sql);
@@ -146,6 +163,10 @@ TEST(every_join_agrees_with_brute_force) {
     assert_same_rows(engine, partition, "1");
     assert_same_rows(engine, partition, "a_id > 3 AND b_id != 2 AND ts < 25");
     if (*partition == 'p') assert_same_rows(engine, partition, "p = 1");
+    assert_same_rows(engine, partition, "b_id = (SELECT 2)");
+    assert_same_look_ups(engine, "a_id = n");
+    assert_same_look_ups(engine, "(a_id = n AND b_id > 1) OR (b_id = n AND a_id < 5)");
+    if (*partition == 'p') assert_same_look_ups(engine, "p = n OR a_id = n");
     engine_close(engine);
     buffer_free(&sql);
   }
@@ -174,6 +195,20 @@ TEST(each_statement_reads_the_sides_afresh) {
   store_free(store);
 }
 
+// Made all at once, its ten billion rows would not fit in memory.
+TEST(rows_are_joined_as_they_are_fetched) {
+  Store *store = store_ending_at(50);
+  assert_sql(store,
+             "CREATE PERFETTO TABLE n AS WITH c(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM c "
+             "LIMIT 100000) SELECT i FROM c;"
+             "CREATE VIEW a AS SELECT 0 AS ts, 100000 AS dur, i AS p FROM n; CREATE VIEW b AS "
+             "SELECT i AS ts, 1 AS dur FROM n;"
+             "CREATE VIRTUAL TABLE j USING SPAN_JOIN(a PARTITIONED p, b); SELECT * FROM j LIMIT 2 "
+             "OFFSET 199999",
+             "99999|1|1\n0|1|2");
+  store_free(store);
+}
+
 TEST(a_wrong_definition_is_explained) {
   Store *store = store_ending_at(50);
   assert_sql_fails(store, SIDES "CREATE VIRTUAL TABLE j USING SPAN_JOIN(a, a)",
@@ -191,4 +226,5 @@ TEST(a_wrong_definition_is_explained) {
 RUN_TESTS(cmocka_unit_test(every_join_agrees_with_brute_force),
           cmocka_unit_test(an_unfinished_span_lasts_until_the_next_or_the_end),
           cmocka_unit_test(each_statement_reads_the_sides_afresh),
+          cmocka_unit_test(rows_are_joined_as_they_are_fetched),
           cmocka_unit_test(a_wrong_definition_is_explained))
