@@ -62,7 +62,7 @@ void engine_close(Engine *engine) {
 }
 
 Call engine_call(Engine *engine, Error *error) {
-  return (Call){engine, engine->store, engine->progress, error};
+  return (Call){engine, engine->store, engine->progress, .error = error};
 }
 
 uint64_t engine_epoch(const Engine *engine) { return engine->epoch; }

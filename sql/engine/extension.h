@@ -19,6 +19,7 @@ typedef struct {
   Store *store;
   Progress *progress;  // Of the running query. May be NULL.
   Error *error;
+  uint64_t unread;  // For a table function, a bit for each column that it may leave NULL.
 } Call;
 
 static inline bool call_cancelled(const Call *call) {

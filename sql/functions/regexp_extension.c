@@ -3,19 +3,36 @@
 #include "sql/functions/describe.h"
 #include "sql/vtab/values.h"
 
+enum { KEPT_PATTERNS = 64 };
+
 typedef struct {
   Pattern *pattern;
+  Buffer source;
   bool ignores_case;
 } Compiled;
 
-static void compiled_free(void *compiled) {
-  pattern_free(((Compiled *)compiled)->pattern);
-  free(compiled);
+// One function's latest patterns. SQLite would keep a pattern only for one run of a statement, and
+// the body of a PERFETTO FUNCTION runs once for each call.
+typedef struct {
+  const char *name;
+  Compiled kept[KEPT_PATTERNS];
+  size_t made;
+} Patterns;
+
+static void compiled_free(Compiled *compiled) {
+  if (compiled->pattern) pattern_free(compiled->pattern);
+  buffer_free(&compiled->source);
+}
+
+static void patterns_free(void *pointer) {
+  Patterns *patterns = pointer;
+  for (size_t i = 0; i < KEPT_PATTERNS; i++) compiled_free(&patterns->kept[i]);
+  free(patterns);
 }
 
 static void fail(sqlite3_context *context, const char *reason) {
   Error error;
-  error_set(&error, "%s(): %s", (const char *)sqlite3_user_data(context), reason);
+  error_set(&error, "%s(): %s", ((Patterns *)sqlite3_user_data(context))->name, reason);
   sqlite3_result_error(context, error.message, -1);
 }
 
@@ -25,25 +42,29 @@ static Text text_in(sqlite3_value *value) {
   return (Text){text ? text : "", (size_t)sqlite3_value_bytes(value)};
 }
 
-// The pattern that argument `number` spells, which SQLite keeps while that is a constant. NULL if
-// it is wrong or any argument is NULL.
+// The pattern that argument `number` spells. NULL if it is wrong or any argument is NULL.
 static Pattern *compile(sqlite3_context *context, int count, sqlite3_value **arguments, int number,
                         bool ignore_case) {
   for (int i = 0; i < count; i++) {
     if (sqlite3_value_type(arguments[i]) == SQLITE_NULL) return NULL;
   }
-  Compiled *compiled = sqlite3_get_auxdata(context, number);
-  if (compiled && compiled->ignores_case == ignore_case) return compiled->pattern;
+  Patterns *patterns = sqlite3_user_data(context);
+  Text source = text_in(arguments[number]);
+  for (size_t i = 0; i < MIN(patterns->made, KEPT_PATTERNS); i++) {
+    const Compiled *kept = &patterns->kept[i];
+    if (kept->ignores_case == ignore_case && text_equal(buffer_text(&kept->source), source))
+      return kept->pattern;
+  }
   Error error;
-  Pattern *pattern = pattern_compile(text_in(arguments[number]), ignore_case, &error);
+  Pattern *pattern = pattern_compile(source, ignore_case, &error);
   if (!pattern) {
     fail(context, error.message);
     return NULL;
   }
-  compiled = NEW(Compiled);
-  *compiled = (Compiled){pattern, ignore_case};
-  sqlite3_set_auxdata(context, number, compiled, compiled_free);
-  if (!sqlite3_get_auxdata(context, number)) die("out of memory");
+  Compiled *oldest = &patterns->kept[patterns->made++ % KEPT_PATTERNS];
+  compiled_free(oldest);
+  *oldest = (Compiled){.pattern = pattern, .ignores_case = ignore_case};
+  buffer_add(&oldest->source, source);
   return pattern;
 }
 
@@ -85,10 +106,12 @@ static void regexp_replace(sqlite3_context *context, int count, sqlite3_value **
   fail_if_given_up(context, pattern);
 }
 
-static void add(sqlite3 *db, char *name, int count,
+static void add(sqlite3 *db, const char *name, int count,
                 void (*function)(sqlite3_context *, int, sqlite3_value **)) {
-  sqlite3_create_function(db, name, count, SQLITE_UTF8 | SQLITE_DETERMINISTIC, name, function, NULL,
-                          NULL);
+  Patterns *patterns = NEW(Patterns);
+  patterns->name = name;
+  sqlite3_create_function_v2(db, name, count, SQLITE_UTF8 | SQLITE_DETERMINISTIC, patterns,
+                             function, NULL, NULL, patterns_free);
 }
 
 static void install(Engine *engine, sqlite3 *db) {

@@ -30,7 +30,8 @@ static bool give_rows(const Call *call, Argument start, TableId from, Walk *walk
     Id row = table_add_row(out);
     table_set_cell(out, 0, row, id_to_cell(*id));
     for (size_t i = 0; i < table->spec->column_count; i++) {
-      table_set_cell(out, i + 1, row, table_cell(table, i, *id));
+      if (!(call->unread >> (i + 1) & 1))
+        table_set_cell(out, i + 1, row, table_cell(table, i, *id));
     }
   }
   vec_free(&found);

@@ -5,41 +5,46 @@
 enum { ID, TS, TRACK, VALUE };
 
 static double value_at(const Table *samples, Id row) {
-  Value value = table_value(samples, VALUE, row);
-  return value.type == VALUE_REAL  ? value.real
-         : value.type == VALUE_INT ? (double)value.integer
-                                   : 0;
+  uint64_t cell = table_cell(samples, VALUE, row);
+  if (!cell) return 0;
+  return samples->spec->columns[VALUE].type == COLUMN_REAL ? real_from_cell(cell)
+                                                           : (double)int_from_cell(cell);
 }
 
-static int64_t ts_at(const Table *samples, Id row) {
-  return int_from_cell(table_cell(samples, TS, row));
-}
+typedef struct {
+  uint64_t id, ts;  // As cells.
+  double value;
+} Sample;
+
+typedef VEC(Sample) Samples;
 
 // Of a run of equal values, the first two stay, and the last if a change follows: enough for a
 // chart of the differences to return to zero and to leave it at the right time.
-static void thin_out(const Table *samples, const SortItem *track, size_t count, IdVec *kept) {
-  kept->count = 0;
-  for (size_t i = 0, run = 0; i < count; i++) {
-    double value = value_at(samples, track[i].id);
-    run = i && value == value_at(samples, track[i - 1].id) ? run + 1 : 0;
-    if (run < 2 || (i + 1 < count && value != value_at(samples, track[i + 1].id)))
-      vec_push(kept, track[i].id);
+static void thin_out(Samples *track) {
+  size_t kept = 0;
+  for (size_t i = 0, run = 0; i < track->count; i++) {
+    Sample sample = track->items[i];
+    run = kept && sample.value == track->items[kept - 1].value ? run + 1 : 0;
+    if (run < 2 || (i + 1 < track->count && sample.value != track->items[i + 1].value))
+      track->items[kept++] = sample;
   }
+  track->count = kept;
 }
 
-static void add_intervals(const Call *call, const Table *samples, const IdVec *rows, Table *out) {
-  for (size_t i = 0; i < rows->count; i++) {
-    Id row = rows->items[i];
-    bool last = i + 1 == rows->count;
-    int64_t end = last ? call->store->end_ts : ts_at(samples, rows->items[i + 1]);
-    double value = value_at(samples, row);
-    table_add_values(
-        out,
-        (Value[]){table_value(samples, ID, row), table_value(samples, TS, row),
-                  value_int(subtract_clamped(end, ts_at(samples, row))),
-                  table_value(samples, TRACK, row), value_real(value),
-                  last ? value_null() : value_real(value_at(samples, rows->items[i + 1])),
-                  i ? value_real(value - value_at(samples, rows->items[i - 1])) : value_null()});
+static void add_intervals(const Samples *track, uint64_t track_cell, int64_t trace_end,
+                          Table *out) {
+  VEC_EACH (sample, track) {
+    bool first = sample == track->items, last = sample == &vec_last(track);
+    int64_t end = last ? trace_end : int_from_cell(sample[1].ts);
+    const uint64_t cells[] = {sample->id,
+                              sample->ts,
+                              int_to_cell(subtract_clamped(end, int_from_cell(sample->ts))),
+                              track_cell,
+                              real_to_cell(sample->value),
+                              last ? 0 : real_to_cell(sample[1].value),
+                              first ? 0 : real_to_cell(sample->value - sample[-1].value)};
+    Id row = table_add_row(out);
+    for (size_t i = 0; i < COUNT_OF(cells); i++) table_set_cell(out, i, row, cells[i]);
   }
 }
 
@@ -58,14 +63,18 @@ static bool fill(const Call *call, const Argument *arguments, Table *out) {
   sort_items(order, samples->rows);
   for (Id i = 0; i < samples->rows; i++) order[i].key = table_cell(samples, TRACK, order[i].id);
   sort_items(order, samples->rows);
-  IdVec kept = {0};
+  Samples track = {0};
   for (Id first = 0, end = 0; first < samples->rows && !progress_cancelled(call->progress);
        first = end) {
-    while (end < samples->rows && order[end].key == order[first].key) end++;
-    thin_out(samples, order + first, end - first, &kept);
-    add_intervals(call, samples, &kept, out);
+    for (track.count = 0; end < samples->rows && order[end].key == order[first].key; end++) {
+      Id row = order[end].id;
+      vec_push(&track, (Sample){table_cell(samples, ID, row), table_cell(samples, TS, row),
+                                value_at(samples, row)});
+    }
+    thin_out(&track);
+    add_intervals(&track, order[first].key, call->store->end_ts, out);
   }
-  vec_free(&kept);
+  vec_free(&track);
   free(order);
   return !call_cancelled(call);
 }

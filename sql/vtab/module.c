@@ -96,7 +96,7 @@ static int filter(sqlite3_vtab_cursor *base, int number, const char *unused, int
 
   Error error;
   if (relation->function) {
-    if (!relation_call(relation, operands, &cursor->contents, &error)) {
+    if (!relation_call(relation, operands, plan->unread, &cursor->contents, &error)) {
       return vtab_fail(base->pVtab, error.message);
     }
     operands += relation->function->parameter_count;

@@ -244,6 +244,7 @@ void relation_plan(Relation *relation, sqlite3_index_info *info) {
   planner.contents = relation->changes ? NULL : relation->contents;
   planner.info = info;
   planner.argument_count = relation->function ? (int)relation->function->parameter_count : 0;
+  if (relation->function) planner.plan.unread = ~info->colUsed;
   take_constraints(&planner, false);
   // Reading a long list again for each row of a join would take quadratic time.
   if (!joins_on_equality(&planner.plan)) take_constraints(&planner, true);

@@ -95,7 +95,8 @@ static bool fill_result(Relation *relation, const Call *call, const Argument *ar
   return true;
 }
 
-bool relation_call(Relation *relation, sqlite3_value **values, Contents **result, Error *error) {
+bool relation_call(Relation *relation, sqlite3_value **values, uint64_t unread, Contents **result,
+                   Error *error) {
   const TableFunction *function = relation->function;
   Argument arguments[MOST_ARGUMENTS];
   if (!arguments_read(relation->name, function->parameters, function->parameter_count, values,
@@ -104,7 +105,7 @@ bool relation_call(Relation *relation, sqlite3_value **values, Contents **result
   }
   Buffer signature = {0};
   uint64_t epoch = engine_epoch(relation->engine);
-  buffer_append(&signature, &epoch, sizeof epoch);
+  buffer_append(&signature, (uint64_t[]){epoch, unread}, 2 * sizeof epoch);
   arguments_sign(arguments, function->parameter_count, &signature);
   bool ok = true;
   bool same = has_signature(*result, &signature);
@@ -113,6 +114,7 @@ bool relation_call(Relation *relation, sqlite3_value **values, Contents **result
     *result = contents_share(relation->contents);
   } else if (!same) {
     Call call = engine_call(relation->engine, error);
+    call.unread = unread;
     ok = fill_result(relation, &call, arguments, &signature, result);
   }
   buffer_free(&signature);

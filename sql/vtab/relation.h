@@ -38,7 +38,8 @@ void relation_free(void *pointer);
 bool relation_require(Relation *relation, Error *error);
 // Replaces `*result`, NULL or a reference of the caller's, with the function's rows for these
 // arguments.
-bool relation_call(Relation *relation, sqlite3_value **arguments, Contents **result, Error *error);
+bool relation_call(Relation *relation, sqlite3_value **arguments, uint64_t unread,
+                   Contents **result, Error *error);
 
 // Answers xBestIndex. `idxNum` is the plan's place in `plans`.
 void relation_plan(Relation *relation, sqlite3_index_info *info);

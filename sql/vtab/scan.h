@@ -18,6 +18,8 @@ typedef struct {
                   // Rows that repeat a value of this column may be left out, if `distinct` is set.
   bool distinct;
   int distinct_column;
+  uint64_t
+      unread;  // Of a function's result, a bit for each column that the statement leaves alone.
 } Plan;
 
 // A zeroed scan may be started.

@@ -52,6 +52,11 @@ bool table_builder_add(TableBuilder *builder, const Value *values, Error *error)
   for (size_t i = 0; i < builder->spec.column_count; i++) {
     Value value = values[i];
     if (value.type == VALUE_NULL) continue;
+    if (value.type == VALUE_INT && value.integer != NO_INT && builder->typed[i] &&
+        builder->columns[i].type == COLUMN_INT) {
+      table_set_cell(table, i, row, int_to_cell(value.integer));  // By far the commonest case.
+      continue;
+    }
     if (!admit(builder, i, value, error)) return false;
     if (value.type == VALUE_INT && builder->columns[i].type == COLUMN_REAL) {
       value = value_real((double)value.integer);
@@ -65,6 +70,7 @@ void table_builder_clear(TableBuilder *builder) {
   Table *table = &builder->table;
   if (table->rows <= BLOCK_ROWS) {  // Much cheaper than a new table, for a caller in a loop.
     for (size_t i = 0; i < builder->spec.column_count; i++) {
+      if (table->columns[i].written_from == NO_ID) continue;
       memset(table->columns[i].open, 0, table->rows * sizeof(uint64_t));
     }
     map_free(&table->least_ints);
