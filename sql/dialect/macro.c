@@ -77,6 +77,16 @@ static bool is_bracketed(Tokens tokens) {
          token_closing(tokens.first, tokens.end) == tokens.end - 1;
 }
 
+static bool is_repeater(const Token *name) {
+  return token_is(name, "_each") || token_is(name, "_union_each");
+}
+
+static void add_separator(const Token *name, const Token *comma, TokenVec *out) {
+  vec_push(out, *comma);
+  if (token_is(name, "_each")) return;
+  vec_last(out).text = TEXT(" UNION ALL ");
+}
+
 static bool apply_to_each(Expander *expander, const Token *name, const TokenPieces *arguments,
                           TokenVec *out) {
   bool ok = arguments->count > 1 && arguments->items[0].end - arguments->items[0].first == 1;
@@ -91,8 +101,9 @@ static bool apply_to_each(Expander *expander, const Token *name, const TokenPiec
     tokens_split((Tokens){list.first + 1, list.end - 1}, &lists[i]);
     length = MIN(length, lists[i].count);
   }
+  if (!length && out->count && token_is(&vec_last(out), ",")) out->count--;
   for (size_t at = 0; ok && at < length; at++) {
-    if (at) vec_push(out, *lists[0].items[at - 1].end);  // The comma.
+    if (at) add_separator(name, lists[0].items[at - 1].end, out);
     row.count = 0;
     for (size_t i = 0; i < list_count; i++) vec_push(&row, lists[i].items[at]);
     ok = apply(expander, arguments->items[0].first, &row, out);
@@ -125,11 +136,11 @@ static bool expand_call(Expander *expander, const Token *name, Tokens inside, To
   bool as_text = token_is(name, "_stringify");
   size_t start = out->count;
   if (!as_text) tokens_split(inside, &arguments);
-  bool ok = as_text ? expand(expander, inside, &expanded) &&
-                          stringify(expander, name, tokens_of(&expanded), out)
-                    : expand_arguments(expander, &arguments, &expanded) &&
-                          (token_is(name, "_each") ? apply_to_each : apply)(expander, name,
-                                                                            &arguments, out);
+  bool ok = as_text
+                ? expand(expander, inside, &expanded) &&
+                      stringify(expander, name, tokens_of(&expanded), out)
+                : expand_arguments(expander, &arguments, &expanded) &&
+                      (is_repeater(name) ? apply_to_each : apply)(expander, name, &arguments, out);
   if (out->count > start) out->items[start].lead = name->lead;
   vec_free(&expanded);
   vec_free(&arguments);

@@ -1,6 +1,8 @@
-// Expansion of macro calls, `name!(a, b)`. Two are built in:
+// Expansion of macro calls, `name!(a, b)`. Three are built in:
 //   _stringify!(anything)          the text of its argument, as a string
 //   _each!(macro, (a, b), (x, y))  macro!(a, x), macro!(b, y), as far as the shortest list goes
+//   _union_each!(macro, lists)     the same, joined by UNION ALL
+// With an empty list, those two give nothing and take away a comma that comes just before.
 #pragma once
 
 #include "sql/dialect/statement.h"

@@ -129,6 +129,41 @@ static void give_latest(sqlite3_context *context) {
   sqlite3_value_free(latest->value);
 }
 
+// Only the newest value matters, so a frame is a count of its values and that one.
+typedef struct {
+  int64_t count;
+  sqlite3_value *value;
+} Newest;
+
+static Newest *newest_in(sqlite3_context *context) {
+  Newest *newest = sqlite3_aggregate_context(context, sizeof *newest);
+  if (!newest) die("out of memory");
+  return newest;
+}
+
+static void add_newest(sqlite3_context *context, int count, sqlite3_value **arguments) {
+  (void)count;
+  if (sqlite3_value_type(*arguments) == SQLITE_NULL) return;
+  Newest *newest = newest_in(context);
+  sqlite3_value_free(newest->value);
+  *newest = (Newest){newest->count + 1, sqlite3_value_dup(*arguments)};
+}
+
+static void remove_oldest(sqlite3_context *context, int count, sqlite3_value **arguments) {
+  (void)count;
+  newest_in(context)->count -= sqlite3_value_type(*arguments) != SQLITE_NULL;
+}
+
+static void give_newest(sqlite3_context *context) {
+  const Newest *newest = newest_in(context);
+  if (newest->count && newest->value) sqlite3_result_value(context, newest->value);
+}
+
+static void finish_newest(sqlite3_context *context) {
+  give_newest(context);
+  sqlite3_value_free(newest_in(context)->value);
+}
+
 static void install(Engine *engine, sqlite3 *db) {
   (void)engine;
   static const Flavour flavours[] = {{"percentile", 2, 100, false},
@@ -142,6 +177,8 @@ static void install(Engine *engine, sqlite3 *db) {
   }
   sqlite3_create_function(db, "value_at_max_ts", 2, SQLITE_UTF8, NULL, NULL, keep_latest,
                           give_latest);
+  sqlite3_create_window_function(db, "last_non_null", 1, SQLITE_UTF8, NULL, add_newest,
+                                 finish_newest, give_newest, remove_oldest, NULL);
 }
 
 #define NUMBERS \
@@ -159,6 +196,8 @@ static const ScalarFunction functions[] = {
      "Aggregate: the lesser of the two values that percentile_cont lies between.",
      PARAMETERS(NUMBERS, FRACTION), "DOUBLE", NULL},
     {"median", "Aggregate: percentile(x, 50).", PARAMETERS(NUMBERS), "DOUBLE", NULL},
+    {"last_non_null", "Window function: the frame's last value that is not NULL.",
+     PARAMETERS({"x", PARAMETER_ANY, "The values."}), "ANY", NULL},
     {"value_at_max_ts", "Aggregate: the value on the last of the rows with the greatest time.",
      PARAMETERS({"ts", PARAMETER_INT, "The row's time."}, {"value", PARAMETER_ANY, "Its value."}),
      "ANY", NULL},

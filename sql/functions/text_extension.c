@@ -48,10 +48,11 @@ SCALAR(unhex) {
   if (is_null(arguments[0])) return true;
   const char *text = arguments[0].value.text.data;
   char *end;
-  text += strspn(text, " \t\r\n");
+  static const char spaces[] = " \t\r\n\f\v";
+  text += strspn(text, spaces);
   uint64_t number = strtoull(text, &end, 16);
   const char *significant = text + strspn(text, "0xX");
-  if (!isxdigit((unsigned char)*text) || end[strspn(end, " \t\r\n")] || end - significant > 16) {
+  if (!isxdigit((unsigned char)*text) || end[strspn(end, spaces)] || end - significant > 16) {
     return FAIL(call->error, "unhex(): '%s' is not a hexadecimal number of 64 bits", text);
   }
   *result = value_int((int64_t)number);

@@ -1,10 +1,10 @@
-// Folds values along a graph, a batch of nodes at a time: the work of _graph_aggregating_scan!.
+// Folds values along a graph, a batch of nodes at a time: the work of the module graphs.scan.
 #include <strings.h>
 
 #include "sql/engine/extension.h"
 #include "sql/operators/graph.h"
 
-enum { EDGES, INIT, STEP, NAMES };
+enum { EDGES, INIT, STEP, NAMES, GATHERS };
 enum { MOST_COLUMNS = 8 };  // The id and seven values.
 
 typedef struct {
@@ -17,6 +17,7 @@ typedef VEC(Arrival) Arrivals;
 typedef struct {
   const Call *call;
   Graph graph;
+  bool gathers;       // A node waits for all of its arrivals. Otherwise every height counts as 0.
   Arrivals *waiting;  // By the receiver's height.
   Id height;          // Of the batch under way.
   const char *names[MOST_COLUMNS];
@@ -45,25 +46,27 @@ static bool emit(GraphScan *scan, const Value *values) {
   if (values[0].type != VALUE_INT) return FAIL(error, "a graph scan's id must be an integer");
   if (!table_builder_add(scan->out, values, error)) return false;
   const Graph *graph = &scan->graph;
-  Id node = map_get_id(&graph->nodes_by_id, (uint64_t)values[0].integer);
+  Id node = graph_find(graph, values[0].integer);
   if (node == NO_ID) return true;
   for (Id edge = graph->starts[node]; edge < graph->starts[node + 1]; edge++) {
-    Id target = graph->targets[edge], height = graph->heights[target];
-    if (height >= scan->height) return FAIL(error, "a graph scan's step gave a node that comes before its batch");
+    Id target = graph->targets[edge], height = scan->gathers ? graph->heights[target] : 0;
+    if (scan->gathers && height >= scan->height)
+      return FAIL(error, "a graph scan's step gave a node that comes before its batch");
     vec_push(&scan->waiting[height], (Arrival){target, scan->out->table.rows - 1});
   }
   return true;
 }
 
 static void read_row(const GraphScan *scan, const Table *table, Id row, Value *values) {
-  for (size_t i = 0; i < MOST_COLUMNS; i++) values[i] = i < scan->columns ? table_value(table, i, row) : value_null();
+  for (size_t i = 0; i < MOST_COLUMNS; i++)
+    values[i] = i < scan->columns ? table_value(table, i, row) : value_null();
 }
 
 static bool run_batch(GraphScan *scan, Query *step, Loan *loan, TableBuilder *batch) {
   Value values[MOST_COLUMNS] = {{0}};
   query_rewind(step);
   table_builder_clear(batch);
-  VEC_EACH(arrival, &scan->waiting[scan->height]) {
+  VEC_EACH (arrival, &scan->waiting[scan->height]) {
     read_row(scan, &scan->out->table, arrival->row, values);
     values[0] = value_int(scan->graph.ids.items[arrival->node]);
     if (!table_builder_add(batch, values, scan->call->error)) return false;
@@ -83,7 +86,8 @@ static bool has_right_columns(const GraphScan *scan, const Query *step) {
     const char *wanted = i < scan->columns ? scan->names[i] : "nothing";
     const char *given = i < query_column_count(step) ? query_column_name(step, i) : "nothing";
     if (strcasecmp(wanted, given) == 0) continue;
-    return FAIL(scan->call->error, "a graph scan's step must give %s as column %zu, not %s", wanted, i + 1, given);
+    return FAIL(scan->call->error, "a graph scan's step must give %s as column %zu, not %s", wanted,
+                i + 1, given);
   }
   return true;
 }
@@ -105,10 +109,11 @@ static bool run_batches(GraphScan *scan, Text step_text) {
   const Call *call = scan->call;
   Loan *loan = loan_open(call->engine, scan->names, scan->columns);
   TableBuilder *batch = table_builder_new(&call->store->strings, scan->names, scan->columns);
-  Query *step = engine_query(call->engine, step_sql(scan, step_text, loan), "graph scan step", call->progress, call->error);
+  Query *step = engine_query(call->engine, step_sql(scan, step_text, loan), "graph scan step",
+                             call->progress, call->error);
   bool ok = step && has_right_columns(scan, step);
   while (ok && scan->height-- > 0) {
-    if (scan->waiting[scan->height].count) ok = run_batch(scan, step, loan, batch);
+    while (ok && scan->waiting[scan->height].count) ok = run_batch(scan, step, loan, batch);
   }
   if (step) query_close(step);
   loan_close(loan);
@@ -119,10 +124,13 @@ static bool run_batches(GraphScan *scan, Text step_text) {
 static bool fill(const Call *call, const Argument *arguments, TableBuilder *out) {
   const Table *init = arguments[INIT].rows;
   if (!init->rows) return true;
-  GraphScan scan = {.call = call, .out = out};
-  bool ok = read_names(&scan, arguments[NAMES].value.text) && graph_build(&scan.graph, arguments[EDGES].rows, call->error);
-  ok = ok && (init->spec->column_count == scan.columns || FAIL(call->error, "a graph scan's columns must be plain names"));
-  Id levels = scan.height = scan.graph.greatest_height;
+  GraphScan scan = {.call = call, .out = out, .gathers = arguments[GATHERS].value.integer};
+  bool ok = read_names(&scan, arguments[NAMES].value.text) &&
+            graph_build(&scan.graph, arguments[EDGES].rows, call->error);
+  ok = ok && (init->spec->column_count == scan.columns ||
+              FAIL(call->error, "a graph scan's columns must be plain names"));
+  ok = ok && (!scan.gathers || graph_measure(&scan.graph, call->error));
+  Id levels = scan.height = scan.gathers ? scan.graph.greatest_height : 1;
   scan.waiting = NEW_ARRAY(Arrivals, levels);
   for (Id row = 0; ok && row < init->rows; row++) {
     Value values[MOST_COLUMNS];
@@ -143,16 +151,20 @@ static const ColumnSpec columns[MOST_COLUMNS] = {
     {"c6", COLUMN_INT, "A value."},  {"c7", COLUMN_INT, "A value."},
 };
 
-static const TableSpec spec = {"_graph_fold", "Folds values along a graph.", columns, COUNT_OF(columns)};
+static const TableSpec spec = {"_graph_fold", "Folds values along a graph.", columns,
+                               COUNT_OF(columns)};
 
 static const Parameter parameters[] = {
     [EDGES] = {"edges", PARAMETER_ROWS, "The source and destination of each edge."},
     [INIT] = {"init", PARAMETER_ROWS, "The id and values of each starting node."},
     [STEP] = {"step", PARAMETER_TEXT, "The select that folds the rows of $table."},
     [NAMES] = {"names", PARAMETER_TEXT, "The values' names, as a bracketed list."},
+    [GATHERS] = {"gathers", PARAMETER_INT, "1 if all of a node's arrivals must come together."},
 };
 
-static const TableFunction function = {.spec = &spec, .parameters = parameters,
-                                       .parameter_count = COUNT_OF(parameters), .fill_any = fill};
+static const TableFunction function = {.spec = &spec,
+                                       .parameters = parameters,
+                                       .parameter_count = COUNT_OF(parameters),
+                                       .fill_any = fill};
 
 const Extension graph_scan_extension = {.table_functions = &function, .table_function_count = 1};

@@ -15,3 +15,11 @@ CREATE PERFETTO MACRO cast_string(
   -- Any value.
   value Expr
 ) RETURNS Expr AS CAST($value AS TEXT);
+
+CREATE PERFETTO MACRO _same(piece Expr) RETURNS Expr AS $piece;
+
+CREATE PERFETTO MACRO _named(value Expr, name ColumnName)
+RETURNS _ProjectionFragment AS $value AS $name;
+
+-- The items of a bracketed list, without the brackets.
+CREATE PERFETTO MACRO _items(list ExprList) RETURNS _ProjectionFragment AS _each!(_same, $list);

@@ -9,6 +9,7 @@ static int set_up(void **state) {
   builder_thread(builder, 11, 10, "worker");
   builder_run(builder, 100, 900, 2, 11, "S");
   builder_slice(builder, 110, 20, 11, "work");
+  builder_slice(builder, 112, 5, 11, "part");
   builder_async_begin(builder, 120, 11, "load", 1);
   builder_async_end(builder, 150, 11, "load", 1);
   const int64_t values[] = {1, 5, 5, 5, 5, 2};
@@ -48,6 +49,51 @@ TEST(a_scan_follows_a_very_long_chain) {
              "20000|20000");
 }
 
+TEST(a_plain_scan_steps_until_nothing_is_sent) {
+  assert_sql(*state,
+             "INCLUDE PERFETTO MODULE graphs.scan; WITH e(source_node_id, dest_node_id) AS (VALUES "
+             "(-5, 70), (70, -5)) "
+             "SELECT * FROM _graph_scan!(e, (SELECT 70 AS id, 0 AS n), (n), (SELECT id, n + 1 AS n "
+             "FROM $table WHERE n < 3))",
+             "70|0\n-5|1\n70|2\n-5|3");
+}
+
+TEST(slices_have_their_times) {
+  assert_sql(*state,
+             "INCLUDE PERFETTO MODULE slices.*; SELECT name, self_dur, cpu_time FROM "
+             "slice_self_dur JOIN thread_slice_cpu_time USING (id)",
+             "work|15|20\npart|5|5");
+  assert_sql(*state,
+             "INCLUDE PERFETTO MODULE slices.time_in_state; SELECT name, state, dur FROM "
+             "thread_slice_time_in_state",
+             "work|Running|20\npart|Running|5");
+}
+
+TEST(states_have_words) {
+  assert_sql(*state,
+             "INCLUDE PERFETTO MODULE sched.states; SELECT "
+             "sched_state_io_to_human_readable_string(column1, column2) FROM (VALUES ('D', 1), "
+             "('t', 0), ('Running', NULL))",
+             "Uninterruptible Sleep (IO)\nTraced (non-IO)\nRunning");
+}
+
+TEST(slice_names_lose_what_varies) {
+  assert_sql(*state,
+             "INCLUDE PERFETTO MODULE android.slices; SELECT "
+             "android_standardize_slice_name(column1) FROM (VALUES "
+             "('work'), (NULL), ('DrawFrames 812'), ('load 0xfe face 3 a12'), ('Lock contention on "
+             "a lock (owner tid: 7)'), ('a.b.Handler: c.D42$1'))",
+             "work\nNULL\nDrawFrames\nload 0x<num> face 3 <num>\nLock contention on a lock "
+             "<...>\nHandler: c.<num>");
+}
+
+TEST(a_gap_takes_the_last_value_in_its_frame) {
+  assert_sql(*state,
+             "SELECT last_non_null(column1) OVER (ROWS 1 PRECEDING) FROM (VALUES (NULL), ('a'), "
+             "(NULL), (NULL), (2), (3))",
+             "NULL\na\na\nNULL\n2\n3");
+}
+
 TEST(a_wrong_scan_is_explained) {
   assert_sql_fails(*state, SCAN("VALUES (1, 2), (2, 1)", "VALUES (1, 1)", SUM), "has a cycle");
   assert_sql_fails(*state, SCAN("VALUES (1, 2)", "VALUES (1, 1)", "SELECT id, 1 AS m FROM $table"),
@@ -57,12 +103,13 @@ TEST(a_wrong_scan_is_explained) {
 }
 
 TEST(slices_and_runs_have_their_context) {
-  assert_sql(*state,
-             "INCLUDE PERFETTO MODULE slices.with_context; SELECT name, thread_name, pid FROM "
-             "thread_slice "
-             "UNION ALL SELECT name, track_name, pid FROM process_slice UNION ALL SELECT name, "
-             "tid, process_name FROM thread_or_process_slice",
-             "work|worker|10\nload|load|10\nwork|11|app\nload|NULL|app");
+  assert_sql(
+      *state,
+      "INCLUDE PERFETTO MODULE slices.with_context; SELECT name, thread_name, pid FROM "
+      "thread_slice "
+      "UNION ALL SELECT name, track_name, pid FROM process_slice UNION ALL SELECT name, "
+      "tid, process_name FROM thread_or_process_slice",
+      "work|worker|10\npart|worker|10\nload|load|10\nwork|11|app\npart|11|app\nload|NULL|app");
   assert_sql(*state,
              "INCLUDE PERFETTO MODULE sched.with_context; SELECT cpu, dur, process_name FROM "
              "sched_with_thread_process "
@@ -103,4 +150,7 @@ TEST(the_reference_page_is_current) {
 RUN_TESTS(WITH_STORE(a_scan_gives_each_node_all_of_its_inputs_at_once),
           WITH_STORE(a_scan_follows_a_very_long_chain), WITH_STORE(a_wrong_scan_is_explained),
           WITH_STORE(slices_and_runs_have_their_context), WITH_STORE(counters_become_intervals),
-          WITH_STORE(times_convert), cmocka_unit_test(the_reference_page_is_current))
+          WITH_STORE(a_plain_scan_steps_until_nothing_is_sent), WITH_STORE(slices_have_their_times),
+          WITH_STORE(states_have_words), WITH_STORE(slice_names_lose_what_varies),
+          WITH_STORE(a_gap_takes_the_last_value_in_its_frame), WITH_STORE(times_convert),
+          cmocka_unit_test(the_reference_page_is_current))

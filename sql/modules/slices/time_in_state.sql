@@ -1,0 +1,44 @@
+-- What the threads of slices were doing.
+
+INCLUDE PERFETTO MODULE intervals.intersect;
+INCLUDE PERFETTO MODULE slices.with_context;
+
+CREATE PERFETTO TABLE _slice_state_sums AS
+SELECT id_0 AS id, state, io_wait, blocked_function, sum(shared.dur) AS state_dur
+FROM _interval_intersect!(
+  ((SELECT * FROM thread_slice WHERE dur != 0), (SELECT * FROM thread_state WHERE dur != 0)),
+  (utid)
+) AS shared
+CROSS JOIN thread_state ON thread_state.id = id_1
+WHERE shared.dur > 0
+GROUP BY id_0, state, io_wait, blocked_function;
+
+-- A row for each slice of a thread and each state that the thread was in during it. A slice or
+-- state that never ended lasts to the end of the trace.
+CREATE PERFETTO TABLE thread_slice_time_in_state(
+  -- The slice.
+  id JOINID(slice.id),
+  -- Its name.
+  name STRING,
+  -- Its thread.
+  utid JOINID(thread.id),
+  -- The thread's name.
+  thread_name STRING,
+  -- Its process.
+  upid JOINID(process.id),
+  -- The process's name.
+  process_name STRING,
+  -- The state, as in thread_state.
+  state STRING,
+  -- 1 if the thread waited for I/O.
+  io_wait BOOL,
+  -- The kernel function that it blocked in.
+  blocked_function STRING,
+  -- The time in that state.
+  dur DURATION
+) AS
+SELECT
+  id, name, utid, thread_name, upid, process_name, state, io_wait, blocked_function,
+  state_dur AS dur
+FROM _slice_state_sums
+CROSS JOIN thread_slice USING (id);
