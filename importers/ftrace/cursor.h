@@ -33,8 +33,9 @@ typedef struct {
 // Finds the event's timestamp, which may then be left out of `body`.
 WIRE_INLINE bool ftrace_event_time(Text event, uint64_t *ts, Wire *body) {
   enum { TIMESTAMP = 1, TIMESTAMP_TAG = TIMESTAMP << 3 | WIRE_VARINT };
+  if (!event.data || !event.length) return false;
   *body = wire_of(event);
-  if (event.length && *body->at == TIMESTAMP_TAG) {
+  if (*body->at == TIMESTAMP_TAG) {
     body->at++;
     return wire_varint(body, ts);
   }
