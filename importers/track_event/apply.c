@@ -15,6 +15,16 @@
    FIELD_BIT(EVENT_OLD_FLOW_IDS) | FIELD_BIT(EVENT_OLD_TERMINATING_FLOW_IDS) | \
    FIELD_BIT(EVENT_LEGACY))
 
+// Chrome's typed fields, callstacks and extensions are none of these.
+#define READ_FIELDS                                                                       \
+  (ARGUMENT_FIELDS | FLOW_FIELDS | THREAD_TIME_FIELDS | INSTRUCTION_FIELDS |              \
+   FIELD_BIT(EVENT_TIMESTAMP_DELTA_US) | FIELD_BIT(EVENT_TIMESTAMP_ABSOLUTE_US) |         \
+   FIELD_BIT(EVENT_CATEGORY_IIDS) | FIELD_BIT(EVENT_CATEGORIES) | FIELD_BIT(EVENT_TYPE) | \
+   FIELD_BIT(EVENT_NAME_IID) | FIELD_BIT(EVENT_NAME) | FIELD_BIT(EVENT_TRACK_UUID) |      \
+   FIELD_BIT(EVENT_COUNTER_VALUE) | FIELD_BIT(EVENT_DOUBLE_COUNTER_VALUE) |               \
+   FIELD_BIT(EVENT_EXTRA_VALUES) | FIELD_BIT(EVENT_EXTRA_UUIDS) |                         \
+   FIELD_BIT(EVENT_EXTRA_DOUBLE_VALUES) | FIELD_BIT(EVENT_EXTRA_DOUBLE_UUIDS))
+
 static void free_memory(void *state) {
   EventMemory *memory = state;
   arg_list_free(&memory->args);
@@ -298,6 +308,7 @@ void track_event_apply(Importer *importer, const Item *item) {
     stat_count(event.store, STAT_track_event_invalid_track_hierarchy);
     return;
   }
+  if (event.fields.present & ~READ_FIELDS) stat_count(event.store, STAT_track_event_fields_skipped);
   event.category = find_category(&event);
   event.name = find_name(&event);
   Id counter_row = push_counters(&event, item->note);

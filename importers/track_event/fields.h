@@ -1,4 +1,4 @@
-// A message's fields, found in one pass and then read by number. Only numbers below 64 are kept.
+// A message's fields, found in one pass and then read by number. Numbers above 63 all count as 0.
 #pragma once
 
 #include "importers/wire/wire.h"
@@ -19,7 +19,7 @@ WIRE_INLINE bool fields_decode(Fields *fields, Text message) {
   uint64_t present = 0, repeated = 0;
   Wire wire = wire_of(message);
   for (Field field; wire_next(&wire, &field);) {
-    if (field.number >= COUNT_OF(fields->last)) continue;
+    if (field.number >= COUNT_OF(fields->last)) field.number = 0;
     repeated |= present & FIELD_BIT(field.number);
     present |= FIELD_BIT(field.number);
     fields->last[field.number].data = field.bytes.data;

@@ -35,12 +35,13 @@ static void follow_ids(Event *event, Id slice, unsigned field, unsigned old_fiel
   bool current = fields_has(&event->fields, field);
   Repeated ids = fields_each(&event->fields, current ? field : old_field);
   for (uint64_t id; repeated_next(&ids, current ? WIRE_FIXED64 : WIRE_VARINT, &id);) {
-    link_to_latest(event, id, slice);
     if (ending) {
-      map_remove(&event->memory->flows, id);
-    } else {
-      map_put(&event->memory->flows, id, slice);
+      if (link_to_latest(event, id, slice)) map_remove(&event->memory->flows, id);
+      continue;
     }
+    uint64_t *latest = map_slot(&event->memory->flows, id, NO_ID);
+    if (*latest != NO_ID) flows_link(event->trackers, (Id)*latest, slice, (int64_t)id);
+    *latest = slice;
   }
 }
 

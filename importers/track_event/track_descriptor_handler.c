@@ -24,6 +24,7 @@ static StringId intern_unless_empty(Store *store, Text text) {
 }
 
 static Naming process_naming(Store *store, const Descriptors__Process *process) {
+  stat_add(store, STAT_process_labels_skipped, (int64_t)process->n_process_labels);
   return (Naming){.pid = (uint32_t)process->pid,
                   .tid = NO_INT,
                   .start_ts = process->start_timestamp_ns,

@@ -23,6 +23,23 @@ TEST(a_thread_shares_its_stack_with_atrace) {
   store_free(store);
 }
 
+TEST(fields_that_are_not_read_are_counted) {
+  static const uint32_t fields[] = {22, 24, 55, 1001};  // A category, and three that are not read.
+  Builder *b = builder_new();
+  for (size_t i = 0; i < COUNT_OF(fields); i++) {
+    Writer *event = open_track_event(b, 100 + (int64_t)i);
+    writer_int(event, 9, 3);
+    writer_string(event, fields[i], "");
+  }
+  writer_string(writer_begin(builder_packet(b, 90, 1), 43), 8, "label");
+  Store *store = built_store(b);
+  assert_loaded_cleanly(store);
+  assert_int_equal(slice_rows(store), 4);
+  assert_int_equal(stat_get(store, STAT_track_event_fields_skipped), 3);
+  assert_int_equal(stat_get(store, STAT_process_labels_skipped), 1);
+  store_free(store);
+}
+
 TEST(a_descriptor_may_follow_its_events) {
   Builder *b = builder_new();
   builder_track_slice(b, 100, 5, 3, "early");
@@ -219,6 +236,7 @@ TEST(a_state_lasts_until_another_or_none) {
 }
 
 RUN_TESTS(cmocka_unit_test(a_thread_shares_its_stack_with_atrace),
+          cmocka_unit_test(fields_that_are_not_read_are_counted),
           cmocka_unit_test(a_descriptor_may_follow_its_events),
           cmocka_unit_test(siblings_of_one_name_share_lanes_unless_told_not_to),
           cmocka_unit_test(a_second_uuid_means_a_reused_id),
