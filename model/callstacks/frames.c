@@ -60,8 +60,7 @@ static Id find_function(StackFrames *frames, Id library, Text name, Buffer *bare
 }
 
 static Id find_line(StackFrames *frames, Id function, Text file, uint32_t number) {
-  bool known = file.length && !text_equal(file, TEXT("??"));  // As symbolizers spell "unknown".
-  StringId path = known ? strings_intern(&frames->strings, file) : NO_STRING;
+  StringId path = file.length ? strings_intern(&frames->strings, file) : NO_STRING;
   Id in_file = (Id)*map_slot(&frames->files, pair_key(function, path), frames->files.count);
   uint64_t *slot = map_slot(&frames->lines, pair_key(in_file, number), NO_ID);
   if (*slot != NO_ID) return (Id)*slot;
