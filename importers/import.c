@@ -1,13 +1,13 @@
 #include "importers/import.h"
 
 #include "importers/ftrace/event_table.h"
-#include "importers/input/file.h"
+#include "importers/input/shell.h"
 #include "importers/perfetto/reader.h"
 
 // Takes over the file.
 static bool import(Store *store, TraceFile *file, Progress *progress, Error *error) {
   Text mapping;
-  if (!trace_file_map(file, &mapping, error)) {
+  if (!shell_undo_damage(file, progress, error) || !trace_file_map(file, &mapping, error)) {
     trace_file_close(file);
     return false;
   }

@@ -26,6 +26,10 @@ FtraceApplier *ftrace_applier_new(Reader *reader) {
 }
 
 void ftrace_applier_free(FtraceApplier *ftrace) {
+  for (int64_t type = 0; type < EVENT_FIRST_UNKNOWN; type++) {
+    int64_t count = ftrace->only_listed[type];
+    if (count) stat_add_at(ftrace->store, STAT_ftrace_event_only_listed, type, count);
+  }
   vec_free(&ftrace->names);
   map_free(&ftrace->mm_owners);
   map_free(&ftrace->tracks);
@@ -90,7 +94,11 @@ static inline void apply_event(FtraceApplier *ftrace, const Event *event, bool e
     if (early && event->type == EVENT_sched_switch) return;
     trackers_cover(trackers, event->ts);
     Id utid = threads_lookup(trackers, event->tid);
-    if (appliers[event->type] && !early) appliers[event->type](ftrace, event, utid);
+    if (!appliers[event->type]) {
+      ftrace->only_listed[event->type]++;
+    } else if (!early) {
+      appliers[event->type](ftrace, event, utid);
+    }
   } else if (event->type == EVENT_COMPACT_SWITCH) {
     apply_compact_switch(ftrace, event, early);
   } else if (event->type == EVENT_COMPACT_WAKING) {

@@ -15,7 +15,8 @@ typedef struct {
   VEC(StringId) names;  // By token.
   Thresholds thresholds[MAX_MACHINES];
   int64_t latest_threshold;
-  Map mm_owners;  // The thread that each address space belongs to.
+  Map mm_owners;                             // The thread that each address space belongs to.
+  int64_t only_listed[EVENT_FIRST_UNKNOWN];  // By type, until they are added to the stats.
   Map tracks;
   Map derived_names;  // Slice names that are made from a number or from another name.
   struct {

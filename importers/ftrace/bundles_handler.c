@@ -184,6 +184,7 @@ static void note_setup_errors(Importer *importer, const char *name,
 
 static void read_stats(Importer *importer, Text bytes) {
   enum { START = 1, END = 2 };
+  enum { PADDED_PAGE = 12 };  // Some kernels pad pages with zeros, which loses no event.
   const System__FtraceStats *stats =
       importer_unpack(importer, &system__ftrace_stats__descriptor, bytes);
   if (!stats) return;
@@ -194,8 +195,10 @@ static void read_stats(Importer *importer, Text bytes) {
   for (size_t i = 0; i < stats->n_cpu_stats; i++) {
     set_cpu_stats(importer->store, stats->cpu_stats[i], stats->phase == END);
   }
-  stat_add(importer->store, STAT_ftrace_recorder_parse_errors,
-           (int64_t)stats->n_ftrace_parse_errors);
+  for (size_t i = 0; i < stats->n_ftrace_parse_errors; i++) {
+    stat_add(importer->store, STAT_ftrace_recorder_parse_errors,
+             stats->ftrace_parse_errors[i] != PADDED_PAGE);
+  }
   if (stats->phase == END) return;
   reader_machine(importer->reader)->keeps_early_events |= stats->preserve_ftrace_buffer;
   if (stat_get(importer->store, STAT_ftrace_setup_errors)) return;

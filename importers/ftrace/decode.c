@@ -110,7 +110,7 @@ static void decode_full(Decoder *decoder, const FtraceCursor *cursor, Event *eve
   event->tid = full.tid;
   event->type = (uint16_t)full.number;
   event->count = 0;
-  if (!full.has_tid || !full.number) {
+  if (!event_is_whole(full.number, full.has_tid)) {
     event->type = EVENT_DAMAGED;
   } else if (full.number == EVENT_print) {
     decode_marker(decoder, full.payload, event);

@@ -21,6 +21,13 @@ typedef enum {
 
 enum { FIRST_DESCRIBED_FIELD = 65536 };
 
+// The hypervisor's events have no emitter, and count as the idle thread's.
+static inline bool event_is_whole(uint32_t number, bool has_emitter) {
+  return number &&
+         (has_emitter || (number >= EVENT_hyp_enter && number <= EVENT_host_mem_abort) ||
+          (number >= EVENT_host_ffa_call && number <= EVENT_hypervisor_vcpu_illegal_trap));
+}
+
 // The events that make rows other than their own in ftrace_event, and how many of their first
 // fields that takes. Each has a function apply_NAME.
 #define APPLIED_EVENTS(APPLIED)              \

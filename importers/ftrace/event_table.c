@@ -206,7 +206,9 @@ static void note_full_switch(Builder *builder, const Source *source, const Event
 static void add_full_event(Builder *builder, const Source *source, bool early) {
   FullEvent event = ftrace_event_split(source->ftrace.body, source->ftrace.rest.end);
   const EventSpec *spec = spec_of(builder, source->queue->machine, event.number);
-  if (!event.has_tid || !spec->name || (early && event.number == EVENT_sched_switch)) return;
+  if (!event_is_whole(event.number, event.has_tid) || !spec->name ||
+      (early && event.number == EVENT_sched_switch))
+    return;
   StringId name = spec->name;
   if (event.number == EVENT_generic) name = add_spelled_out(builder, source, event.payload);
   Field field;

@@ -56,6 +56,11 @@ bool trace_file_from_bytes(TraceFile *file, Text bytes, Error *error) {
          settle(file, write_all(file->descriptor, bytes, error), error);
 }
 
+bool trace_file_append(TraceFile *file, Text bytes, Error *error) {
+  return write_all(file->descriptor, bytes, error) &&
+         (fstat(file->descriptor, &file->opened) == 0 || fail_with_errno(error));
+}
+
 bool trace_file_open(TraceFile *file, const char *path, Progress *progress, Error *error) {
   // Without O_NONBLOCK, opening a named pipe would wait for a writer and could not be cancelled.
   int source = strcmp(path, "-") == 0 ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)

@@ -17,6 +17,8 @@ typedef struct {
 // "-" is standard input.
 bool trace_file_open(TraceFile *file, const char *path, Progress *progress, Error *error);
 bool trace_file_from_bytes(TraceFile *file, Text bytes, Error *error);
+// Adds to a file that was made from bytes.
+bool trace_file_append(TraceFile *file, Text bytes, Error *error);
 void trace_file_close(TraceFile *file);
 
 // Fails if the file is empty, or has changed since it was opened.

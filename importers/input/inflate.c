@@ -3,6 +3,7 @@
 #include <isa-l/igzip_lib.h>
 #include <zstd.h>
 
+#include "importers/input/shell.h"
 #include "sql/base/numbers.h"
 
 // The library counts bytes in 32 bits.
@@ -31,14 +32,6 @@ size_t inflater_position(const Inflater *inflater) { return inflater->position; 
 
 void inflater_free(Inflater *inflater) { free(inflater); }
 
-// Block devices and some transfers pad a file with zeros.
-static bool only_padding(Text rest) {
-  for (size_t i = 0; i < rest.length; i++) {
-    if (rest.data[i]) return false;
-  }
-  return true;
-}
-
 static InflateStatus step(Inflater *inflater, Buffer *out, size_t room) {
   struct inflate_state *state = &inflater->state;
   Text rest = text_skip(inflater->compressed, inflater->position);
@@ -55,7 +48,7 @@ static InflateStatus step(Inflater *inflater, Buffer *out, size_t room) {
   if (state->block_state != ISAL_BLOCK_FINISH) {
     return state->avail_out && !rest.length ? INFLATE_CUT_SHORT : INFLATE_MORE;
   }
-  if (only_padding(rest)) return INFLATE_DONE;
+  if (!is_gzip(rest) && shell_trailing_noise(rest) == rest.length) return INFLATE_DONE;
   start_member(inflater);
   return INFLATE_MORE;
 }
@@ -69,32 +62,34 @@ InflateStatus inflater_read(Inflater *inflater, Buffer *out, size_t limit) {
   return status;
 }
 
-static size_t room_to_add(Text compressed, const Buffer *out) {
-  return MAX(out->length, compressed.length * USUAL_RATIO + LEAST_ROOM);
+static size_t room_to_add(Text compressed, const Buffer *out, size_t limit) {
+  return MIN(MAX(out->length, compressed.length * USUAL_RATIO + LEAST_ROOM), limit - out->length);
 }
 
-bool inflate_all(Text compressed, Buffer *out) {
+bool inflate_all(Text compressed, Buffer *out, size_t limit) {
   Inflater *inflater = inflater_new(compressed);
   InflateStatus status = INFLATE_MORE;
-  while (status == INFLATE_MORE)
-    status = inflater_read(inflater, out, room_to_add(compressed, out));
+  while (status == INFLATE_MORE && out->length < limit) {
+    status = inflater_read(inflater, out, room_to_add(compressed, out, limit));
+  }
   inflater_free(inflater);
   return status == INFLATE_DONE;
 }
 
-bool unzstd_all(Text compressed, Buffer *out) {
+bool unzstd_all(Text compressed, Buffer *out, size_t limit) {
   ZSTD_DCtx *context = ZSTD_createDCtx();
   if (!context) die("out of memory");
   ZSTD_inBuffer input = {compressed.data, compressed.length, 0};
   size_t result;
   bool more;
   do {
-    buffer_reserve(out, room_to_add(compressed, out));
-    ZSTD_outBuffer output = {out->data, out->capacity - 1, out->length};
+    size_t room = room_to_add(compressed, out, limit);
+    buffer_reserve(out, room);
+    ZSTD_outBuffer output = {out->data, out->length + room, out->length};
     result = ZSTD_decompressStream(context, &output, &input);
     buffer_truncate(out, output.pos);
     more = input.pos < input.size || (result && output.pos == output.size);
-  } while (more && !ZSTD_isError(result));
+  } while (more && !ZSTD_isError(result) && out->length < limit);
   ZSTD_freeDCtx(context);
   return result == 0;
 }

@@ -18,6 +18,6 @@ void inflater_free(Inflater *inflater);
 
 static inline bool is_gzip(Text bytes) { return text_starts_with(bytes, TEXT("\x1f\x8b")); }
 
-// Both append all that they can, and give false if the data is damaged or cut short.
-bool inflate_all(Text compressed, Buffer *out);
-bool unzstd_all(Text compressed, Buffer *out);
+// Both fill `out` as far as they can, up to `limit` bytes, and give false unless that is all of it.
+bool inflate_all(Text compressed, Buffer *out, size_t limit);
+bool unzstd_all(Text compressed, Buffer *out, size_t limit);

@@ -40,7 +40,7 @@ struct Clocks {
   VEC(Clock *) clocks;
   VEC(Series *) series;
   Map clock_of_key;
-  StringPool series_keys;
+  StringPool series_keys, shared_keys;
   uint32_t trace_clock;
   bool trace_clock_used;
   int64_t leads[MAX_MACHINES];
@@ -51,6 +51,7 @@ struct Clocks {
 Clocks *clocks_new(void) {
   Clocks *clocks = NEW(Clocks);
   strings_init(&clocks->series_keys);
+  strings_init(&clocks->shared_keys);
   clocks->trace_clock = TRACE_CLOCK_BOOTTIME;
   clocks->graph_changes = clocks->changes = 1;
   return clocks;
@@ -64,6 +65,7 @@ void clocks_free(Clocks *clocks) {
   vec_free(&clocks->work);
   map_free(&clocks->clock_of_key);
   strings_free(&clocks->series_keys);
+  strings_free(&clocks->shared_keys);
   arena_free(&clocks->arena);
   free(clocks);
 }
@@ -97,10 +99,14 @@ void clocks_set_lead(Clocks *clocks, Id machine, int64_t lead) {
   clocks->changes++;
 }
 
+static Text work_key(const Clocks *clocks) {
+  return (Text){(const char *)clocks->work.items, clocks->work.count * sizeof(Clock *)};
+}
+
 static Series *series_of(Clocks *clocks, const ClockReading *readings, size_t count) {
   clocks->work.count = 0;
   for (size_t i = 0; i < count; i++) vec_push(&clocks->work, readings[i].clock);
-  Text key = {(const char *)clocks->work.items, count * sizeof(Clock *)};
+  Text key = work_key(clocks);
   size_t index = strings_intern(&clocks->series_keys, key) - 1;
   if (index < clocks->series.count) return clocks->series.items[index];
 
@@ -132,6 +138,18 @@ static bool goes_backwards(const Series *series, const ClockReading *readings, s
          nanoseconds(&readings[place]) < earlier->items[earlier->count - series->width + place];
 }
 
+// Every sequence may describe its own clocks against the same shared ones. Only the first such
+// series leads on from a shared clock, or each search would have to try them all.
+static bool links_shared_clocks_anew(Clocks *clocks, const Series *series) {
+  clocks->work.count = 0;
+  for (size_t i = 0; i < series->width; i++) {
+    if (!is_private(series->clocks[i]->id)) vec_push(&clocks->work, series->clocks[i]);
+  }
+  if (clocks->work.count < 2) return false;
+  uint32_t known = strings_count(&clocks->shared_keys);
+  return strings_intern(&clocks->shared_keys, work_key(clocks)) >= known;
+}
+
 bool clocks_add_snapshot(Clocks *clocks, const ClockReading *readings, size_t count) {
   if (!count) return true;
   Series *series = series_of(clocks, readings, count);
@@ -142,9 +160,11 @@ bool clocks_add_snapshot(Clocks *clocks, const ClockReading *readings, size_t co
       return false;
     }
   }
+  bool is_new = !series->readings.count, links = is_new && links_shared_clocks_anew(clocks, series);
   for (uint32_t i = 0; i < count; i++) {
     Clock *clock = readings[i].clock;
-    bool joins = !series->readings.count, backwards = goes_backwards(series, readings, i);
+    bool joins = is_private(clock->id) ? is_new : links,
+         backwards = goes_backwards(series, readings, i);
     if (joins) vec_push(&clock->memberships, (Hop){series, .from = i});
     clocks->graph_changes += joins || (backwards && !clock->went_backwards);
     clock->went_backwards |= backwards;

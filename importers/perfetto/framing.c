@@ -1,6 +1,7 @@
 #include "importers/perfetto/framing.h"
 
 #include "importers/input/format.h"
+#include "importers/input/shell.h"
 #include "importers/wire/wire.h"
 
 // The recorder ends a packet with this now and then, so that reading can resume after damage.
@@ -9,10 +10,23 @@
 // The reader has less to do than decompression takes, so one run in this many is left to it.
 enum { READERS_SHARE = 3 };
 
-void piece_unpack(Piece *piece, Store *store) {
+// Real traces compress about ten times.
+enum { FREE_UNPACKED_MIB = 256, GREATEST_RATIO = 100 };
+
+bool framing_check_size(const Framing *framing, Error *error) {
+  return framing->allowance > 0 ||
+         FAIL(error,
+              "it unpacks to more than %d MiB plus %d times its own size, as no real trace does",
+              FREE_UNPACKED_MIB, GREATEST_RATIO);
+}
+
+void piece_unpack(Piece *piece, Framing *framing) {
   Buffer out = {0};
-  bool sound = (piece->kind == PIECE_ZSTD ? unzstd_all : inflate_all)(piece->bytes, &out);
-  if (!sound) stat_count(store, STAT_compressed_packets_damaged);
+  int64_t allowance = framing->allowance;
+  size_t limit = (size_t)MIN((uint64_t)MAX(allowance, 1), SIZE_MAX / 4);
+  bool sound = (piece->kind == PIECE_ZSTD ? unzstd_all : inflate_all)(piece->bytes, &out, limit);
+  framing->allowance -= (int64_t)out.length;
+  if (!sound) stat_count(framing->store, STAT_compressed_packets_damaged);
   *piece = (Piece){{xrealloc(out.data, out.length, 1), out.length}, PIECE_UNPACKED};
 }
 
@@ -22,7 +36,7 @@ static Piece piece_of(Framing *framing, Text packet) {
     if ((field.number != PACKET_DEFLATED && field.number != PACKET_ZSTD) || !field.bytes.length)
       continue;
     Piece piece = {field.bytes, field.number == PACKET_ZSTD ? PIECE_ZSTD : PIECE_DEFLATED};
-    if (++framing->compressed_count % READERS_SHARE) piece_unpack(&piece, framing->store);
+    if (++framing->compressed_count % READERS_SHARE) piece_unpack(&piece, framing);
     return piece;
   }
   return (Piece){packet, PIECE_PACKET};
@@ -45,16 +59,30 @@ static bool find_marker(Wire *wire) {
   return found;
 }
 
+// Takes fields until `end`, or until one that is not whole. A run of zeros is a hole in the file.
+static void take_packets(Framing *framing, Parcel *parcel, Wire *wire, const uint8_t *end) {
+  for (Field field; wire->at < end;) {
+    if (!*wire->at) {
+      stat_count(framing->store, STAT_trace_framing_damaged);
+      while (!*wire->at && ++wire->at < end) continue;
+    } else if (!wire_next(wire, &field)) {
+      return;
+    } else if (field.number == TRACE_PACKET) {
+      vec_push(&parcel->pieces, piece_of(framing, field.bytes));
+    }
+  }
+}
+
 // Gives what is left of the window.
 static Text split_window(Framing *framing, Parcel *parcel, bool last) {
   Wire wire = wire_of(parcel->window.bytes);
+  // What looks like noise is left for the next window, which shows whether it was.
+  const uint8_t *noise = wire.end - shell_trailing_noise(parcel->window.bytes);
   while (!framing->lost || find_marker(&wire)) {
     framing->lost = false;
-    for (Field field; wire_next(&wire, &field);) {
-      if (field.number == TRACE_PACKET) vec_push(&parcel->pieces, piece_of(framing, field.bytes));
-    }
+    take_packets(framing, parcel, &wire, noise);
     bool incomplete = may_be_incomplete(wire);
-    if (wire_done(wire) || (incomplete && !last)) break;
+    if (wire.at >= noise || (incomplete && !last)) break;
     Wire ahead = wire;
     bool cut_short = incomplete && !find_marker(&ahead);
     stat_count(framing->store, cut_short ? STAT_trace_truncated : STAT_trace_framing_damaged);
@@ -71,10 +99,13 @@ static bool fill_parcel(void *context, void *slot) {
   parcel->position = framing->windows.position;
   parcel->pieces.count = 0;
   Text unread = split_window(framing, parcel, status != INFLATE_MORE);
-  framing->next = status == INFLATE_MORE ? windows_next(&framing->windows, unread) : (Window){0};
+  bool more = status == INFLATE_MORE && framing->allowance > 0;
+  framing->next = more ? windows_next(&framing->windows, unread) : (Window){0};
+  if (framing->next.owned)
+    framing->allowance -= (int64_t)(framing->next.bytes.length - unread.length);
   if (status == INFLATE_CUT_SHORT) stat_set(framing->store, STAT_trace_truncated, 1);
   if (status == INFLATE_DAMAGED) stat_count(framing->store, STAT_gzip_damaged);
-  return status == INFLATE_MORE;
+  return more;
 }
 
 static void free_parcel(void *slot) {
@@ -97,7 +128,9 @@ static bool check_start(const Framing *framing, Error *error) {
 
 bool framing_start(Framing *framing, Store *store, Text mapping, Error *error) {
   static const RelaySpec spec = {4, sizeof(Parcel), fill_parcel, free_parcel, NULL};
-  *framing = (Framing){store, .windows = windows_open(mapping)};
+  *framing = (Framing){
+      store, .windows = windows_open(mapping),
+      .allowance = ((int64_t)FREE_UNPACKED_MIB << 20) + (int64_t)mapping.length * GREATEST_RATIO};
   framing->next = windows_next(&framing->windows, (Text){0});
   if (!check_start(framing, error)) {
     framing_stop(framing);

@@ -27,7 +27,8 @@ typedef struct {
   Window next;
   bool lost;  // Between damage and the next synchronisation marker.
   size_t compressed_count;
-  Relay *relay;  // Gives the parcels.
+  _Atomic int64_t allowance;  // How many more bytes the file may unpack to.
+  Relay *relay;               // Gives the parcels.
 } Framing;
 
 // Fails unless the file begins as a trace does.
@@ -35,6 +36,8 @@ bool framing_start(Framing *framing, Store *store, Text mapping, Error *error);
 void framing_stop(Framing *framing);
 
 // Decompresses as much of the piece as is sound.
-void piece_unpack(Piece *piece, Store *store);
+void piece_unpack(Piece *piece, Framing *framing);
+// Fails once the file has unpacked to more than any real trace of its size does.
+bool framing_check_size(const Framing *framing, Error *error);
 
 enum { TRACE_PACKET = 1, PACKET_DEFLATED = 50, PACKET_ZSTD = 133 };

@@ -56,6 +56,7 @@ static void apply_process(Importer *importer, const System__ProcessTree__Process
     Id utid = threads_lookup(trackers, (uint32_t)process->pid);
     threads_name(trackers, utid, cmdline, THREAD_NAME_PROCESS_TREE);
   }
+  if (process->n_nspid) stat_count(store, STAT_process_pid_namespace_ignored);
   if (process->has_uid) processes_set_uid(trackers, upid, (uint32_t)process->uid);
   int64_t start;
   if (process->has_process_start_from_boot && process_start_ts(store, upid) == NO_INT &&

@@ -46,12 +46,13 @@ static void close_chunk(Reader *reader, size_t index) {
   chunk->window.owned = false;
 }
 
-static void read_compressed(Reader *reader, Piece piece) {
+static void read_compressed(Reader *reader, Framing *framing, Piece piece) {
   Store *store = reader->importer.store;
-  if (piece.kind != PIECE_UNPACKED) piece_unpack(&piece, store);
+  if (piece.kind != PIECE_UNPACKED) piece_unpack(&piece, framing);
   size_t outer = reader->chunk, index = add_chunk(reader, (Window){piece.bytes, true});
   Wire wire = wire_of(piece.bytes);
-  for (Field field; wire_next(&wire, &field);) {
+  bool refused = framing->allowance <= 0;
+  for (Field field; !refused && wire_next(&wire, &field);) {
     if (field.number == TRACE_PACKET) read_packet(reader, field.bytes);
   }
   if (!wire_done(wire)) stat_count(store, STAT_malformed_packet);
@@ -59,13 +60,13 @@ static void read_compressed(Reader *reader, Piece piece) {
   reader->chunk = outer;
 }
 
-static void read_parcel(Reader *reader, Parcel *parcel) {
+static void read_parcel(Reader *reader, Framing *framing, Parcel *parcel) {
   size_t index = add_chunk(reader, parcel->window);
   VEC_EACH (piece, &parcel->pieces) {
     if (piece->kind == PIECE_PACKET) {
       read_packet(reader, piece->bytes);
     } else {
-      read_compressed(reader, *piece);
+      read_compressed(reader, framing, *piece);
     }
   }
   close_chunk(reader, index);
@@ -82,12 +83,13 @@ bool reader_read(Reader *reader, Text mapping, Error *error) {
   Framing framing;
   if (!framing_start(&framing, reader->importer.store, mapping, error)) return false;
   for (Parcel *parcel; !progress_cancelled(progress) && (parcel = relay_next(framing.relay));) {
-    read_parcel(reader, parcel);
+    read_parcel(reader, &framing, parcel);
     progress_report(progress, (uint64_t)parcel->position * READ_PERMILLE,
                     (uint64_t)mapping.length * 1000);
   }
   framing_stop(&framing);
   if (progress_cancelled(progress)) return FAIL(error, "cancelled");
+  if (!framing_check_size(&framing, error)) return false;
   if (!reader->packet_count) {
     return FAIL(error, "not a Perfetto trace, or one that is damaged or cut short at its start");
   }

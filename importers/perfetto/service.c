@@ -92,8 +92,10 @@ static void read_service_event(Reader *reader, Text bytes, int64_t ts) {
   const System__ServiceEvent *event =
       importer_unpack(&reader->importer, &system__service_event__descriptor, bytes);
   if (!event) return;
-  if (event->tracing_started) {
-    reader_machine(reader)->tracing_started = ts;
+  // Of recordings that were joined, the earliest says which kernel events are stale.
+  int64_t *started = &reader_machine(reader)->tracing_started;
+  if (event->tracing_started && (!*started || ts < *started)) {
+    *started = ts;
     metadata_set(trackers, "tracing_started_ns", value_int(ts));
   }
   if (event->all_data_sources_started) {

@@ -13,6 +13,7 @@ typedef struct {
   LaneNesting nesting;
   VEC(Lane) lanes;
   VEC(uint64_t) idle;  // A bit for each lane with nothing open.
+  size_t busy_words;   // How many words at the start of `idle` are known to be 0.
   Map lane_of_cookie;
 } Group;
 
@@ -108,6 +109,7 @@ static void set_open(Group *group, size_t lane, uint32_t open) {
   uint64_t bit = UINT64_C(1) << lane % 64, *word = &group->idle.items[lane / 64];
   *word = open ? *word & ~bit : *word | bit;
   group->lanes.items[lane].open = open;
+  if (!open) group->busy_words = MIN(group->busy_words, lane / 64);
 }
 
 static size_t add_lane(Trackers *trackers, Id id) {
@@ -124,8 +126,9 @@ static size_t lane_for(Trackers *trackers, Id id, uint64_t cookie) {
   Group *group = &trackers->tracks->groups.items[id];
   const uint64_t *known = map_find(&group->lane_of_cookie, cookie);
   if (known) return (size_t)*known;
-  size_t word = 0, lane;
+  size_t word = group->busy_words, lane;
   while (word < group->idle.count && !group->idle.items[word]) word++;
+  group->busy_words = word;
   if (word < group->idle.count) {
     lane = word * 64 + (size_t)__builtin_ctzll(group->idle.items[word]);
     map_remove(&group->lane_of_cookie, group->lanes.items[lane].cookie);

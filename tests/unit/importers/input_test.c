@@ -99,6 +99,10 @@ TEST(what_cannot_be_read_is_named) {
       {TEXT("<!DOCTYPE html>"), "systrace report"},
       {TEXT("PK\x03\x04rest"), "zip archive"},
       {TEXT("packet { timestamp: 1 }\n"), "this is text"},
+      {TEXT("cat: t: Permission denied\r\n"), "begins \"cat: t: Permission denied\""},
+      {TEXT("\xff\xfe\r\0\n\0"), "PowerShell"},
+      {TEXT("version https://git-lfs.github.com/spec/v1\n"), "git lfs pull"},
+      {TEXT("\3757zXZ\0"), "xz file; unpack it"},
       {TEXT("\x7f"
             "ELF\x02\x01\x01"),
        "not a Perfetto trace"},
@@ -168,6 +172,77 @@ TEST(a_file_cut_anywhere_keeps_its_whole_packets) {
   }
   buffer_free(&plain);
   buffer_free(&zipped);
+}
+
+// As it comes out of a shell, through some number of terminals.
+static Buffer through_shell(Text before, Text trace, Text after, int terminals) {
+  Buffer out = {0};
+  const Text parts[] = {before, trace, after};
+  for (size_t part = 0; part < COUNT_OF(parts); part++) {
+    for (size_t i = 0; i < parts[part].length; i++) {
+      if (parts[part].data[i] == '\n') buffer_append(&out, "\r\r", (size_t)terminals);
+      buffer_add_byte(&out, parts[part].data[i]);
+    }
+  }
+  return out;
+}
+
+TEST(what_a_shell_adds_is_taken_away) {
+  enum { SLICES = 20000 };
+  Buffer plain = slices_from(100, SLICES), zipped = {0};
+  assert_true(plain.length > 1 << 20);
+  buffer_add(&plain, TEXT("\x0a\x08\xa2\x38\x05\r\n\r\r\n"));  // A packet with returns of its own.
+  add_deflated(&zipped, buffer_text(&plain), GZIP_BITS);
+  const Text noises[][2] = {
+      {TEXT(""), TEXT("\0")},
+      {TEXT("* daemon started\n\n"), TEXT("\n")},
+      {TEXT("\x1b[2m[1.5] Connected\x1b[0m\n"), TEXT("Wrote 9 bytes into stdout\n\0\0\0")}};
+  for (size_t i = 0; i < COUNT_OF(noises) * 2; i++) {
+    for (int terminals = 0; terminals <= 2; terminals++) {
+      Buffer file = through_shell(noises[i / 2][0], buffer_text(i % 2 ? &zipped : &plain),
+                                  noises[i / 2][1], terminals);
+      assert_whole(buffer_text(&file), SLICES);
+      buffer_free(&file);
+    }
+  }
+  buffer_free(&plain);
+  buffer_free(&zipped);
+}
+
+TEST(zeros_between_packets_are_a_hole) {
+  for (size_t zeros = 1; zeros <= 2; zeros++) {
+    Buffer trace = slices_from(100, 2), after = slices_from(300, 1);
+    buffer_append(&trace, "\0\0", zeros);
+    buffer_add(&trace, buffer_text(&after));
+    Store *store = load(buffer_text(&trace));
+    assert_sql(store, "SELECT group_concat(ts) FROM slice", "100,110,300");
+    assert_int_equal(stat_get(store, STAT_trace_framing_damaged), 1);
+    store_free(store);
+    buffer_free(&trace);
+    buffer_free(&after);
+  }
+}
+
+TEST(a_compression_bomb_is_refused) {
+  enum { PACKET_SIZE = 4 << 20, PACKETS = 100 };
+  Writer packet = {0}, compressed = {0};
+  Text filler = {xcalloc(PACKET_SIZE, 1), PACKET_SIZE};
+  writer_bytes(writer_begin(&packet, 1), 900, filler);
+  writer_end(&packet);
+  add_compressed_packet(&compressed, writer_text(&packet), 0, 0);
+  Buffer member = {0};
+  add_deflated(&member, writer_text(&packet), GZIP_BITS);
+  const Text units[] = {writer_text(&compressed), buffer_text(&member)};
+  for (size_t i = 0; i < COUNT_OF(units); i++) {
+    Buffer bomb = {0};
+    for (size_t copy = 0; copy < PACKETS * (i + 1); copy++) buffer_add(&bomb, units[i]);
+    assert_refused(temporary_file("bomb", buffer_text(&bomb)), "unpacks to more than 256 MiB");
+    buffer_free(&bomb);
+  }
+  free((void *)filler.data);
+  writer_free(&packet);
+  writer_free(&compressed);
+  buffer_free(&member);
 }
 
 TEST(a_wrong_gzip_checksum_is_counted) {
@@ -288,6 +363,9 @@ RUN_TESTS(cmocka_unit_test(what_cannot_be_read_is_named),
           cmocka_unit_test(packets_span_windows_and_gzip_members),
           cmocka_unit_test(a_packet_may_be_larger_than_a_window),
           cmocka_unit_test(a_file_cut_anywhere_keeps_its_whole_packets),
+          cmocka_unit_test(what_a_shell_adds_is_taken_away),
+          cmocka_unit_test(zeros_between_packets_are_a_hole),
+          cmocka_unit_test(a_compression_bomb_is_refused),
           cmocka_unit_test(a_wrong_gzip_checksum_is_counted),
           cmocka_unit_test(reading_resumes_after_damage),
           cmocka_unit_test(compressed_packets_are_read_in_place),

@@ -203,6 +203,47 @@ TEST(early_kernel_events_are_dropped_or_only_listed) {
   store_free(store);
 }
 
+TEST(joined_recordings_keep_all_their_kernel_events) {
+  Builder *builder = builder_new_bare();
+  for (int64_t start = 100; start <= 200; start += 100) {
+    writer_int(writer_begin(builder_packet(builder, start, 1), 69), 2, 1);
+    builder_slice(builder, start + 10, 5, 7, "recorded");
+  }
+  builder_slice(builder, 50, 5, 7, "stale");
+  Store *store = built_store(builder);
+  assert_sql(store, "SELECT group_concat(ts) FROM slice", "110,210");
+  store_free(store);
+}
+
+TEST(the_clocks_of_many_sequences_meet_at_a_shared_one) {
+  enum { SEQUENCES = 50000, PRIVATE = 64 };
+  Builder *builder = builder_new_bare();
+  for (uint32_t id = 1; id <= SEQUENCES; id++) {
+    snapshot(builder, id, MONOTONIC, 1000, PRIVATE, id);
+    sample_on_clock(builder, id + 1, id, PRIVATE, 0);
+  }
+  snapshot(builder, 1, MONOTONIC, 1000, BOOTTIME, 5000);
+  Store *store = built_store(builder);
+  assert_sql(store, "SELECT ts, count(*) FROM counter GROUP BY 1", "5001|50000");
+  store_free(store);
+}
+
+TEST(padded_pages_and_hypervisor_events_are_no_damage) {
+  Builder *builder = builder_new_bare();
+  Writer *stats = writer_begin(builder_packet(builder, NO_INT, 1), 34);
+  writer_int(stats, 1, 2);
+  writer_int(stats, 9, 12);
+  Writer *bundle = writer_begin(builder_packet(builder, NO_INT, 1), 1);
+  writer_int(bundle, 1, 0);
+  writer_int(writer_begin(bundle, 2), 1, 70);
+  writer_begin(bundle, 476);
+  Store *store = built_store(builder);
+  assert_loaded_cleanly(store);
+  assert_sql(store, "SELECT ts, name, utid FROM ftrace_event", "70|hyp_enter|0");
+  assert_int_equal(stat_get_at(store, STAT_ftrace_event_only_listed, 476), 1);
+  store_free(store);
+}
+
 TEST(losses_are_summed_by_buffer) {
   Builder *builder = builder_new_bare();
   for (int i = 0; i < 3; i++) writer_int(sample(builder, 10 + i, 7, 0), 42, 1);
@@ -312,6 +353,9 @@ RUN_TESTS(cmocka_unit_test(a_packet_keeps_the_interned_data_of_its_place_in_the_
           cmocka_unit_test(a_bundle_may_straddle_snapshots_and_go_backwards),
           cmocka_unit_test(a_bundle_may_carry_its_own_snapshot),
           cmocka_unit_test(early_kernel_events_are_dropped_or_only_listed),
+          cmocka_unit_test(joined_recordings_keep_all_their_kernel_events),
+          cmocka_unit_test(the_clocks_of_many_sequences_meet_at_a_shared_one),
+          cmocka_unit_test(padded_pages_and_hypervisor_events_are_no_damage),
           cmocka_unit_test(losses_are_summed_by_buffer),
           cmocka_unit_test(another_machine_has_its_own_pids_cpus_and_time),
           cmocka_unit_test(bounds_are_never_empty_around_a_row),
