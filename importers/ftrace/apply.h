@@ -40,6 +40,9 @@ APPLIED_EVENTS(DECLARE_APPLY)
 void apply_compact_switch(FtraceApplier *ftrace, const Event *event, bool early);
 void apply_compact_waking(FtraceApplier *ftrace, const Event *event, bool early);
 
+// Whether an interrupt's slice is open on the event's CPU.
+bool ftrace_in_interrupt(const FtraceApplier *ftrace, const Event *event);
+
 static inline uint64_t event_u64(const Event *event, uint32_t field) {
   return event->values[field - 1];
 }
@@ -71,10 +74,13 @@ static inline StringId event_symbol(const FtraceApplier *ftrace, const Event *ev
   return kernel_symbol(ftrace->store, state, event_u64(event, field));
 }
 
+static inline uint64_t ftrace_track_key(uint32_t type, uint32_t machine, uint32_t key) {
+  return pair_key(type << 16 | machine, key);
+}
+
 // Where the track is kept that events of this type and `key` go to; NO_ID at first.
 static inline uint64_t *ftrace_track_slot(FtraceApplier *ftrace, const Event *event, uint32_t key) {
-  return map_slot(&ftrace->tracks, pair_key((uint32_t)event->type << 16 | event->machine, key),
-                  NO_ID);
+  return map_slot(&ftrace->tracks, ftrace_track_key(event->type, event->machine, key), NO_ID);
 }
 
 // Interns what the format gives.

@@ -61,10 +61,15 @@ void apply_compact_waking(FtraceApplier *ftrace, const Event *event, bool early)
 
 enum { WAKE_COMM = 1, WAKE_PID };
 
+// A full event has no flags. Not every interrupt has a slice, so outside one nothing is known.
+static int64_t irq_context(FtraceApplier *ftrace, const Event *event) {
+  return ftrace_in_interrupt(ftrace, event) ? 1 : NO_INT;
+}
+
 void apply_sched_waking(FtraceApplier *ftrace, const Event *event, Id utid) {
   Id woken = named_thread(ftrace->trackers, event_u32(event, WAKE_PID),
                           event_name(ftrace, event, WAKE_COMM));
-  sched_wake(ftrace->trackers, event->ts, woken, utid, NO_INT);
+  sched_wake(ftrace->trackers, event->ts, woken, utid, irq_context(ftrace, event));
 }
 
 // sched_wakeup repeats what sched_waking said a moment before, and may be emitted on the woken
@@ -72,7 +77,7 @@ void apply_sched_waking(FtraceApplier *ftrace, const Event *event, Id utid) {
 void apply_sched_wakeup(FtraceApplier *ftrace, const Event *event, Id utid) {
   if (reader_machine(ftrace->reader)->has_wakings) return;
   Id woken = threads_lookup(ftrace->trackers, event_u32(event, WAKE_PID));
-  sched_wake(ftrace->trackers, event->ts, woken, utid, NO_INT);
+  sched_wake(ftrace->trackers, event->ts, woken, utid, irq_context(ftrace, event));
 }
 
 void apply_sched_wakeup_new(FtraceApplier *ftrace, const Event *event, Id utid) {

@@ -87,6 +87,16 @@ static SliceEvent on_cpu(FtraceApplier *ftrace, const Event *event, bool soft) {
   return (SliceEvent){event->ts, (Id)*track, .category = ftrace->words.irq};
 }
 
+bool ftrace_in_interrupt(const FtraceApplier *ftrace, const Event *event) {
+  static const EventType entries[] = {EVENT_irq_handler_entry, EVENT_softirq_entry};
+  for (size_t i = 0; i < COUNT_OF(entries); i++) {
+    Id track =
+        map_get_id(&ftrace->tracks, ftrace_track_key(entries[i], event->machine, event->cpu));
+    if (track != NO_ID && slices_top(ftrace->trackers, track) != NO_ID) return true;
+  }
+  return false;
+}
+
 static void end_on_cpu(FtraceApplier *ftrace, const Event *event, bool soft, Arg arg) {
   SliceEvent slice = on_cpu(ftrace, event, soft);
   slice.args = &arg;

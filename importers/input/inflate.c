@@ -48,7 +48,9 @@ static InflateStatus step(Inflater *inflater, Buffer *out, size_t room) {
   if (state->block_state != ISAL_BLOCK_FINISH) {
     return state->avail_out && !rest.length ? INFLATE_CUT_SHORT : INFLATE_MORE;
   }
-  if (!is_gzip(rest) && shell_trailing_noise(rest) == rest.length) return INFLATE_DONE;
+  bool more = is_gzip(rest) ||
+              (!text_starts_with(rest, TEXT("\n")) && shell_trailing_noise(rest) < rest.length);
+  if (!more) return INFLATE_DONE;
   start_member(inflater);
   return INFLATE_MORE;
 }

@@ -5,7 +5,8 @@
 
 typedef enum { INFLATE_MORE, INFLATE_DONE, INFLATE_CUT_SHORT, INFLATE_DAMAGED } InflateStatus;
 
-// Reads gzip members, or zlib streams, that follow one another.
+// Reads gzip members, or zlib streams, that follow one another. It is done at the end, or before a
+// shell's noise or a plain packet.
 typedef struct Inflater Inflater;
 
 // `compressed` must outlive the inflater.

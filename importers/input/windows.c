@@ -25,6 +25,9 @@ Window windows_next(Windows *windows, Text unread) {
   buffer_add(&inflated, unread);
   windows->status = inflater_read(windows->inflater, &inflated, wanted);
   windows->position = inflater_position(windows->inflater);
+  // Symbols are added to a trace with cat, which may put plain packets after a gzipped one.
+  if (windows->status == INFLATE_DONE)
+    buffer_add(&inflated, text_skip(windows->file, windows->position));
   trace_file_release((Text){windows->file.data + from, windows->position - from});
   return (Window){buffer_text(&inflated), true};
 }

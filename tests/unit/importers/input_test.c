@@ -209,6 +209,16 @@ TEST(what_a_shell_adds_is_taken_away) {
   buffer_free(&zipped);
 }
 
+TEST(plain_packets_may_follow_a_gzipped_trace) {
+  Buffer first = slices_from(100, 2), second = slices_from(300, 3), file = {0};
+  add_deflated(&file, buffer_text(&first), GZIP_BITS);
+  buffer_add(&file, buffer_text(&second));
+  assert_whole(buffer_text(&file), 5);
+  buffer_free(&first);
+  buffer_free(&second);
+  buffer_free(&file);
+}
+
 TEST(zeros_between_packets_are_a_hole) {
   for (size_t zeros = 1; zeros <= 2; zeros++) {
     Buffer trace = slices_from(100, 2), after = slices_from(300, 1);
@@ -364,6 +374,7 @@ RUN_TESTS(cmocka_unit_test(what_cannot_be_read_is_named),
           cmocka_unit_test(a_packet_may_be_larger_than_a_window),
           cmocka_unit_test(a_file_cut_anywhere_keeps_its_whole_packets),
           cmocka_unit_test(what_a_shell_adds_is_taken_away),
+          cmocka_unit_test(plain_packets_may_follow_a_gzipped_trace),
           cmocka_unit_test(zeros_between_packets_are_a_hole),
           cmocka_unit_test(a_compression_bomb_is_refused),
           cmocka_unit_test(a_wrong_gzip_checksum_is_counted),

@@ -156,6 +156,18 @@ TEST(drivers_write_markers_and_the_kernel_slices) {
   store_free(store);
 }
 
+TEST(a_full_waking_inside_an_interrupt_says_so) {
+  Builder *builder = builder_new();
+  INTEGERS(builder, 10, 5, softirq_entry, 1);
+  writer_int(builder_ftrace(builder, 11, 0, 5, EVENT_sched_waking), 2, 6);
+  writer_int(builder_ftrace(builder, 12, 1, 9, EVENT_sched_waking), 2, 7);
+  INTEGERS(builder, 13, 5, softirq_exit, 1);
+  writer_int(builder_ftrace(builder, 14, 0, 5, EVENT_sched_waking), 2, 8);
+  Store *store = built_store(builder);
+  assert_sql(store, "SELECT ts, irq_context FROM thread_state", "11|1\n12|NULL\n14|NULL");
+  store_free(store);
+}
+
 TEST(binder_calls_link_both_sides) {
   Builder *builder = builder_new();
   builder_process(builder, 5, "client");
@@ -298,6 +310,7 @@ RUN_TESTS(cmocka_unit_test(every_encoding_of_an_event_reads_alike),
           cmocka_unit_test(counters_keep_fractions), cmocka_unit_test(async_slices_share_lanes),
           cmocka_unit_test(both_older_forms_of_a_kill_are_marked),
           cmocka_unit_test(drivers_write_markers_and_the_kernel_slices),
+          cmocka_unit_test(a_full_waking_inside_an_interrupt_says_so),
           cmocka_unit_test(binder_calls_link_both_sides),
           cmocka_unit_test(a_failed_binder_call_or_reply_ends),
           cmocka_unit_test(buffers_make_totals_changes_and_lifetimes),
