@@ -1,6 +1,7 @@
 #include "model/timeline/contents.h"
 
 #include "sql/analysis/frames.h"
+#include "sql/base/parallel.h"
 #include "sql/base/sort.h"
 
 Strip *timeline_add_strip(Timeline *timeline, StripKind kind) {
@@ -19,8 +20,7 @@ Strip *timeline_merge_strips(Timeline *timeline, const Strips *parts) {
     merged->holds_frames |= (*part)->holds_frames;
   }
   sort_items(order.items, order.count);
-  vec_reserve(&merged->rows, order.count);
-  VEC_EACH (item, &order) vec_push(&merged->rows, item->id);
+  VEC_EACH (item, &order) strip_add(merged, item->id);
   vec_free(&order);
   strip_summarise(merged);
   return merged;
@@ -30,9 +30,16 @@ bool track_has_type(const Store *store, Id track, const char *type) {
   return strcmp(store_string_or(store, track_type(store, track), ""), type) == 0;
 }
 
-static void add_row(Timeline *timeline, Strip **strip, StripKind kind, Id row) {
-  if (!*strip) *strip = timeline_add_strip(timeline, kind);
-  strip_add(*strip, row);
+static Strip *made_strip(Timeline *timeline, Strip **strip, StripKind kind) {
+  return *strip ? *strip : (*strip = timeline_add_strip(timeline, kind));
+}
+
+// Counts one more row of any table. False once the work is cancelled.
+static bool goes_on(Contents *contents) {
+  if (++contents->rows_done % BLOCK_ROWS) return !contents->is_cancelled;
+  progress_report(contents->progress, contents->rows_done, contents->rows_to_do);
+  contents->is_cancelled = progress_cancelled(contents->progress);
+  return !contents->is_cancelled;
 }
 
 static Strip *strip_of_slice(Contents *contents, Timeline *timeline, Id slice) {
@@ -50,7 +57,7 @@ static void gather_slices(Contents *contents, Timeline *timeline) {
     map_put(&timeline->source.frames, slice, frame);
     strip_of_slice(contents, timeline, slice)->holds_frames = true;
   }
-  for (Id slice = 0; slice < slice_rows(store); slice++) {
+  for (Id slice = 0; slice < slice_rows(store) && goes_on(contents); slice++) {
     strip_add(strip_of_slice(contents, timeline, slice), slice);
   }
 }
@@ -62,14 +69,14 @@ static void gather_estimated_frames(Contents *contents, Timeline *timeline) {
     Strip **strip = &contents->estimated_frames[frame->upid];
     if (*strip && vec_last(&(*strip)->rows) >= frame->slice) continue;
     if (frame->is_janky) map_put(&timeline->source.late_frames, frame->slice, true);
-    add_row(timeline, strip, STRIP_SLICES, frame->slice);
-    (*strip)->holds_frames = true;
+    made_strip(timeline, strip, STRIP_SLICES)->holds_frames = true;
+    strip_add(*strip, frame->slice);
   }
 }
 
 static void gather_samples(Contents *contents, Timeline *timeline) {
   const Store *store = timeline->source.store;
-  for (Id sample = 0; sample < counter_rows(store); sample++) {
+  for (Id sample = 0; sample < counter_rows(store) && goes_on(contents); sample++) {
     Id track = counter_track_id(store, sample);
     Strips *strips = &contents->tracks[track];
     if (!strips->count) {
@@ -80,63 +87,75 @@ static void gather_samples(Contents *contents, Timeline *timeline) {
   }
 }
 
-static void add_cpu(Contents *contents, Timeline *timeline, Id ucpu, Id row) {
+// Notes when each run that lost its end gave way to another on its CPU.
+static void find_lost_ends(Timeline *timeline) {
+  const Store *store = timeline->source.store;
+  IdVec unended = {0};  // By ucpu: its last run plus one, if that has no duration.
+  for (Id row = 0; row < sched_rows(store); row++) {
+    Id ucpu = sched_ucpu(store, row);
+    if (ucpu >= unended.count) vec_resize(&unended, ucpu + 1);
+    if (unended.items[ucpu]) {
+      map_put(&timeline->source.run_ends, unended.items[ucpu] - 1, (uint64_t)sched_ts(store, row));
+    }
+    unended.items[ucpu] = sched_dur(store, row) < 0 ? row + 1 : 0;
+  }
+  vec_free(&unended);
+}
+
+static Strip *strip_of_cpu(Contents *contents, Timeline *timeline, Id row) {
+  Id ucpu = sched_ucpu(timeline->source.store, row);
   if (ucpu >= contents->cpus.count) {
     vec_resize(&contents->cpus, ucpu + 1);
     vec_resize(&contents->cpu_rows, ucpu + 1);
   }
-  contents->cpus.items[ucpu] = timeline_add_strip(timeline, STRIP_RUNS);
+  if (!contents->cpus.items[ucpu]) timeline->cpu_count++;
   contents->cpu_rows.items[ucpu] = row;
-  timeline->cpu_count++;
-}
-
-// Finds the CPUs, and the runs whose end was lost.
-static void survey_runs(Contents *contents, Timeline *timeline) {
-  const Store *store = timeline->source.store;
-  for (Id row = 0; row < sched_rows(store); row++) {
-    Id ucpu = sched_ucpu(store, row);
-    if (ucpu >= contents->cpus.count || !contents->cpus.items[ucpu]) {
-      add_cpu(contents, timeline, ucpu, row);
-    } else if (sched_dur(store, contents->cpu_rows.items[ucpu]) < 0) {
-      map_put(&timeline->source.run_ends, contents->cpu_rows.items[ucpu],
-              (uint64_t)sched_ts(store, row));
-    }
-    contents->cpu_rows.items[ucpu] = row;
-  }
+  return made_strip(timeline, &contents->cpus.items[ucpu], STRIP_RUNS);
 }
 
 static void gather_runs(Contents *contents, Timeline *timeline) {
   const Store *store = timeline->source.store;
-  for (Id row = 0; row < sched_rows(store); row++) {
+  find_lost_ends(timeline);
+  for (Id row = 0; row < sched_rows(store) && goes_on(contents); row++) {
+    Strip *cpu = strip_of_cpu(contents, timeline, row);
     Id utid = sched_utid(store, row);
     if (thread_is_idle(store, utid) == 1) continue;
-    strip_add(contents->cpus.items[sched_ucpu(store, row)], row);
-    add_row(timeline, &contents->runs, STRIP_RUNS, row);
+    TimeSpan span = run_span(&timeline->source, row);
+    strip_add_span(cpu, row, span);
+    strip_add_span(made_strip(timeline, &contents->runs, STRIP_RUNS), row, span);
     Id upid = thread_upid(store, utid);
-    if (upid != NO_ID) add_row(timeline, &contents->processes[upid], STRIP_RUNS, row);
+    if (upid == NO_ID) continue;
+    strip_add_span(made_strip(timeline, &contents->processes[upid], STRIP_RUNS), row, span);
   }
 }
 
-static void *index_states(void *store) {
-  thread_states(store);
-  return NULL;
-}
-
-void contents_gather(Contents *contents, Timeline *timeline) {
-  Store *store = timeline->source.store;
-  contents->tracks = NEW_ARRAY(Strips, track_rows(store));
-  contents->processes = NEW_ARRAY(Strip *, process_rows(store));
-  contents->estimated_frames = NEW_ARRAY(Strip *, process_rows(store));
-  pthread_t indexer;  // Indexing the states takes about as long as all the rest.
-  if (pthread_create(&indexer, NULL, index_states, store) != 0) die("cannot start a thread");
+static void gather_strips(void *context) {
+  Contents *contents = context;
+  Timeline *timeline = contents->timeline;
   gather_slices(contents, timeline);
   gather_estimated_frames(contents, timeline);
   gather_samples(contents, timeline);
-  survey_runs(contents, timeline);
   gather_runs(contents, timeline);
   VEC_EACH (strip, &timeline->all_strips) strip_summarise(*strip);
-  pthread_join(indexer, NULL);
-  timeline->source.states = thread_states(store);
+}
+
+static void index_states(void *context) {
+  StripSource *source = context;
+  source->states = thread_states(source->store);
+}
+
+Contents contents_gather(Timeline *timeline, Progress *progress) {
+  Store *store = timeline->source.store;
+  Contents contents = {
+      .timeline = timeline,
+      .progress = progress,
+      .rows_to_do = (uint64_t)slice_rows(store) + counter_rows(store) + sched_rows(store),
+      .tracks = NEW_ARRAY(Strips, track_rows(store)),
+      .processes = NEW_ARRAY(Strip *, process_rows(store)),
+      .estimated_frames = NEW_ARRAY(Strip *, process_rows(store)),
+  };
+  run_together((Task){gather_strips, &contents}, (Task){index_states, &timeline->source});
+  return contents;
 }
 
 void contents_free(Contents *contents, const Store *store) {

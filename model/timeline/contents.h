@@ -6,6 +6,10 @@
 typedef VEC(Strip *) Strips;
 
 typedef struct {
+  Timeline *timeline;
+  Progress *progress;
+  uint64_t rows_done, rows_to_do;
+  bool is_cancelled;
   Strips *tracks;            // By track: its samples, or its slices by depth.
   Strips cpus;               // By ucpu: what ran, idle apart. NULL for one that never switched.
   IdVec cpu_rows;            // By ucpu: one of its rows in sched.
@@ -14,11 +18,9 @@ typedef struct {
   Strip *runs;               // Of every CPU, or NULL.
 } Contents;
 
-// Fills `contents`, which is zeroed, and the timeline's source.
-void contents_gather(Contents *contents, Timeline *timeline);
+// Also fills the timeline's source. A cancelled result is only good to free.
+Contents contents_gather(Timeline *timeline, Progress *progress);
 void contents_free(Contents *contents, const Store *store);
-
-void timeline_free(void *built);
 
 // The timeline owns the strips that these two make.
 Strip *timeline_add_strip(Timeline *timeline, StripKind kind);

@@ -1,4 +1,5 @@
-// Decides which lanes a trace has, what they are called and where they go.
+#include "model/timeline/plan.h"
+
 #include <inttypes.h>
 #include <math.h>
 
@@ -37,17 +38,14 @@ static Id add_draft(Planner *planner, LaneKind kind, Id id, Id parent, Section s
 }
 
 static Id group_draft(Planner *planner, Id parent, Section section) {
-  static const char *const names[] = {[SECTION_CPUS] = "CPUs",
-                                      [SECTION_GLOBAL] = "Global tracks",
-                                      [SECTION_TRACKS] = "Async tracks",
-                                      [SECTION_COUNTERS] = "Counters",
-                                      [SECTION_KERNEL] = "Kernel threads",
-                                      [SECTION_IDLE] = "Idle threads"};
+  static const char *const names[] = {
+      [SECTION_CPUS] = "CPUs",          [SECTION_GLOBAL] = "Global tracks",
+      [SECTION_BUSY] = "Other threads", [SECTION_TRACKS] = "Async tracks",
+      [SECTION_COUNTERS] = "Counters",  [SECTION_KERNEL] = "Kernel threads",
+      [SECTION_IDLE] = "Idle threads"};
   uint64_t *group = map_slot(&planner->groups, pair_key(parent, section), NO_ID);
   if (*group == NO_ID) {
-    const char *name =
-        parent == NO_ID && section == SECTION_IDLE ? "Other threads" : names[section];
-    *group = add_draft(planner, LANE_GROUP, NO_ID, parent, section, name);
+    *group = add_draft(planner, LANE_GROUP, NO_ID, parent, section, names[section]);
   }
   return (Id)*group;
 }
@@ -73,7 +71,7 @@ static bool is_kernel_process(const Store *store, Id upid) {
 }
 
 static Id process_draft(Planner *planner, Id upid) {
-  if (upid == NO_ID) return group_draft(planner, NO_ID, SECTION_IDLE);
+  if (upid == NO_ID) return group_draft(planner, NO_ID, SECTION_BUSY);
   Id *draft = &planner->timeline->process_lanes[upid];
   if (*draft != NO_ID) return *draft;
   bool kernel = is_kernel_process(planner->store, upid);
@@ -232,8 +230,8 @@ static void plan_estimated_frames(Planner *planner) {
     Strip *frames = planner->contents.estimated_frames[upid];
     if (!frames) continue;
     Id parent = process_draft(planner, upid);
-    Draft *draft = draft_at(planner, add_draft(planner, LANE_TRACK, NO_ID, parent, SECTION_FRAMES,
-                                               "Frames (estimated)"));
+    Draft *draft = draft_at(
+        planner, add_draft(planner, LANE_TRACK, NO_ID, parent, SECTION_FRAMES, "Estimated frames"));
     vec_push(&draft->lane.strips, frames);
     vec_push(&draft->outermost, frames);
   }
@@ -338,27 +336,28 @@ static void count_groups(Timeline *timeline) {
   }
 }
 
+// The first process, or the threads of none if they come before it. Failing both: the kernel's
+// threads, else the global tracks, else the CPUs.
 static Id find_busiest(const Timeline *timeline) {
+  Id last = NO_ID;
   for (Id at = 0; at < timeline->lanes.count; at = timeline_lane(timeline, at)->end) {
-    if (timeline_lane(timeline, at)->kind == LANE_PROCESS) return at;
+    const Lane *lane = timeline_lane(timeline, at);
+    if (lane->kind == LANE_PROCESS || (lane->end > at + 1 && lane[1].kind == LANE_THREAD))
+      return at;
+    last = at;
   }
-  Id last = NO_ID;  // With no process: the other threads, else the global tracks, else the CPUs.
-  for (Id at = 0; at < timeline->lanes.count; at = timeline_lane(timeline, at)->end) last = at;
   return last;
 }
 
 // `size` bytes of Ids, all NO_ID.
 static void *no_ids(size_t size) { return memset(xmalloc(size + 1), 0xFF, size); }
 
-static void *build_timeline(Store *store) {
-  Timeline *timeline = NEW(Timeline);
-  timeline->source.store = store;
-  timeline->bounds = (TimeSpan){store->start_ts, MAX(store->start_ts, store->end_ts)};
+void plan_lanes(Timeline *timeline, const Contents *contents) {
+  Store *store = timeline->source.store;
   timeline->process_lanes = no_ids(process_rows(store) * sizeof(Id));
   timeline->thread_lanes = no_ids(thread_rows(store) * sizeof(Id));
   timeline->track_places = no_ids(track_rows(store) * sizeof(TrackPlace));
-  Planner planner = {.timeline = timeline, .store = store};
-  contents_gather(&planner.contents, timeline);
+  Planner planner = {.timeline = timeline, .store = store, .contents = *contents};
   plan_cpus(&planner);
   plan_states(&planner);
   plan_tracks(&planner);
@@ -369,14 +368,7 @@ static void *build_timeline(Store *store) {
   drafts_arrange(&planner.drafts, timeline);
   count_groups(timeline);
   timeline->busiest = find_busiest(timeline);
-  contents_free(&planner.contents, store);
   map_free(&planner.groups);
   map_free(&planner.cpus);
   map_free(&planner.async_tracks);
-  return timeline;
-}
-
-const Timeline *store_timeline(Store *store) {
-  static const Derivation derivation = {build_timeline, timeline_free};
-  return store_derive(store, &derivation);
 }

@@ -52,12 +52,7 @@ static inline TimeSpan span_of(const Strip *strip, size_t index) {
     int64_t ts = slice_ts(store, row);
     return (TimeSpan){ts, store_span_end(store, ts, slice_dur(store, row))};
   }
-  if (strip->kind == STRIP_RUNS) {
-    int64_t ts = sched_ts(store, row), dur = sched_dur(store, row);
-    int64_t end = store_span_end(store, ts, dur);
-    if (dur < 0) end = (int64_t)map_get(&strip->source->run_ends, row, (uint64_t)end);
-    return (TimeSpan){ts, end};
-  }
+  if (strip->kind == STRIP_RUNS) return run_span(strip->source, row);
   int64_t ts = counter_ts(store, row);
   bool last = index + 1 == strip->rows.count;
   int64_t end = last ? store->end_ts : counter_ts(store, strip->rows.items[index + 1]);
@@ -97,31 +92,35 @@ static inline void merge(Summary *into, const Summary *part, bool is_first) {
   into->rank = MAX(into->rank, part->rank);
 }
 
-static void add_leaf(Strip *strip) {
-  size_t first = strip->summaries.count * LEAF_ROWS,
-         end = MIN(first + LEAF_ROWS, strip->rows.count);
-  Summary leaf = {0};
-  for (size_t i = first; i < end; i++) {
-    TimeSpan span = span_of(strip, i);
-    Summary share = share_of(strip, i, time_span_length(span));
-    share.first = span.start;
-    share.last = last_ns(span);
-    merge(&leaf, &share, i == first);
-    if (!i || share.rank < strip->least) strip->least = share.rank;
+static inline void sum_up(Strip *strip, size_t index, TimeSpan span) {
+  Summary share = share_of(strip, index, time_span_length(span));
+  share.first = span.start;
+  share.last = last_ns(span);
+  if (!index || share.rank < strip->least) strip->least = share.rank;
+  if (index % LEAF_ROWS) {
+    merge(&vec_last(&strip->summaries), &share, false);
+  } else {
+    vec_push(&strip->summaries, share);
   }
-  vec_push(&strip->summaries, leaf);
 }
 
-// A leaf waits for the row after its last, which is when a sample ends.
+// A sample waits for the next, which is when it ends.
 void strip_add(Strip *strip, Id row) {
   vec_push(&strip->rows, row);
-  if (strip->rows.count > (strip->summaries.count + 1) * LEAF_ROWS) add_leaf(strip);
+  size_t ended = strip->rows.count - (strip->kind == STRIP_SAMPLES);
+  if (ended) sum_up(strip, ended - 1, span_of(strip, ended - 1));
+}
+
+void strip_add_span(Strip *strip, Id row, TimeSpan span) {
+  vec_push(&strip->rows, row);
+  sum_up(strip, strip->rows.count - 1, span);
 }
 
 void strip_summarise(Strip *strip) {
   Levels levels = levels_of(strip);
   if (!levels.count) return;
-  while (strip->summaries.count < levels.starts[1]) add_leaf(strip);
+  size_t last = strip->rows.count - 1;
+  if (strip->kind == STRIP_SAMPLES) sum_up(strip, last, span_of(strip, last));
   vec_resize(&strip->summaries, levels.starts[levels.count]);
   Summary *summaries = strip->summaries.items;
   for (int level = 1; level < levels.count; level++) {

@@ -22,6 +22,12 @@ typedef struct {
   Map late_frames;  // With no frame timeline: the slices of the frames estimated to be late.
 } StripSource;
 
+static inline TimeSpan run_span(const StripSource *source, Id row) {
+  int64_t ts = sched_ts(source->store, row), dur = sched_dur(source->store, row);
+  int64_t end = store_span_end(source->store, ts, dur);
+  return (TimeSpan){ts, dur < 0 ? (int64_t)map_get(&source->run_ends, row, (uint64_t)end) : end};
+}
+
 typedef struct {
   const StripSource *source;
   StripKind kind;
@@ -33,8 +39,9 @@ typedef struct {
   double least, greatest;  // Of its samples.
 } Strip;
 
-// Appends a row, and sums up those just before it while they are still in the cache.
 void strip_add(Strip *strip, Id row);
+// The same for a slice or run whose span is already at hand.
+void strip_add_span(Strip *strip, Id row, TimeSpan span);
 // Completes the summaries, once `rows` is complete.
 void strip_summarise(Strip *strip);
 void strip_free(Strip *strip);

@@ -1,10 +1,9 @@
 #include "model/timeline/timeline.h"
 
-#include "model/timeline/contents.h"
+#include "model/timeline/plan.h"
 #include "sql/base/pattern.h"
 
-void timeline_free(void *built) {
-  Timeline *timeline = built;
+static void timeline_free(Timeline *timeline) {
   VEC_EACH (strip, &timeline->all_strips) strip_free(*strip);
   VEC_EACH (lane, &timeline->lanes) vec_free(&lane->strips);
   vec_free(&timeline->all_strips);
@@ -17,6 +16,48 @@ void timeline_free(void *built) {
   free(timeline->track_places);
   arena_free(&timeline->arena);
   free(timeline);
+}
+
+static Timeline *build_timeline(Store *store, Progress *progress) {
+  Timeline *timeline = NEW(Timeline);
+  timeline->source.store = store;
+  timeline->bounds = (TimeSpan){store->start_ts, MAX(store->start_ts, store->end_ts)};
+  Contents contents = contents_gather(timeline, progress);
+  if (!contents.is_cancelled) plan_lanes(timeline, &contents);
+  contents_free(&contents, store);
+  if (!contents.is_cancelled) return timeline;
+  timeline_free(timeline);
+  return NULL;
+}
+
+// A derivation cannot be cancelled, so what the store keeps is a place for the timeline.
+typedef struct {
+  pthread_mutex_t building;
+  Timeline *timeline;
+} Kept;
+
+static void *new_kept(Store *store) {
+  (void)store;
+  Kept *kept = NEW(Kept);
+  pthread_mutex_init(&kept->building, NULL);
+  return kept;
+}
+
+static void free_kept(void *result) {
+  Kept *kept = result;
+  if (kept->timeline) timeline_free(kept->timeline);
+  pthread_mutex_destroy(&kept->building);
+  free(kept);
+}
+
+const Timeline *store_timeline(Store *store, Progress *progress) {
+  static const Derivation derivation = {new_kept, free_kept};
+  Kept *kept = (Kept *)store_derive(store, &derivation);
+  pthread_mutex_lock(&kept->building);
+  if (!kept->timeline) kept->timeline = build_timeline(store, progress);
+  const Timeline *timeline = kept->timeline;
+  pthread_mutex_unlock(&kept->building);
+  return timeline;
 }
 
 IdVec timeline_find_lanes(const Timeline *timeline, const char *typed) {

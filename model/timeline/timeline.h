@@ -43,8 +43,8 @@ typedef struct {
   Arena arena;
 } Timeline;
 
-// Built on first use and kept with the store.
-const Timeline *store_timeline(Store *store);
+// Built on first use and kept with the store. NULL if that is cancelled.
+const Timeline *store_timeline(Store *store, Progress *progress);
 
 static inline const Lane *timeline_lane(const Timeline *timeline, Id lane) {
   return &timeline->lanes.items[lane];

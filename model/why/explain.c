@@ -3,6 +3,7 @@
 #include "model/why/why.h"
 #include "sql/analysis/binder.h"
 #include "sql/analysis/contention.h"
+#include "sql/base/parallel.h"
 
 // Rows in time order, and how many of them have begun.
 typedef struct {
@@ -27,13 +28,19 @@ typedef struct {
 } ThreadPlace;
 
 typedef struct {
+  Id searched;   // How many rows of sched have been.
+  Id after_run;  // The row that follows the CPU's last run among them; 0 if it has none.
+} CpuPlace;
+
+typedef struct {
   Store *store;
   const ThreadStates *states;
   Progress *progress;
   Why why;
   StringPool keys;  // A key's id, less one, is its cause.
   ThreadPlace *threads;
-  VEC(Lane) cpus;
+  VEC(CpuPlace) cpus;  // By ucpu.
+  Id runs_begun;
   Map interrupt_tracks;  // By pair_key(CPU, whether soft).
   size_t chain_length;
 } Tracer;
@@ -168,21 +175,41 @@ static Id awaited_run(const Tracer *tracer, const Stretch *at) {
   return after.kind == STATE_RUNNING ? after.row : NO_ID;
 }
 
-// The thread on the CPU at `ts`, or NO_ID. Lowers `until` to when that may change.
-static Id cpu_holder(Tracer *tracer, Id ucpu, int64_t ts, int64_t *until) {
-  Store *store = tracer->store;
-  if (!tracer->cpus.items) {
-    const Groups *runs = sched_by_cpu(store);
-    vec_resize(&tracer->cpus, runs->count + 1);
-    for (Id i = 0; i <= runs->count; i++) tracer->cpus.items[i].rows = groups_get(runs, i);
+// How many runs began by `ts`, which is no earlier than at the last call.
+static Id runs_begun(Tracer *tracer, int64_t ts) {
+  const Store *store = tracer->store;
+  size_t begun = tracer->runs_begun, count = sched_rows(store), reach = 1;
+  for (; begun + reach <= count && sched_ts(store, (Id)(begun + reach - 1)) <= ts; reach *= 2) {
+    begun += reach;
   }
-  Lane *lane = &tracer->cpus.items[MIN(ucpu, tracer->cpus.count - 1)];
-  Id run = lane_seek(lane, &store->tables[TABLE_sched], COLUMN_sched_ts, ts, until);
-  if (run == NO_ID) return NO_ID;
-  int64_t dur = sched_dur(store, run), end = store_span_end(store, sched_ts(store, run), dur);
-  if (end <= ts || (dur < 0 && lane->begun < lane->rows.count)) return NO_ID;
-  *until = MIN(*until, end);
-  return sched_utid(store, run);
+  while (reach /= 2) {
+    if (begun + reach <= count && sched_ts(store, (Id)(begun + reach - 1)) <= ts) begun += reach;
+  }
+  return tracer->runs_begun = (Id)begun;
+}
+
+// The thread on the CPU at `ts`, or NO_ID. Lowers `until` to when that may change. The runs of all
+// CPUs are read as they lie, since an index of them would cost more than most answers do.
+static Id cpu_holder(Tracer *tracer, Id ucpu, int64_t ts, int64_t *until) {
+  const Store *store = tracer->store;
+  if (ucpu == NO_ID) return NO_ID;
+  if (ucpu >= tracer->cpus.count) vec_resize(&tracer->cpus, ucpu + 1);
+  CpuPlace *cpu = &tracer->cpus.items[ucpu];
+  Id begun = runs_begun(tracer, ts), row = begun;
+  while (row > cpu->searched && sched_ucpu(store, row - 1) != ucpu) row--;
+  *cpu = (CpuPlace){begun, row > cpu->searched ? row : cpu->after_run};
+  Id run = cpu->after_run - 1;
+  int64_t dur = run == NO_ID ? 0 : sched_dur(store, run);
+  int64_t end = run == NO_ID ? ts : store_span_end(store, sched_ts(store, run), dur);
+  // A run with no duration lost its end, unless it is its CPU's last.
+  if (end > ts && (dur >= 0 || run_is_last(tracer->states, store, run))) {
+    *until = MIN(*until, end);
+    return sched_utid(store, run);
+  }
+  for (row = begun; row < sched_rows(store) && sched_ts(store, row) < *until; row++) {
+    if (sched_ucpu(store, row) == ucpu) *until = sched_ts(store, row);
+  }
+  return NO_ID;
 }
 
 static bool is_idle(const Store *store, Id utid) { return thread_is_idle(store, utid) > 0; }
@@ -393,7 +420,18 @@ static Map find_interrupt_tracks(Store *store) {
   return tracks;
 }
 
+static void index_states(void *store) { thread_states(store); }
+
+static void index_slices(void *store) {
+  slices_by_track(store);
+  slices_by_parent(store);
+  binder_calls(store);
+}
+
 Why why_explain(Store *store, Id slice, Progress *progress) {
+  if (thread_of_slice(store, slice) != NO_ID) {
+    run_together((Task){index_states, store}, (Task){index_slices, store});
+  }
   Tracer tracer = {.store = store,
                    .states = thread_states(store),
                    .progress = progress,

@@ -1,5 +1,7 @@
 #include "sql/analysis/thread_states.h"
 
+#include "sql/base/parallel.h"
+
 enum { PAGE_SPANS = 32 };
 
 // Consecutive spans of one thread, each of which lasts until the next. Sums of time are unsigned
@@ -22,11 +24,17 @@ typedef struct History {
   size_t count;
 } History;
 
+// The threads with even utids and those with odd ones are indexed at the same time.
+typedef struct {
+  Map wakings;  // By pair_key(span, utid): the runnable row at its start, if that is not its own.
+  Arena arena;
+} Half;
+
 struct ThreadStates {
   History *threads;  // One more than `count`, for threads of which nothing is known.
   Id count;
-  Map wakings;  // By pair_key(span, utid): the runnable row at its start, if that is not its own.
-  Arena arena;
+  Half halves[2];
+  Map last_switches;
 };
 
 // A history being written. Its last span waits here until its end is known.
@@ -36,6 +44,21 @@ typedef struct {
   size_t count;
   uint64_t totals[STATE_COUNT];
 } Recorder;
+
+// States have few names, so the kind of each is remembered.
+typedef struct {
+  StringId name;
+  StateKind kind;  // Without the I/O flag.
+} KnownName;
+
+typedef struct {
+  const Store *store;
+  ThreadStates *states;
+  Id parity;
+  Half half;
+  Recorder *recorders;  // By half the utid.
+  KnownName known[256];
+} Indexer;
 
 const char *state_name(StateKind kind) {
   static const char *const names[STATE_COUNT] = {"running", "runnable", "preempted", "sleeping",
@@ -76,18 +99,19 @@ void state_times_subtract(StateTimes *sum, const StateTimes *times) {
   }
 }
 
-static void turn_page(ThreadStates *states, Id utid, Recorder *recorder) {
-  recorder->page = arena_alloc(&states->arena, sizeof(Page));
+static void turn_page(Indexer *indexer, Id utid, Recorder *recorder) {
+  recorder->page = arena_alloc(&indexer->half.arena, sizeof(Page));
   memcpy(recorder->page->before, recorder->totals, sizeof recorder->totals);
-  vec_push(&states->threads[utid].pages, (PageEntry){recorder->last.start, recorder->page});
+  vec_push(&indexer->states->threads[utid].pages,
+           (PageEntry){recorder->last.start, recorder->page});
 }
 
 // Writes the last span, if it has any time before `end`, and leaves an unknown one after it.
-static inline void write_span(ThreadStates *states, Id utid, Recorder *recorder, int64_t end) {
+static inline void write_span(Indexer *indexer, Id utid, Recorder *recorder, int64_t end) {
   StateSpan *last = &recorder->last;
   if (last->start < end) {
     size_t slot = recorder->count % PAGE_SPANS;
-    if (!slot) turn_page(states, utid, recorder);
+    if (!slot) turn_page(indexer, utid, recorder);
     recorder->page->starts[slot] = last->start;
     recorder->page->kinds[slot] = (uint8_t)last->kind;
     recorder->page->rows[slot] = last->row;
@@ -95,51 +119,48 @@ static inline void write_span(ThreadStates *states, Id utid, Recorder *recorder,
     recorder->count++;
     last->start = end;
   } else if (last->kind == STATE_RUNNABLE) {
-    map_put(&states->wakings, pair_key((Id)recorder->count, utid), last->row);
+    map_put(&indexer->half.wakings, pair_key((Id)recorder->count, utid), last->row);
   }
   last->kind = STATE_UNKNOWN;
   last->row = NO_ID;
 }
 
 // An end that was lost is NO_INT, which leaves its span no time.
-static inline void write_until(ThreadStates *states, Id utid, Recorder *recorder, int64_t ts) {
-  write_span(states, utid, recorder, MIN(recorder->last.end, ts));
-  if (recorder->last.start < ts) write_span(states, utid, recorder, ts);
+static inline void write_until(Indexer *indexer, Id utid, Recorder *recorder, int64_t ts) {
+  write_span(indexer, utid, recorder, MIN(recorder->last.end, ts));
+  if (recorder->last.start < ts) write_span(indexer, utid, recorder, ts);
 }
 
-// States have few names, so the kind of each is remembered.
-typedef struct {
-  uint64_t name;
-  StateKind kinds[2];  // Without and with the I/O flag.
-} KnownName;
+static inline StateKind known_kind(Indexer *indexer, StringId name, Id row) {
+  KnownName *known = &indexer->known[name % COUNT_OF(indexer->known)];
+  if (known->name != name) {
+    *known = (KnownName){name, classify(store_string(indexer->store, name), 0)};
+  }
+  return known->kind == STATE_BLOCKED ? state_of_row(indexer->store, row) : known->kind;
+}
 
-enum { KNOWN_NAMES = 256 };
-
-static void record_block(ThreadStates *states, const Store *store, Recorder *recorders,
-                         KnownName *known, Id first) {
+static void record_block(Indexer *indexer, Id first) {
+  const Store *store = indexer->store;
   const Column *columns = store->tables[TABLE_thread_state].columns;
-  Id count = MIN(BLOCK_ROWS, thread_state_rows(store) - first);
-  uint64_t utids[BLOCK_ROWS], times[BLOCK_ROWS], durs[BLOCK_ROWS], names[BLOCK_ROWS],
-      io[BLOCK_ROWS];
+  Id count = MIN(BLOCK_ROWS, thread_state_rows(store) - first), parity = indexer->parity;
+  uint64_t utids[BLOCK_ROWS], names[BLOCK_ROWS];
   column_read(&columns[COLUMN_thread_state_utid], first, count, utids);
-  column_read(&columns[COLUMN_thread_state_ts], first, count, times);
-  column_read(&columns[COLUMN_thread_state_dur], first, count, durs);
   column_read(&columns[COLUMN_thread_state_state], first, count, names);
-  column_read(&columns[COLUMN_thread_state_io_wait], first, count, io);
-  for (Id i = 0; i < count; i++) {
-    Id utid = id_from_cell(utids[i]);
-    if (utid >= states->count) continue;
-    KnownName *name = &known[names[i] % KNOWN_NAMES];
-    if (name->name != names[i]) {
-      const char *text = store_string(store, string_from_cell(names[i]));
-      *name = (KnownName){names[i], {classify(text, 0), classify(text, 1)}};
-    }
-    Recorder *recorder = &recorders[utid];
-    int64_t ts = int_from_cell(times[i]), dur = int_from_cell(durs[i]);
-    write_until(states, utid, recorder, ts);
+  Id own[BLOCK_ROWS], own_count = 0;
+  for (Id i = 0; i < count; i++) {  // Without a branch, which could not be predicted.
+    own[own_count] = i;
+    own_count += id_from_cell(utids[i]) % 2 == parity;
+  }
+  for (Id i = 0; i < own_count; i++) {
+    Id row = first + own[i], utid = id_from_cell(utids[own[i]]);
+    if (utid >= indexer->states->count) continue;
+    int64_t ts = thread_state_ts(store, row), dur = thread_state_dur(store, row);
+    StateKind kind = known_kind(indexer, string_from_cell(names[own[i]]), row);
+    Recorder *recorder = &indexer->recorders[utid / 2];
+    write_until(indexer, utid, recorder, ts);
     recorder->last.end = dur < 0 ? NO_INT : add_clamped(ts, dur);
-    recorder->last.kind = name->kinds[int_from_cell(io[i]) > 0];
-    recorder->last.row = first + i;
+    recorder->last.kind = kind;
+    recorder->last.row = row;
   }
 }
 
@@ -158,47 +179,58 @@ static Map last_switches(const Store *store) {
   return last;
 }
 
-static void end_history(ThreadStates *states, const Store *store, Id utid, Recorder *recorder,
-                        const Map *switches) {
+static void end_history(Indexer *indexer, Id utid, Recorder *recorder) {
+  const Store *store = indexer->store;
   StateSpan *last = &recorder->last;
-  bool lost_its_cpu =
-      last->kind == STATE_RUNNING &&
-      map_get(switches, thread_state_ucpu(store, last->row), 0) > signed_key(last->start);
+  bool lost_its_cpu = last->kind == STATE_RUNNING &&
+                      map_get(&indexer->states->last_switches, thread_state_ucpu(store, last->row),
+                              0) > signed_key(last->start);
   if (last->row != NO_ID && last->end == NO_INT && !lost_its_cpu) last->end = store->end_ts;
-  write_until(states, utid, recorder, INT64_MAX);
+  write_until(indexer, utid, recorder, INT64_MAX);
   for (size_t slot = recorder->count % PAGE_SPANS; slot % PAGE_SPANS; slot++) {
     recorder->page->starts[slot] = INT64_MAX;
   }
-  states->threads[utid].count = recorder->count;
+  indexer->states->threads[utid].count = recorder->count;
+}
+
+static void index_half(void *context) {
+  Indexer *indexer = context;
+  Id count = indexer->states->count;
+  indexer->known[NO_STRING] = (KnownName){NO_STRING, STATE_OTHER};
+  indexer->recorders = NEW_ARRAY(Recorder, count / 2 + 1);
+  for (Id i = 0; i <= count / 2; i++) {
+    indexer->recorders[i].last = (StateSpan){INT64_MIN, NO_INT, STATE_UNKNOWN, NO_ID};
+  }
+  for (Id first = 0; first < thread_state_rows(indexer->store); first += BLOCK_ROWS) {
+    record_block(indexer, first);
+  }
+  for (Id utid = indexer->parity; utid <= count; utid += 2) {
+    Recorder *recorder = &indexer->recorders[utid / 2];
+    if (recorder->last.row != NO_ID || utid == count) end_history(indexer, utid, recorder);
+  }
+  indexer->states->halves[indexer->parity] = indexer->half;
+  free(indexer->recorders);
 }
 
 static void *build_states(Store *store) {
   ThreadStates *states = NEW(ThreadStates);
   states->count = thread_rows(store);
   states->threads = NEW_ARRAY(History, states->count + 1);
-  Recorder *recorders = NEW_ARRAY(Recorder, states->count + 1);
-  for (Id utid = 0; utid <= states->count; utid++) {
-    recorders[utid].last = (StateSpan){INT64_MIN, NO_INT, STATE_UNKNOWN, NO_ID};
-  }
-  KnownName known[KNOWN_NAMES] = {{NO_STRING, {STATE_OTHER, STATE_OTHER}}};
-  for (Id first = 0; first < thread_state_rows(store); first += BLOCK_ROWS) {
-    record_block(states, store, recorders, known, first);
-  }
-  Map switches = last_switches(store);
-  for (Id utid = 0; utid <= states->count; utid++) {
-    bool is_needed = recorders[utid].last.row != NO_ID || utid == states->count;
-    if (is_needed) end_history(states, store, utid, &recorders[utid], &switches);
-  }
-  map_free(&switches);
-  free(recorders);
+  states->last_switches = last_switches(store);
+  Indexer even = {store, states, .parity = 0};
+  Indexer odd = {store, states, .parity = 1};
+  run_together((Task){index_half, &even}, (Task){index_half, &odd});
   return states;
 }
 
 static void free_states(void *result) {
   ThreadStates *states = result;
   for (Id utid = 0; utid <= states->count; utid++) vec_free(&states->threads[utid].pages);
-  arena_free(&states->arena);
-  map_free(&states->wakings);
+  for (size_t i = 0; i < COUNT_OF(states->halves); i++) {
+    arena_free(&states->halves[i].arena);
+    map_free(&states->halves[i].wakings);
+  }
+  map_free(&states->last_switches);
   free(states->threads);
   free(states);
 }
@@ -206,6 +238,11 @@ static void free_states(void *result) {
 const ThreadStates *thread_states(Store *store) {
   static const Derivation derivation = {build_states, free_states};
   return store_derive(store, &derivation);
+}
+
+bool run_is_last(const ThreadStates *states, const Store *store, Id run) {
+  return map_get(&states->last_switches, sched_ucpu(store, run), 0) ==
+         signed_key(sched_ts(store, run));
 }
 
 static const History *history_of(const ThreadStates *states, Id utid) {
@@ -259,8 +296,8 @@ StateSpan thread_state_at(const ThreadStates *states, Id utid, int64_t ts) {
 Id thread_waking_row(const ThreadStates *states, Id utid, int64_t ts, Id *hint) {
   StateSpan span = thread_state_hinted(states, utid, ts, hint);
   if (span.start != ts) return NO_ID;
-  return span.kind == STATE_RUNNABLE ? span.row
-                                     : map_get_id(&states->wakings, pair_key(*hint, utid));
+  if (span.kind == STATE_RUNNABLE) return span.row;
+  return map_get_id(&states->halves[utid % 2].wakings, pair_key(*hint, utid));
 }
 
 StateTimes thread_times_hinted(const ThreadStates *states, Id utid, int64_t from, int64_t to,

@@ -48,6 +48,10 @@ typedef struct ThreadStates ThreadStates;
 // unknown. In all that follows, a `utid` of NO_ID is a thread of which nothing is known.
 const ThreadStates *thread_states(Store *store);
 
+// Whether a row of sched that has no duration is its CPU's last, rather than one whose end was
+// lost.
+bool run_is_last(const ThreadStates *states, const Store *store, Id run);
+
 // The whole span that holds `ts`. The first starts at INT64_MIN and the last ends at INT64_MAX.
 StateSpan thread_state_at(const ThreadStates *states, Id utid, int64_t ts);
 // The same, and faster still for many times of one thread that come in order. `*hint` is 0 at

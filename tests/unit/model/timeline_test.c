@@ -51,7 +51,7 @@ typedef struct {
 
 static void fixture_open(Fixture *fixture, Builder *builder) {
   fixture->store = built_store(builder);
-  fixture->timeline = store_timeline(fixture->store);
+  fixture->timeline = store_timeline(fixture->store, NULL);
   cursor_init(&fixture->cursor, fixture->timeline, COLUMNS, HEIGHT);
   cursor_show_lane(&fixture->cursor, fixture->timeline->busiest);
 }

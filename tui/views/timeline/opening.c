@@ -36,9 +36,8 @@ static Id find_thread(const Store *store, int64_t tid, int64_t ts) {
 }
 
 static bool build(void *context, Progress *progress, Error *error) {
-  (void)progress;
   Wish *wish = context;
-  store_timeline(wish->store);
+  if (!store_timeline(wish->store, progress)) return true;
   flows_by_slice_out(wish->store);
   flows_by_slice_in(wish->store);
   if (wish->target.slice != NO_ID && wish->target.slice >= slice_rows(wish->store)) {
@@ -117,7 +116,7 @@ void timeline_free_wish(Wish *wish) {
 static void finish(View *view, void *context) {
   (void)context;
   TimelineView *self = (TimelineView *)view;
-  const Timeline *timeline = store_timeline(view->store);
+  const Timeline *timeline = store_timeline(view->store, NULL);
   if (!timeline->lanes.count) return;
   self->timeline = timeline;
   cursor_init(&self->cursor, timeline, ASSUMED_COLUMNS, ASSUMED_HEIGHT);
