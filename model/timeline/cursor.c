@@ -2,7 +2,7 @@
 
 #include "model/timeline/state_strip.h"
 
-enum { GROUPS_ABOVE_PROCESSES = 2 };
+enum { GROUPS_ABOVE_PROCESSES = 2, LANES_IN_SIGHT = 4 };
 
 static const Timeline *timeline_of(const Cursor *cursor) { return cursor->outline.timeline; }
 static Store *store_of(const Cursor *cursor) { return timeline_of(cursor)->source.store; }
@@ -265,7 +265,10 @@ void cursor_show_lane(Cursor *cursor, Id lane) {
   outline->anchor_y = lane == timeline->busiest ? GROUPS_ABOVE_PROCESSES : 0;
   outline_arrange(outline);
   if (timeline_lane(timeline, lane)->end == lane + 1) return;
-  Id slice = longest_slice(cursor, timeline_lane(timeline, lane + 1));
+  Id slice = NO_ID, end = MIN(timeline_lane(timeline, lane)->end, lane + 1 + LANES_IN_SIGHT);
+  for (Id at = lane + 1; at < end && slice == NO_ID; at = timeline_lane(timeline, at)->end) {
+    slice = longest_slice(cursor, timeline_lane(timeline, at));
+  }
   if (slice == NO_ID) {
     cursor_select(cursor, (Line){lane + 1, 0, false});
     return;

@@ -85,7 +85,7 @@ static void add_lock(Store *store, const Cause *cause, Buffer *out) {
   bool is_first_owner = thread_tid(store, cause->key.other) == lock.owner_tid;
   if (lock.owner.short_method.data && is_first_owner) {
     buffer_format(out, " in %.*s", TEXT_ARGS(lock.owner.short_method));
-  } else if (lock.lock.data) {
+  } else if (lock.lock.data && !text_equal(lock.lock, MONITOR_MUTEX)) {
     buffer_format(out, " (%.*s)", TEXT_ARGS(lock.lock));
   }
 }
@@ -151,7 +151,10 @@ void cause_describe(Store *store, const Cause *cause, Buffer *out) {
       buffer_add_string(out, "I/O");
       add_place(store, " in ", key->function, out);
       break;
-    case CAUSE_NO_STATE: buffer_add_string(out, "no scheduling data"); break;
+    case CAUSE_NO_STATE:
+      add_place(store, "in ", key->slice_name, out);
+      buffer_format(out, "%sno scheduling data", key->slice_name ? ", with " : "");
+      return;
     case CAUSE_NO_THREAD: buffer_add_string(out, "not on a thread, so no scheduling data"); return;
     default: describe_sleep(store, key, out); return;
   }

@@ -5,7 +5,14 @@
 // The trace starts at 1 s and lasts 1 s.
 #define AT(ms) ((1000 + (ms)) * MS)
 
-enum { OVERVIEW = 2, RULER = 3, DETAIL_TITLE = 20, DETAIL_FACTS = 21, DETAIL_STATES = 22 };
+enum {
+  OVERVIEW = 2,
+  RULER = 3,
+  LEGEND = 19,
+  DETAIL_TITLE = 20,
+  DETAIL_FACTS = 21,
+  DETAIL_STATES = 22
+};
 
 static void add_threads(Builder *b) {
   builder_process(b, 10, "com.example.notes");
@@ -72,7 +79,9 @@ TEST(opens_on_the_busiest_process_with_its_main_thread_first) {
   assert_hides(screen, "Dozer");
   assert_selected(screen, "bindApplication");
   assert_contains(screen_line(screen, DETAIL_FACTS), "790 ms at 0.010 s");
-  assert_contains(screen_line(screen, DETAIL_STATES), "█ running 390 ms  ▓ I/O 200 ms");
+  assert_contains(screen_line(screen, DETAIL_STATES), "█ running 390 ms 49%  ▓ I/O 200 ms 25%");
+  assert_contains(screen_line(screen, 7), "slices ");
+  assert_contains(screen_line(screen, LEGEND), "╌ sleeping ▓ I/O ╬ blocked ▍ slices ! jank");
   screen_close(screen);
 }
 
@@ -245,7 +254,38 @@ TEST(survives_any_size_and_says_when_there_is_nothing) {
   screen_close(screen);
 }
 
-RUN_TESTS(cmocka_unit_test(opens_on_the_busiest_process_with_its_main_thread_first),
+TEST(opens_on_threads_of_no_process_if_they_are_busiest) {
+  Builder *b = builder_new();
+  builder_process(b, 10, "killall");
+  builder_run(b, AT(0), MS, 0, 10, "S");
+  builder_run(b, AT(10), 900 * MS, 0, 77, "S");
+  Screen *screen = screen_open(80, 24, built_file(b), "--view", "timeline");
+  assert_shows(screen, "▾ Other threads: 1");
+  assert_contains(screen_selection(screen), "77");
+  screen_close(screen);
+}
+
+TEST(threads_of_one_name_keep_their_tids) {
+  Builder *b = builder_new();
+  builder_process(b, 10, "app");
+  builder_run(b, AT(0), MS, 0, 10, "S");
+  for (int tid = 8171; tid <= 8172; tid++) {
+    builder_thread(b, tid, 10, "pool-4-thread-1");
+    builder_run(b, AT(0), 500 * MS, tid == 8171 ? 1 : 2, tid, "S");
+    builder_slice(b, AT(1), 400 * MS, tid, "compute");
+  }
+  Screen *screen = screen_open(80, 24, built_file(b), "--view", "timeline");
+  assert_selected(screen, "compute");  // The main thread has no slice to select.
+  assert_shows(screen, "… 8171");
+  assert_shows(screen, "… 8172");
+  screen_press(screen, "3");
+  assert_contains(screen_selection(screen), "… 8171");
+  screen_close(screen);
+}
+
+RUN_TESTS(cmocka_unit_test(opens_on_threads_of_no_process_if_they_are_busiest),
+          cmocka_unit_test(threads_of_one_name_keep_their_tids),
+          cmocka_unit_test(opens_on_the_busiest_process_with_its_main_thread_first),
           cmocka_unit_test(arrows_walk_the_slices_and_enter_asks_why),
           cmocka_unit_test(zooms_to_nanoseconds_and_back),
           cmocka_unit_test(cpus_unfold_to_runs_frequency_and_interrupts),

@@ -98,7 +98,7 @@ TEST(stops_at_interrupts_and_missing_data) {
   builder_run(b, 201, 9, 0, APP, "S");
   builder_run(b, 300, 10, 0, APP, "S");
   check_steps(b,
-              "10 10 no scheduling data, during task\n"
+              "10 10 in task, with no scheduling data\n"
               "10 10 running in task\n"
               "30 10 asleep in task until an interrupt (timer or device)\n"
               "2 10 runnable, CPU idle\n"

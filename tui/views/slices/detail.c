@@ -1,4 +1,5 @@
 // The pane under the Slices view's list: all that is known of the selection.
+#include "model/thread_names.h"
 #include "sql/base/units.h"
 #include "tui/term/printable.h"
 #include "tui/views/slices/slices_view.h"
@@ -83,9 +84,10 @@ static void draw_slice_facts(SlicesView *view, Canvas line, Id slice) {
   int64_t since_start = subtract_clamped(slice_ts(store, slice), store->start_ts);
   x = canvas_format(line, x, 0, ROLE_TEXT, " · at %s · id %u · %s",
                     format_time(since_start, 1000000).text, slice,
-                    utid == NO_ID ? "async" : thread_label(store, utid).text);
-  if (upid != NO_ID)
+                    utid == NO_ID ? "async" : thread_full_label(store, utid).text);
+  if (utid == NO_ID && upid != NO_ID) {
     x = canvas_format(line, x, 0, ROLE_TEXT, " in %s", process_label(store, upid).text);
+  }
   StringId category = slice_category(store, slice);
   if (category) canvas_format(line, x, 0, ROLE_MUTED, " · %s", store_string(store, category));
 }
@@ -126,8 +128,8 @@ void draw_slice_detail(SlicesView *view, Canvas *canvas) {
   StateTimes times = row_times(view, row);
   flow_state_times(&pane, &times);
   if (view->breakdown_row == view->list.selected) {
-    draw_shares(store, &pane, "Ran on", &view->breakdown.cpus, 1);
     draw_shares(store, &pane, "Blocked", &view->breakdown.functions, 2);
+    draw_shares(store, &pane, "Ran on", &view->breakdown.cpus, 1);
   }
   if (slices.count == 1) draw_arguments(store, &pane, slices.rows[0]);
 }

@@ -13,7 +13,7 @@ void flow_fit(Flow *flow, int width) {
   if (flow->x + width > flow->canvas.width) flow_break(flow);
 }
 
-void flow_state_times(Flow *flow, const StateTimes *times) {
+void flow_states_as(Flow *flow, const StateTimes *times, const char *(*glyph)(StateKind)) {
   SortItem order[STATE_COUNT];
   for (Id kind = 0; kind < STATE_COUNT; kind++) {
     order[kind] = (SortItem){~signed_key(times->ns[kind]), kind};
@@ -24,8 +24,12 @@ void flow_state_times(Flow *flow, const StateTimes *times) {
     Label time = format_duration(times->ns[kind]);
     Label share = format_percent(times->ns[kind], state_times_total(times));
     flow_fit(flow, (int)(strlen(state_label(kind)) + strlen(time.text) + strlen(share.text)) + 4);
-    int x = canvas_string(flow->canvas, flow->x, flow->y, state_style(kind), state_glyph(kind));
+    int x = canvas_string(flow->canvas, flow->x, flow->y, state_style(kind), glyph(kind));
     x = canvas_format(flow->canvas, x, flow->y, ROLE_TEXT, " %s %s", state_label(kind), time.text);
     flow->x = canvas_format(flow->canvas, x, flow->y, ROLE_MUTED, " %s", share.text) + 2;
   }
+}
+
+void flow_state_times(Flow *flow, const StateTimes *times) {
+  flow_states_as(flow, times, state_glyph);
 }

@@ -1,4 +1,4 @@
-// Times by state in words, for the Slices and Why views.
+// Times by state in words.
 #pragma once
 
 #include "sql/analysis/thread_states.h"
@@ -16,3 +16,5 @@ void flow_fit(Flow *flow, int width);
 void flow_break(Flow *flow);
 // "█ running 12 ms 40%" for each state that has any time, largest first.
 void flow_state_times(Flow *flow, const StateTimes *times);
+// The same with other glyphs.
+void flow_states_as(Flow *flow, const StateTimes *times, const char *(*glyph)(StateKind));

@@ -1,4 +1,4 @@
-// A thread's name in a column of the Slices or Why view.
+// A thread's name in a column.
 #pragma once
 
 #include "sql/base/pattern.h"
@@ -7,3 +7,5 @@
 
 // A thread with its process or, where that does not fit, the thread alone. `search` may be NULL.
 void draw_thread(Store *store, Canvas cell, Id utid, Pattern *search);
+// Cuts the name, if need be, to keep the tid whole.
+void draw_name_with_tid(Canvas cell, Style style, Text name, int64_t tid, Pattern *search);

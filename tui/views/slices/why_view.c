@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "model/slices/slices.h"
+#include "model/thread_names.h"
 #include "model/why/tree.h"
 #include "sql/base/units.h"
 #include "tui/app/job.h"
@@ -162,10 +163,8 @@ static void draw_row(void *context, size_t row, const Canvas *cells) {
 static void draw_detail(WhyView *view, Canvas *canvas, Finding finding) {
   Store *store = view->view.store;
   Id utid = finding.cause->key.utid;
-  buffer_truncate(&view->text, 0);
-  buffer_format(&view->text, "%s in %s", thread_label(store, utid).text,
-                process_label(store, process_of_thread(store, utid)).text);
-  Canvas pane = take_detail_pane(canvas, 4, utid == NO_ID ? "" : buffer_string(&view->text));
+  Canvas pane =
+      take_detail_pane(canvas, 4, utid == NO_ID ? "" : thread_full_label(store, utid).text);
   if (finding.minor) {
     canvas_string(pane, 0, 0, ROLE_TEXT,
                   "Each of these is under 1% of the slice. Enter lists them.");
@@ -194,13 +193,15 @@ static void draw_findings(WhyView *view, Canvas canvas) {
   Finding selected = finding_at(view, list->selected);
   draw_detail(view, &canvas, selected);
   bool in_time = view->mode == MODE_STEPS;
+  // In the tree each link names the thread of the causes under it, so that column can give way.
+  static const int cause_widths[MODE_COUNT] = {60, 44, 42};
   const SheetColumn columns[COLUMNS] = {
       [START] = {in_time ? "AFTER" : NULL, 7, .right = true},
       [TIME] = {"TIME", 7, .right = true},
-      [SHARE] = {in_time ? NULL : "SHARE", 5, .right = true, .optional = 2},
+      [SHARE] = {in_time ? NULL : "SHARE", 5, .right = true, .optional = 1},
       [BAR] = {"", 1, .stretch = 1, .most = 16},
-      [THREAD] = {"THREAD", 15, .stretch = 2, .most = 34, .optional = 1},
-      [CAUSE] = {titles[view->mode], in_time ? 42 : 44, .stretch = 8},
+      [THREAD] = {"THREAD", 15, .stretch = 2, .most = 34, .optional = 2},
+      [CAUSE] = {titles[view->mode], cause_widths[view->mode], .stretch = 8},
   };
   Sheet sheet = {columns, COLUMNS, in_time ? START : TIME, in_time, draw_row, view};
   Canvas cells[COLUMNS];

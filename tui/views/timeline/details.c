@@ -3,9 +3,10 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "model/names.h"
+#include "model/thread_names.h"
 #include "model/timeline/state_strip.h"
 #include "sql/analysis/slice_search.h"
+#include "tui/views/slices/state_times.h"
 #include "tui/views/timeline/timeline_view.h"
 #include "tui/widgets/bars.h"
 #include "tui/widgets/panes.h"
@@ -104,12 +105,7 @@ static void describe_slice(Details *details) {
 static void describe_run(Details *details) {
   Store *store = details->store;
   Id row = details->item.row, utid = sched_utid(store, row);
-  buffer_add_string(&details->title, thread_label(store, utid).text);
-  Id upid = thread_upid(store, utid);
-  Name process = process_label(store, upid);
-  if (upid != NO_ID && strcmp(process.text, buffer_string(&details->title)) != 0) {
-    buffer_format(&details->title, " in %s", process.text);
-  }
+  buffer_add_string(&details->title, thread_full_label(store, utid).text);
   add_extent(details, sched_dur(store, row) < 0);
   if (sched_priority(store, row) != NO_INT) {
     add_fact(details, "priority %" PRId64, sched_priority(store, row));
@@ -183,22 +179,6 @@ static void describe_lane(Details *details, const Lane *lane) {
            busy / fmax((double)time_span_length(shown), 1), on_cpu ? "CPUs" : "threads");
 }
 
-// The states that took any time, longest first.
-static void draw_times(Canvas line, int x, StateTimes times) {
-  for (;;) {
-    StateKind most = 0;
-    for (StateKind kind = 1; kind < STATE_COUNT; kind++) {
-      if (times.ns[kind] > times.ns[most]) most = kind;
-    }
-    Label length = format_duration(times.ns[most]);
-    int width = 3 + (int)(strlen(state_label(most)) + strlen(length.text));
-    if (times.ns[most] <= 0 || x + width > line.width) return;
-    x = canvas_string(line, x, 0, state_style(most), state_glyph(most));
-    x = canvas_format(line, x + 1, 0, ROLE_TEXT, "%s %s", state_label(most), length.text) + 2;
-    times.ns[most] = 0;
-  }
-}
-
 // One to a line if there is room for that; the last line takes all that are left.
 static void draw_arguments(Canvas pane, int y, const Store *store, Id arg_set_id) {
   Buffer value = {0};
@@ -251,8 +231,8 @@ void draw_details(const TimelineView *self, Canvas *canvas, int lines) {
   if (has_times) {
     Canvas line = canvas_row(pane, y++);
     bool of_window = cursor_slice(&self->cursor) == NO_ID;
-    draw_times(line, of_window ? canvas_string(line, 0, 0, ROLE_MUTED, "on screen: ") : 0,
-               details.times);
+    Flow states = {line, of_window ? canvas_string(line, 0, 0, ROLE_MUTED, "on screen: ") : 0, 0};
+    flow_states_as(&states, &details.times, lane_glyph);
   }
   draw_arguments(pane, y, details.store, details.arg_set_id);
   buffer_free(&details.title);

@@ -1,13 +1,14 @@
 // Lays out the timeline's screen, and draws the header and the lanes' labels.
 #include <ctype.h>
 
-#include "model/names.h"
+#include "model/thread_names.h"
 #include "tui/term/printable.h"
+#include "tui/views/slices/thread_cell.h"
 #include "tui/views/timeline/timeline_view.h"
 #include "tui/widgets/bars.h"
 #include "tui/widgets/panes.h"
 
-enum { MOST_LABEL_WIDTH = 38, MOST_INDENT = 6, LEGEND_WIDTH = 60 };
+enum { MOST_LABEL_WIDTH = 38, MOST_INDENT = 6 };
 
 static int label_width(Canvas canvas) { return MIN(canvas.width * 9 / 32, MOST_LABEL_WIDTH); }
 
@@ -62,13 +63,21 @@ static void draw_heading(const TimelineView *self, Line line, Canvas label) {
   }
   Style style = line.strip || lane->kind == LANE_GROUP ? ROLE_MUTED : ROLE_TEXT;
   if (lane_shows_load(lane)) style |= STYLE_BOLD;
+  Store *store = self->view.store;
   Name apart;  // A pinned thread is away from its process.
   const char *name = lane->name;
   if (line.pinned && lane->kind == LANE_THREAD) {
-    apart = thread_brief_label(self->view.store, lane->id);
+    apart = thread_brief_label(store, lane->id);
     name = apart.text;
   }
-  draw_lane_name(label, x + 2, style, text_of(name), self->view.search);
+  if (printable_width(text_of(name)) > label.width - x - 2 && lane->kind == LANE_THREAD &&
+      thread_has_namesake(store, lane->id) && thread_is_main_thread(store, lane->id) != 1) {
+    draw_name_with_tid(canvas_part(label, x + 2, 0, label.width, 1), style,
+                       store_text(store, thread_name(store, lane->id)), thread_tid(store, lane->id),
+                       self->view.search);
+  } else {
+    draw_lane_name(label, x + 2, style, text_of(name), self->view.search);
+  }
 }
 
 static void draw_scale(const Store *store, const Lane *counter, Canvas line) {
@@ -90,9 +99,13 @@ static void draw_label(const TimelineView *self, const PlacedLine *placed, Canva
   int x = timeline_indent(self, placed->line) + 2;
   if (!placed->line.strip || is_top) {
     draw_heading(self, placed->line, canvas_row(label, 0));
-  } else if (is_last) {
-    int unseen = outline_unseen_lines(outline, placed->line);
-    if (unseen) canvas_format(label, x, 0, ROLE_MUTED, "+%d deeper", unseen);
+  } else {
+    // A thread's slices follow its states, which are on the line of its name.
+    bool is_first = lane->kind == LANE_THREAD && placed[-1].line.strip == 0 && lane->closed &&
+                    lane->closed->kind == STRIP_STATES;
+    int after = is_first ? canvas_string(label, x, 0, ROLE_MUTED, "slices ") : x;
+    int unseen = is_last ? outline_unseen_lines(outline, placed->line) : 0;
+    if (unseen) canvas_format(label, after, 0, ROLE_MUTED, "+%d deeper", unseen);
   }
   if (lane->kind == LANE_COUNTER)
     draw_scale(self->view.store, lane, canvas_part(label, x, 1, label.width, 1));
@@ -134,11 +147,25 @@ static void draw_time_lines(const TimelineView *self, Canvas ruler_and_plots) {
   draw_time_line(ruler_and_plots, window, range.end, ROLE_ACCENT, "║");
 }
 
-static void draw_legend(Canvas line) {
-  StateTimes awake = {{0}};
-  for (StateKind kind = 0; kind < STATE_OTHER; kind++) awake.ns[kind] = kind != STATE_SLEEPING;
-  canvas_format(line, draw_state_legend(line, 0, &awake), 0, ROLE_MUTED, "%s %s",
-                quiet_glyph(STATE_SLEEPING), state_label(STATE_SLEEPING));
+static int draw_key(Canvas line, int x, Style style, const char *glyph, const char *meaning) {
+  if (x + 2 + (int)strlen(meaning) > line.width) return line.width;
+  x = canvas_string(line, x, 0, style, glyph);
+  return canvas_string(line, x + 1, 0, ROLE_MUTED, meaning) + 1;
+}
+
+static void draw_legend(const TimelineView *self, Canvas line) {
+  const Timeline *timeline = self->timeline;
+  int x = 1;
+  for (StateKind kind = 0; timeline->cpu_count && kind < STATE_OTHER; kind++) {
+    x = draw_key(line, x, state_style(kind), lane_glyph(kind), state_label(kind));
+  }
+  if (!slice_rows(self->view.store)) return;
+  bool is_brief = timeline->cpu_count && line.width < 110;
+  x = draw_key(line, x, ROLE_BAR, "▍", is_brief ? "slices" : "slices under a column wide");
+  if (timeline->source.frames.count || timeline->source.late_frames.count) {
+    x = draw_key(line, x, ROLE_BAD | STYLE_BOLD | STYLE_FILLED, "!", "jank");
+  }
+  draw_key(line, x, ROLE_BAR, "◆", "instant");
 }
 
 static void draw_whereabouts(const TimelineView *self, Canvas line) {
@@ -155,17 +182,15 @@ static void draw_whereabouts(const TimelineView *self, Canvas line) {
     line.width = canvas_right(line, 0, ROLE_WARNING, count);
     free(count);
   }
-  int x = draw_header(&self->view, line, "%s", buffer_string(&text));
+  draw_header(&self->view, line, "%s", buffer_string(&text));
   buffer_free(&text);
-  if (self->timeline->cpu_count && x + LEGEND_WIDTH < line.width) {
-    draw_legend(canvas_take_right(&line, LEGEND_WIDTH));
-  }
 }
 
 void timeline_draw(TimelineView *self, Canvas canvas) {
   int lines = detail_lines(self, canvas), labels_width = label_width(canvas);
   Canvas details = canvas;
   canvas.height -= lines + 1;
+  if (lines >= 0) draw_legend(self, canvas_take_bottom(&canvas, 1));
   cursor_resize(&self->cursor, MAX(canvas.width - labels_width, 1),
                 MAX(canvas.height - FIRST_LANE_Y, 1));
   if (self->wish) timeline_settle(self);

@@ -141,7 +141,10 @@ static void mark_small_matches(const Plot *plot, const Search *search) {
 // Threads spend most of their time in these, so they are drawn faintly unless selected.
 static bool is_quiet(StateKind kind) { return kind == STATE_SLEEPING || kind == STATE_OTHER; }
 
-const char *quiet_glyph(StateKind kind) { return kind == STATE_SLEEPING ? "╌" : "·"; }
+const char *lane_glyph(StateKind kind) {
+  if (kind == STATE_UNKNOWN) return " ";
+  return !is_quiet(kind) ? state_glyph(kind) : kind == STATE_SLEEPING ? "╌" : "·";
+}
 
 static bool is_in_selection(const Plot *plot, int column) {
   return plot->selected.row != NO_ID &&
@@ -176,7 +179,7 @@ static void draw_states(const Plot *plot) {
       draw_column(plot->canvas, column, state_style(bin->state), filled(plot, column));
     } else {
       bool quiet = is_quiet(bin->state) && !is_in_selection(plot, column);
-      const char *glyph = quiet ? quiet_glyph(bin->state) : state_glyph(bin->state);
+      const char *glyph = quiet ? lane_glyph(bin->state) : state_glyph(bin->state);
       canvas_string(plot->canvas, column, 0, quiet ? ROLE_MUTED : state_style(bin->state), glyph);
     }
   }

@@ -27,7 +27,7 @@ void draw_overview(const TimelineView *self, Canvas label, Canvas plot) {
   TimeSpan shown = {window.from, MIN(window_end(window), timeline->bounds.end)}, range;
   Label length = format_duration(time_span_length(timeline->bounds));
   if (window.step >= whole.step) {
-    canvas_format(label, 1, 0, ROLE_MUTED, "all %s", length.text);
+    canvas_format(label, 1, 0, ROLE_MUTED, "overview: all %s", length.text);
   } else {
     canvas_format(label, 1, 0, ROLE_MUTED, "%s of %s",
                   format_duration(time_span_length(shown)).text, length.text);
@@ -65,7 +65,8 @@ static void draw_ticks(Window window, int64_t origin, Canvas label, Canvas plot)
   int64_t unit = tick >= MILLISECOND ? 0 : tick >= MICROSECOND ? MICROSECOND : 1;
   int64_t middle = add_clamped(from, window.step * (window.columns / 2));
   int64_t base = unit ? middle - middle % (1000 * unit) : 0;
-  if (unit) canvas_format(label, 1, 0, ROLE_MUTED, "from %s", format_time(base, 1000 * unit).text);
+  canvas_format(label, 1, 0, ROLE_MUTED, "%s%s", unit ? "from " : "time",
+                unit ? format_time(base, 1000 * unit).text : "");
   for (int64_t at = add_clamped(from, (tick - from % tick) % tick);; at = add_clamped(at, tick)) {
     int x = window_column(window, add_clamped(origin, at));
     if (x == window.columns || at == INT64_MAX) return;

@@ -44,8 +44,8 @@ void draw_overview(const TimelineView *self, Canvas label, Canvas plot);
 void draw_ruler(const TimelineView *self, Canvas label, Canvas plot);
 // What a line of a lane shows over time.
 void draw_plot(const TimelineView *self, Line line, Canvas canvas);
-// What stands for sleep, or for the other state, where it is not selected.
-const char *quiet_glyph(StateKind kind);
+// What stands for a state on a thread's line, where it is not selected.
+const char *lane_glyph(StateKind kind);
 // Cuts the pane that describes the selection off `*canvas`.
 void draw_details(const TimelineView *self, Canvas *canvas, int lines);
 
