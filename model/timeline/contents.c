@@ -1,6 +1,7 @@
 #include "model/timeline/contents.h"
 
 #include "sql/analysis/frames.h"
+#include "sql/analysis/wakeups.h"
 #include "sql/base/parallel.h"
 #include "sql/base/sort.h"
 
@@ -142,6 +143,7 @@ static void gather_strips(void *context) {
 static void index_states(void *context) {
   StripSource *source = context;
   source->states = thread_states(source->store);
+  store_wakeups(source->store);  // So that no frame has to.
 }
 
 Contents contents_gather(Timeline *timeline, Progress *progress) {

@@ -330,8 +330,8 @@ Link cursor_link(const Cursor *cursor) {
   } else if (strip->kind == STRIP_RUNS) {
     link.utid = sched_utid(store_of(cursor), cursor->item.row);
   } else if (strip->kind == STRIP_STATES) {
-    Waking waking = state_waking(strip, cursor->item);
-    link = (Link){NO_ID, waking.waker, waking.ts};
+    Wakeup wakeup = state_wakeup(strip, cursor->item);
+    link = (Link){NO_ID, wakeup.waker, wakeup.ts};
   }
   return link;
 }

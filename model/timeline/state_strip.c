@@ -63,19 +63,11 @@ Item state_strip_item_in(const Strip *strip, Window window, int column) {
   return item_of(strip, span_at(strip, longest.start));
 }
 
-Waking state_waking(const Strip *strip, Item item) {
-  const Store *store = strip->source->store;
+Wakeup state_wakeup(const Strip *strip, Item item) {
+  Store *store = strip->source->store;
   StateKind kind = state_of_row(store, item.row);
-  Waking waking = {kind == STATE_RUNNABLE ? item.span.start : item.span.end, NO_ID, false};
-  if (kind == STATE_RUNNING || kind == STATE_PREEMPTED) return waking;
+  int64_t ts = kind == STATE_RUNNABLE ? item.span.start : item.span.end;
+  if (kind == STATE_RUNNING || kind == STATE_PREEMPTED) return (Wakeup){.ts = ts, .waker = NO_ID};
   Id hint = 0;
-  Id row = kind == STATE_RUNNABLE
-               ? item.row
-               : thread_waking_row(strip->source->states, strip->utid, waking.ts, &hint);
-  if (row == NO_ID) return waking;
-  Id waker = thread_state_waker_utid(store, row);
-  waking.from_interrupt = thread_state_irq_context(store, row) == 1 ||
-                          (waker != NO_ID && thread_is_idle(store, waker) == 1);
-  if (!waking.from_interrupt) waking.waker = waker;
-  return waking;
+  return wakeup_at(store_wakeups(store), strip->utid, ts, &hint);
 }

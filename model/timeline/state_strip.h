@@ -2,16 +2,11 @@
 #pragma once
 
 #include "model/timeline/strip.h"
+#include "sql/analysis/wakeups.h"
 
 Item state_strip_step(const Strip *strip, Item item, int64_t ts, bool forward);
 void state_strip_paint(const Strip *strip, Window window, Bin *bins);
 Item state_strip_item_in(const Strip *strip, Window window, int column);
 
-typedef struct {
-  int64_t ts;
-  Id waker;  // NO_ID if it is not known, or was an interrupt.
-  bool from_interrupt;
-} Waking;
-
 // The wake-up that ended this wait, or began this runnable state.
-Waking state_waking(const Strip *strip, Item item);
+Wakeup state_wakeup(const Strip *strip, Item item);

@@ -1,8 +1,10 @@
 // Follows a slice's waits from thread to thread. Time only moves forward, on every thread and CPU,
 // so each is read through a place that is kept between visits.
+#include "model/why/cpu_holder.h"
 #include "model/why/why.h"
 #include "sql/analysis/binder.h"
 #include "sql/analysis/contention.h"
+#include "sql/analysis/wakeups.h"
 #include "sql/base/parallel.h"
 
 // Rows in time order, and how many of them have begun.
@@ -28,20 +30,14 @@ typedef struct {
 } ThreadPlace;
 
 typedef struct {
-  Id searched;   // How many rows of sched have been.
-  Id after_run;  // The row that follows the CPU's last run among them; 0 if it has none.
-} CpuPlace;
-
-typedef struct {
   Store *store;
   const ThreadStates *states;
+  const Wakeups *wakeups;
   Progress *progress;
   Why why;
   StringPool keys;  // A key's id, less one, is its cause.
   ThreadPlace *threads;
-  VEC(CpuPlace) cpus;  // By ucpu.
-  Id runs_begun;
-  Map interrupt_tracks;  // By pair_key(CPU, whether soft).
+  CpuReader cpus;
   size_t chain_length;
 } Tracer;
 
@@ -175,45 +171,6 @@ static Id awaited_run(const Tracer *tracer, const Stretch *at) {
   return after.kind == STATE_RUNNING ? after.row : NO_ID;
 }
 
-// How many runs began by `ts`, which is no earlier than at the last call.
-static Id runs_begun(Tracer *tracer, int64_t ts) {
-  const Store *store = tracer->store;
-  size_t begun = tracer->runs_begun, count = sched_rows(store), reach = 1;
-  for (; begun + reach <= count && sched_ts(store, (Id)(begun + reach - 1)) <= ts; reach *= 2) {
-    begun += reach;
-  }
-  while (reach /= 2) {
-    if (begun + reach <= count && sched_ts(store, (Id)(begun + reach - 1)) <= ts) begun += reach;
-  }
-  return tracer->runs_begun = (Id)begun;
-}
-
-// The thread on the CPU at `ts`, or NO_ID. Lowers `until` to when that may change. The runs of all
-// CPUs are read as they lie, since an index of them would cost more than most answers do.
-static Id cpu_holder(Tracer *tracer, Id ucpu, int64_t ts, int64_t *until) {
-  const Store *store = tracer->store;
-  if (ucpu == NO_ID) return NO_ID;
-  if (ucpu >= tracer->cpus.count) vec_resize(&tracer->cpus, ucpu + 1);
-  CpuPlace *cpu = &tracer->cpus.items[ucpu];
-  Id begun = runs_begun(tracer, ts), row = begun;
-  while (row > cpu->searched && sched_ucpu(store, row - 1) != ucpu) row--;
-  *cpu = (CpuPlace){begun, row > cpu->searched ? row : cpu->after_run};
-  Id run = cpu->after_run - 1;
-  int64_t dur = run == NO_ID ? 0 : sched_dur(store, run);
-  int64_t end = run == NO_ID ? ts : store_span_end(store, sched_ts(store, run), dur);
-  // A run with no duration lost its end, unless it is its CPU's last.
-  if (end > ts && (dur >= 0 || run_is_last(tracer->states, store, run))) {
-    *until = MIN(*until, end);
-    return sched_utid(store, run);
-  }
-  for (row = begun; row < sched_rows(store) && sched_ts(store, row) < *until; row++) {
-    if (sched_ucpu(store, row) == ucpu) *until = sched_ts(store, row);
-  }
-  return NO_ID;
-}
-
-static bool is_idle(const Store *store, Id utid) { return thread_is_idle(store, utid) > 0; }
-
 static void explain_runnable(Tracer *tracer, const Stretch *at) {
   Store *store = tracer->store;
   Id run = awaited_run(tracer, at);
@@ -225,55 +182,21 @@ static void explain_runnable(Tracer *tracer, const Stretch *at) {
   key.state = at->span.kind;
   for (Stretch part = *at; part.span.start < at->span.end; part.span.start = part.span.end) {
     part.span.end = at->span.end;
-    Id holder = cpu_holder(tracer, ucpu, part.span.start, &part.span.end);
+    Id holder = cpu_holder(&tracer->cpus, ucpu, part.span.start, &part.span.end);
     key.kind = holder == NO_ID || holder == at->utid ? CAUSE_CPU_UNKNOWN
-               : is_idle(store, holder)              ? CAUSE_CPU_IDLE
+               : thread_is_idle(store, holder) > 0   ? CAUSE_CPU_IDLE
                                                      : CAUSE_CPU_HELD;
     key.other = key.kind == CAUSE_CPU_HELD ? holder : NO_ID;
     add_step(tracer, &key, &part, cpu);
   }
 }
 
-typedef struct {
-  int64_t ts;
-  Id waker;  // NO_ID unless a thread is known to have done it.
-  bool is_interrupt;
-  StringId interrupt;
-} Wakeup;
-
-// The handler that was interrupting `utid` at `ts`, if the trace records handlers.
-static StringId interrupt_at(const Tracer *tracer, Id utid, int64_t ts) {
-  if (!tracer->interrupt_tracks.count || utid == NO_ID) return NO_STRING;
-  StateSpan run = state_at(tracer, utid, ts);
-  if (run.kind != STATE_RUNNING) return NO_STRING;
-  for (Id is_soft = 0; is_soft < 2; is_soft++) {
-    uint64_t key = pair_key(thread_state_cpu(tracer->store, run.row), is_soft);
-    Id track = map_get_id(&tracer->interrupt_tracks, key);
-    Lane lane = {groups_get(slices_by_track(tracer->store), track), 0};
-    int64_t until = INT64_MAX;
-    Id slice = slice_at(tracer->store, &lane, ts, &until);
-    if (slice == NO_ID || slice_dur(tracer->store, slice) < 0) continue;
-    return slice_name(tracer->store, slice);
-  }
-  return NO_STRING;
-}
-
-static Wakeup wakeup_at(const Tracer *tracer, Id utid, int64_t ts) {
-  Store *store = tracer->store;
-  Wakeup wakeup = {ts, NO_ID, false, NO_STRING};
-  Id row = thread_waking_row(tracer->states, utid, ts, &tracer->threads[utid].hint);
-  if (row == NO_ID) return wakeup;
-  Id waker = thread_state_waker_utid(store, row);
-  wakeup.interrupt = interrupt_at(tracer, waker, wakeup.ts);
-  // A thread wakes itself only through an interrupt that arrives as it goes to sleep.
-  wakeup.is_interrupt = wakeup.interrupt || thread_state_irq_context(store, row) > 0 ||
-                        waker == utid || (waker != NO_ID && is_idle(store, waker));
-  if (!wakeup.is_interrupt) wakeup.waker = waker;
-  return wakeup;
+static Wakeup woken_at(const Tracer *tracer, Id utid, int64_t ts) {
+  return wakeup_at(tracer->wakeups, utid, ts, &tracer->threads[utid].hint);
 }
 
 static void explain_by_wakeup(Tracer *tracer, const Stretch *at) {
-  Wakeup wakeup = wakeup_at(tracer, at->utid, at->whole.end);
+  Wakeup wakeup = woken_at(tracer, at->utid, at->whole.end);
   if (at->span.kind == STATE_UNKNOWN) {
     if (wakeup.waker != NO_ID && thread_start_ts(tracer->store, at->utid) == wakeup.ts) {
       follow(tracer, key_of(tracer, at, CAUSE_CREATOR, wakeup.waker), at);
@@ -316,7 +239,7 @@ static StateSpan last_lock_wait(Tracer *tracer, Id utid, int64_t from, int64_t t
 // that one had itself slept for the lock, whoever woke it came before, and so on.
 static void find_holders(Tracer *tracer, const Stretch *at, Id owner, Holders *holders) {
   StateSpan sleep = at->whole;
-  Id holder = sleep.kind == STATE_SLEEPING ? wakeup_at(tracer, at->utid, sleep.end).waker : NO_ID;
+  Id holder = sleep.kind == STATE_SLEEPING ? woken_at(tracer, at->utid, sleep.end).waker : NO_ID;
   holders->count = 0;
   int64_t until = sleep.end;
   while (holder != NO_ID && holder != owner) {
@@ -324,7 +247,7 @@ static void find_holders(Tracer *tracer, const Stretch *at, Id owner, Holders *h
     if (wait.start == wait.end) break;
     vec_push(holders, (Holder){holder, until});
     until = wait.end;
-    holder = wakeup_at(tracer, holder, until).waker;
+    holder = woken_at(tracer, holder, until).waker;
   }
   // After an earlier sleep in the same slice, the first owner has already let go.
   StateTimes before =
@@ -408,18 +331,6 @@ static void follow_thread(Tracer *tracer, Id link, Id utid, int64_t from, int64_
   place->is_in_chain = false;
 }
 
-static Map find_interrupt_tracks(Store *store) {
-  StringId hard = store_find_string(store, "cpu_irq"),
-           soft = store_find_string(store, "cpu_softirq");
-  Map tracks = {0};
-  for (Id track = 0; track < track_rows(store); track++) {
-    StringId type = track_type(store, track);
-    if (!type || (type != hard && type != soft)) continue;
-    map_put(&tracks, pair_key(track_cpu(store, track), type == soft), track);
-  }
-  return tracks;
-}
-
 static void index_states(void *store) { thread_states(store); }
 
 static void index_slices(void *store) {
@@ -428,31 +339,32 @@ static void index_slices(void *store) {
   binder_calls(store);
 }
 
-Why why_explain(Store *store, Id slice, Progress *progress) {
-  if (thread_of_slice(store, slice) != NO_ID) {
-    run_together((Task){index_states, store}, (Task){index_slices, store});
-  }
-  Tracer tracer = {.store = store,
-                   .states = thread_states(store),
-                   .progress = progress,
-                   .why.slice = slice,
-                   .threads = NEW_ARRAY(ThreadPlace, thread_rows(store)),
-                   .interrupt_tracks = find_interrupt_tracks(store)};
-  strings_init(&tracer.keys);
+static void follow_slice(Tracer *tracer, Id slice) {
+  Store *store = tracer->store;
+  run_together((Task){index_states, store}, (Task){index_slices, store});
+  tracer->states = thread_states(store);
+  tracer->cpus = (CpuReader){.store = store, .states = tracer->states};
+  tracer->wakeups = store_wakeups(store);
+  tracer->threads = NEW_ARRAY(ThreadPlace, thread_rows(store));
   Id utid = thread_of_slice(store, slice);
+  Rows stack = groups_get(slices_by_track(store), slice_track_id(store, slice));
+  tracer->threads[utid] = (ThreadPlace){.slices.rows = stack, .is_ready = true};
+  follow_thread(tracer, NO_ID, utid, slice_ts(store, slice), end_of_slice(store, slice));
+  vec_free(&tracer->cpus.places);
+  for (Id i = 0; i < thread_rows(store); i++) vec_free(&tracer->threads[i].holders);
+  free(tracer->threads);
+}
+
+Why why_explain(Store *store, Id slice, Progress *progress) {
+  Tracer tracer = {.store = store, .progress = progress, .why.slice = slice};
+  strings_init(&tracer.keys);
   StateSpan span = {slice_ts(store, slice), end_of_slice(store, slice), STATE_UNKNOWN, NO_ID};
-  if (utid != NO_ID) {
-    Rows stack = groups_get(slices_by_track(store), slice_track_id(store, slice));
-    tracer.threads[utid] = (ThreadPlace){.slices.rows = stack, .is_ready = true};
-    follow_thread(&tracer, NO_ID, utid, span.start, span.end);
+  if (thread_of_slice(store, slice) != NO_ID) {
+    follow_slice(&tracer, slice);
   } else if (span.start < span.end) {
     stop(&tracer, &(Stretch){NO_ID, NO_ID, slice, span, span}, CAUSE_NO_THREAD);
   }
   strings_free(&tracer.keys);
-  map_free(&tracer.interrupt_tracks);
-  vec_free(&tracer.cpus);
-  for (Id i = 0; i < thread_rows(store); i++) vec_free(&tracer.threads[i].holders);
-  free(tracer.threads);
   return tracer.why;
 }
 

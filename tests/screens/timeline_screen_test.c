@@ -283,7 +283,23 @@ TEST(threads_of_one_name_keep_their_tids) {
   screen_close(screen);
 }
 
-RUN_TESTS(cmocka_unit_test(opens_on_threads_of_no_process_if_they_are_busiest),
+TEST(a_wake_up_from_a_handler_is_not_charged_to_the_thread_under_it) {
+  Builder *b = builder_new();
+  builder_process(b, 10, "app");
+  builder_process(b, 20, "bystander");
+  builder_run(b, AT(0), 100 * MS, 0, 10, "S");
+  builder_run(b, AT(400), 200 * MS, 1, 20, "S");
+  builder_irq(b, AT(499), 2 * MS, 1, 7, "touch");
+  builder_waking(b, AT(500), 1, 20, 10);
+  builder_run(b, AT(510), 100 * MS, 0, 10, "S");
+  Screen *screen =
+      screen_open(80, 24, built_file(b), "--view", "timeline", "--tid", "10", "--at", "300ms");
+  assert_contains(screen_line(screen, DETAIL_FACTS), "woken by IRQ (touch)");
+  screen_close(screen);
+}
+
+RUN_TESTS(cmocka_unit_test(a_wake_up_from_a_handler_is_not_charged_to_the_thread_under_it),
+          cmocka_unit_test(opens_on_threads_of_no_process_if_they_are_busiest),
           cmocka_unit_test(threads_of_one_name_keep_their_tids),
           cmocka_unit_test(opens_on_the_busiest_process_with_its_main_thread_first),
           cmocka_unit_test(arrows_walk_the_slices_and_enter_asks_why),

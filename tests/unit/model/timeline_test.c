@@ -283,7 +283,19 @@ TEST(the_selection_stays_on_screen_whatever_is_done) {
   fixture_close(&fixture);
 }
 
-RUN_TESTS(cmocka_unit_test(arranges_a_system_trace),
+TEST(a_cancelled_timeline_is_built_whole_the_next_time) {
+  Builder *b = builder_new();
+  for (int64_t i = 0; i < 3000; i++) builder_run(b, 100 + i * 10, 5, 0, 10, "S");
+  Store *store = built_store(b);
+  Progress progress = {0};
+  progress_cancel(&progress);
+  assert_null(store_timeline(store, &progress));
+  assert_int_equal(store_timeline(store, NULL)->load->rows.count, 3000);
+  store_free(store);
+}
+
+RUN_TESTS(cmocka_unit_test(a_cancelled_timeline_is_built_whole_the_next_time),
+          cmocka_unit_test(arranges_a_system_trace),
           cmocka_unit_test(arranges_track_events_without_scheduling),
           cmocka_unit_test(estimates_jank_without_a_frame_timeline),
           cmocka_unit_test(a_state_column_shows_the_waking_time_in_it),

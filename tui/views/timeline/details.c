@@ -135,10 +135,11 @@ static void describe_state(Details *details, const Strip *strip) {
   StringId function = thread_state_blocked_function(store, row);
   if (function) buffer_format(&details->title, " in %s", store_string(store, function));
   add_extent(details, thread_state_dur(store, row) < 0);
-  Waking waking = state_waking(strip, details->item);
-  if (waking.from_interrupt) add_fact(details, "woken by an interrupt");
-  if (waking.waker != NO_ID) {
-    add_fact(details, "# woken by %s", thread_brief_label(store, waking.waker).text);
+  Wakeup wakeup = state_wakeup(strip, details->item);
+  if (wakeup.is_interrupt) {
+    add_fact(details, "woken by %s", store_string_or(store, wakeup.interrupt, "an interrupt"));
+  } else if (wakeup.waker != NO_ID) {
+    add_fact(details, "# woken by %s", thread_brief_label(store, wakeup.waker).text);
   }
   add_window_times(details, strip->utid);
 }
