@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "tests/support/screen.h"
+#include "tests/support/traces.h"
 #include "tui/app/explorer.h"
 
 TEST(the_summary_leads_into_a_view_and_back) {
@@ -18,7 +19,7 @@ TEST(the_summary_leads_into_a_view_and_back) {
   assert_shows(screen, "[4 Heap]");
   screen_press(screen, "Esc");
   assert_string_equal(screen_selection(screen), lead);
-  screen_press(screen, "q");
+  screen_send(screen, "q");
   assert_int_equal(screen_wait_exit(screen), 0);
   screen_close(screen);
 }
@@ -109,6 +110,17 @@ TEST(ctrl_c_stops_a_load_that_never_ends) {
   close(writer);
 }
 
+TEST(damage_is_mentioned_whichever_view_opens) {
+  Builder *builder = builder_new();
+  builder_slice(builder, 100, 50, 10, "work");
+  builder_print(builder, 120, 10, "B|no pid");
+  Screen *screen = screen_open(80, 24, built_file(builder), "--view", "slices");
+  assert_shows(screen, "lost or damaged data; 1 shows what");
+  screen_press(screen, "1");
+  assert_shows(screen, "PROBLEMS");
+  screen_close(screen);
+}
+
 TEST(a_missing_trace_gets_one_line) {
   Screen *screen = screen_start(80, 24, NULL, (const char *[]){"/no/such/trace", NULL});
   assert_int_equal(screen_wait_exit(screen), 1);
@@ -125,4 +137,5 @@ RUN_TESTS(cmocka_unit_test(the_summary_leads_into_a_view_and_back),
           cmocka_unit_test(a_signal_restores_the_terminal),
           cmocka_unit_test(ctrl_z_restores_the_terminal_until_it_continues),
           cmocka_unit_test(ctrl_c_stops_a_load_that_never_ends),
+          cmocka_unit_test(damage_is_mentioned_whichever_view_opens),
           cmocka_unit_test(a_missing_trace_gets_one_line))

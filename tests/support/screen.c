@@ -82,6 +82,9 @@ Screen *screen_start(int width, int height, const char *const *environment,
   struct winsize size = {.ws_row = (unsigned short)height, .ws_col = (unsigned short)width};
   require(openpty(&screen->terminal, &screen->shell_side, NULL, NULL, &size) == 0);
   tcgetattr(screen->shell_side, &screen->first_modes);
+  // A Ctrl-C that arrives as the program leaves must not become a signal.
+  screen->first_modes.c_cc[VINTR] = _POSIX_VDISABLE;
+  tcsetattr(screen->shell_side, TCSANOW, &screen->first_modes);
   const char *state_folder = temporary_path("state");
   screen->child = fork();
   require(screen->child >= 0);

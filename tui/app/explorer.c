@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "model/activity.h"
+#include "model/problems.h"
 #include "tui/app/app.h"
 #include "tui/cli/command.h"
 #include "tui/term/clock.h"
@@ -167,6 +168,15 @@ static void run(App *app, Held *held) {
   }
 }
 
+// The summary lists them itself.
+static void warn_of_problems(View *view) {
+  Problems problems = trace_problems(view->store);
+  if (problems.count && view->class != find_view_class("summary")) {
+    view_notice(view, "This trace has lost or damaged data; 1 shows what");
+  }
+  vec_free(&problems);
+}
+
 int explore(const char *path, const ViewClass *first, const Request *request) {
   Buffer reopen = {0};
   buffer_add_shell_word(&reopen, path ? path : "demo");
@@ -176,6 +186,7 @@ int explore(const char *path, const ViewClass *first, const Request *request) {
   int status = start(&app, path, &held);
   if (status == EXIT_SUCCESS) {
     show_tab(&app, first ? first : find_view_class("summary"), request);
+    warn_of_problems(current_view(&app));
     run(&app, &held);
     close_terminal(&app);
   }

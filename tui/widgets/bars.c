@@ -81,35 +81,14 @@ int draw_state_legend(Canvas line, int x, const StateTimes *times) {
   return x;
 }
 
-static Canvas new_line(int width) {
-  Canvas line = {NEW_ARRAY(Cell, (size_t)MAX(width, 0)), width, MAX(width, 0), 1};
+void append_sparkline(Buffer *out, int width, const int64_t *values, size_t count) {
+  Canvas line = {NEW_ARRAY(Cell, (size_t)width), width, width, 1};
   canvas_clear(line, ROLE_TEXT);
-  return line;
-}
-
-static void append_and_free(Buffer *out, Canvas line) {
+  int length = draw_sparkline(line, ROLE_TEXT, values, count);
   bool ascii = ascii_only();
-  for (int x = 0; x < line.width; x++) {
+  for (int x = 0; x < length; x++) {
     uint32_t code = line.cells[x].code;
     buffer_add_character(out, ascii ? (uint32_t)ascii_stand_in(code) : code);
   }
   free(line.cells);
-}
-
-void append_bar(Buffer *out, int width, double fraction) {
-  Canvas line = new_line(width);
-  draw_bar(line, ROLE_TEXT, fraction);
-  append_and_free(out, line);
-}
-
-void append_sparkline(Buffer *out, int width, const int64_t *values, size_t count) {
-  Canvas line = new_line(width);
-  line.width = draw_sparkline(line, ROLE_TEXT, values, count);
-  append_and_free(out, line);
-}
-
-void append_state_bar(Buffer *out, int width, const StateTimes *times) {
-  Canvas line = new_line(width);
-  draw_state_bar(line, width, times);
-  append_and_free(out, line);
 }

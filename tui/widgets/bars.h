@@ -22,7 +22,5 @@ void draw_state_bar(Canvas cell, int width, const StateTimes *times);
 // all. Gives the x that follows.
 int draw_state_legend(Canvas line, int x, const StateTimes *times);
 
-// The same bars as text, for the table form of a command. ASCII unless the locale is UTF-8.
-void append_bar(Buffer *out, int width, double fraction);
+// A sparkline as text, for the table form of a command. ASCII unless the locale is UTF-8.
 void append_sparkline(Buffer *out, int width, const int64_t *values, size_t count);
-void append_state_bar(Buffer *out, int width, const StateTimes *times);
