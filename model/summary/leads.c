@@ -6,6 +6,8 @@
 
 #define MS 1e6
 #define MIB 1048576.0
+// A notable row, such as a wait on a main thread, weighs this many times as much as another.
+enum { NOTABLE_FACTOR = 4 };
 
 const char *command_line_for(Summary *summary, const Trace *trace, const char *command,
                              const char *flags) {
@@ -42,7 +44,7 @@ static void add_leak(Summary *summary, const Trace *trace, const Scope *scope, P
 typedef struct {
   const ListSource *source;
   const char *kind, *command;
-  bool only_notable;  // Otherwise notable rows are only preferred.
+  bool only_notable;
   double noticeable;  // The size or duration that weighs 1.
 } ListLead;
 
@@ -61,7 +63,10 @@ static void add_list_lead(Summary *summary, const Trace *trace, const Scope *sco
   const Listing *listing = lead->source->get(trace->store);
   ListTotals all = totals_of(listing, scope, false, progress),
              notable = totals_of(listing, scope, true, progress);
-  ListTotals top = notable.count || lead->only_notable ? notable : all;
+  bool is_notable =
+      lead->only_notable ||
+      (notable.count && notable.heaviest_weight >= all.heaviest_weight / NOTABLE_FACTOR);
+  ListTotals top = is_notable ? notable : all;
   if (top.heaviest == NO_ID) return;
   Buffer text = {0};
   lead->source->describe(trace->store, top.heaviest, &text);
@@ -74,7 +79,7 @@ static void add_list_lead(Summary *summary, const Trace *trace, const Scope *sco
       .view = "android",
       .part = lead->command,
       .slice = listing->items.items[top.heaviest].slice,
-      .weight = (double)top.heaviest_weight / lead->noticeable / (notable.count ? 1 : 4)};
+      .weight = (double)top.heaviest_weight / lead->noticeable / (is_notable ? 1 : NOTABLE_FACTOR)};
   Buffer totals = {0};
   list_describe_totals(listing->kind, &all, &totals);
   finding.detail =
