@@ -1,10 +1,9 @@
 #include "importers/perfetto/merge.h"
 
 #define NO_KEY UINT64_MAX
-#define FAR_AHEAD (UINT32_MAX - 1)
 
 static inline uint64_t key_of(const Merge *merge, int64_t ts, Id rank) {
-  return pair_key((uint32_t)MIN((uint64_t)(ts - merge->base), FAR_AHEAD), rank);
+  return MIN((uint64_t)(ts - merge->base), merge->far_ahead) << merge->rank_bits | rank;
 }
 
 // Gives the overall winner.
@@ -48,6 +47,8 @@ void merge_init(Merge *merge, const Queues *queues, Store *store, bool every_col
     merge->waiting[i] = (SortItem){(uint64_t)queues->streams.items[i].first_ts, (Id)i};
   }
   sort_items(merge->waiting, queues->streams.count);
+  while (queues->streams.count >> merge->rank_bits) merge->rank_bits++;
+  merge->far_ahead = (NO_KEY >> merge->rank_bits) - 1;
   for (size_t i = 1; i < queues->queues.count; i++) {
     merge->first_ranks[i] = merge->first_ranks[i - 1] + queues->queues.items[i - 1].stream_count;
   }
@@ -117,7 +118,7 @@ static void move_base(Merge *merge) {
 
 // Starts the streams whose time has come, and gives the winner.
 static uint64_t attend(Merge *merge) {
-  const uint64_t far = pair_key(FAR_AHEAD, 0);
+  const uint64_t far = merge->far_ahead << merge->rank_bits;
   for (;;) {
     uint64_t start = next_start(merge), winner = merge->tree[1];
     if (start == NO_KEY && winner == NO_KEY) return NO_KEY;
@@ -148,7 +149,7 @@ Source *merge_next(Merge *merge) {
     if (key == NO_KEY) last = NO_ID;
   }
   if (winner >= merge->attention && (winner = attend(merge)) == NO_KEY) return NULL;
-  Id slot = merge->slot_of_rank[(uint32_t)winner];
+  Id slot = merge->slot_of_rank[winner & ((UINT64_C(1) << merge->rank_bits) - 1)];
   Source *sources = merge->sources;
   // A tie between queues goes to the one that is being drained, as in Perfetto.
   if (last != NO_ID && ((uint64_t)(sources[slot].ts ^ sources[last].ts) | (slot == last)) == 0 &&

@@ -31,6 +31,8 @@ typedef struct {
   // `base`, then a rank; times too far ahead to fit all look alike until `base` moves up.
   uint64_t *tree;
   int64_t base;
+  unsigned rank_bits;  // As few as will do, since moving `base` takes a pass over the sources.
+  uint64_t far_ahead;
   uint64_t attention;  // The least winning key for which streams must start or `base` move.
   size_t slots;
   IdVec free_slots;

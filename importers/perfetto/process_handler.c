@@ -4,6 +4,7 @@
 #include "importers/perfetto/handler.h"
 #include "importers/trackers/counter.h"
 #include "importers/trackers/process.h"
+#include "importers/wire/fields.h"
 
 enum { PROCESS_TREE = 2, PROCESS_STATS = 9, KTHREADD_PID = 2 };
 
@@ -89,47 +90,53 @@ static void apply_tree(Importer *importer, Text bytes) {
   map_free(&kernel_threads);
 }
 
-static void apply_samples(Trackers *trackers, int64_t ts,
-                          const System__ProcessStats__Process *process) {
-#define KILOBYTES(counter, name) \
-  { counter, process->has_##name, (double)process->name * 1024 }
-  const struct {
+// False if the message is damaged.
+static bool apply_samples(Trackers *trackers, int64_t ts, Text message) {
+  enum { PID = 1, THREADS = 11, THREAD_TID = 1 };
+  static const struct {
+    unsigned field;
     MemoryCounter counter;
-    bool present;
-    double value;
-  } samples[] = {
-      KILOBYTES(MEMORY_VIRT, vm_size_kb),
-      KILOBYTES(MEMORY_RSS, vm_rss_kb),
-      KILOBYTES(MEMORY_RSS_ANON, rss_anon_kb),
-      KILOBYTES(MEMORY_RSS_FILE, rss_file_kb),
-      KILOBYTES(MEMORY_RSS_SHMEM, rss_shmem_kb),
-      KILOBYTES(MEMORY_SWAP, vm_swap_kb),
-      KILOBYTES(MEMORY_LOCKED, vm_locked_kb),
-      KILOBYTES(MEMORY_RSS_WATERMARK, vm_hwm_kb),
-      {MEMORY_OOM_SCORE_ADJ, process->has_oom_score_adj, (double)process->oom_score_adj},
-      KILOBYTES(MEMORY_DMABUF_RSS, dmabuf_rss_kb),
-  };
-  uint32_t pid = (uint32_t)process->pid;
+    double scale;
+  } samples[] = {{2, MEMORY_VIRT, 1024},        {3, MEMORY_RSS, 1024},
+                 {4, MEMORY_RSS_ANON, 1024},    {5, MEMORY_RSS_FILE, 1024},
+                 {6, MEMORY_RSS_SHMEM, 1024},   {7, MEMORY_SWAP, 1024},
+                 {8, MEMORY_LOCKED, 1024},      {9, MEMORY_RSS_WATERMARK, 1024},
+                 {10, MEMORY_OOM_SCORE_ADJ, 1}, {24, MEMORY_DMABUF_RSS, 1024}};
+  Fields fields;
+  if (!fields_decode(&fields, message)) return false;
+  uint32_t pid = (uint32_t)fields_uint(&fields, PID);
   Id upid = processes_lookup(trackers, pid);
   for (size_t i = 0; i < COUNT_OF(samples); i++) {
-    if (!samples[i].present) continue;
+    if (!fields_has(&fields, samples[i].field)) continue;
     Id track = counters_process_track(trackers, samples[i].counter, upid);
-    counters_push(trackers, ts, track, samples[i].value);
+    counters_push(trackers, ts, track,
+                  (double)fields_int(&fields, samples[i].field) * samples[i].scale);
   }
-  for (size_t i = 0; i < process->n_threads; i++) {
-    threads_bind(trackers, (uint32_t)process->threads[i]->tid, pid);
+  Repeated threads = fields_each(&fields, THREADS);
+  for (Text thread; repeated_next_text(&threads, &thread);) {
+    Field tid;
+    if (wire_find(thread, THREAD_TID, &tid)) threads_bind(trackers, (uint32_t)tid.value, pid);
   }
+  return true;
+}
+
+// Polls are most of a long memory trace, so they take the cursor.
+static void apply_stats(Importer *importer, const Item *item) {
+  enum { PROCESSES = 1 };
+  Wire wire = wire_of(item->payload);
+  bool sound = true;
+  for (Field field; wire_next(&wire, &field);) {
+    if (field.number == PROCESSES)
+      sound &= apply_samples(importer->trackers, item->ts, field.bytes);
+  }
+  if (!sound || !wire_done(wire)) stat_count(importer->store, STAT_malformed_packet);
 }
 
 static void apply(Importer *importer, const Item *item) {
   if (item->field == PROCESS_TREE) {
     apply_tree(importer, item->payload);
-    return;
-  }
-  const System__ProcessStats *stats =
-      importer_unpack(importer, &system__process_stats__descriptor, item->payload);
-  for (size_t i = 0; stats && i < stats->n_processes; i++) {
-    apply_samples(importer->trackers, item->ts, stats->processes[i]);
+  } else {
+    apply_stats(importer, item);
   }
 }
 

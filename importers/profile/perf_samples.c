@@ -6,9 +6,13 @@
 #include "importers/trackers/counter.h"
 #include "importers/trackers/process.h"
 #include "importers/trackers/track.h"
+#include "importers/wire/fields.h"
 
+// The fields of PerfSample.
+enum { CPU = 1, PID, TID, CALLSTACK_IID, CPU_MODE, TIMEBASE_COUNT, FOLLOWER_COUNTS };
+enum { UNWIND_ERROR = 16, RECORDS_LOST, SKIP_REASON, PRODUCER_EVENT };
 enum { SKIP_READ_STAGE = 1, SKIP_UNWIND_STAGE, SKIP_UNWIND_ENQUEUE };
-enum { STOP_GUARDRAIL = 1 };
+enum { STOP_REASON = 1, STOP_GUARDRAIL = 1 };
 
 // Each list is indexed by its enum, whose value 0 is unknown.
 static const char *const cpu_modes[] = {"unknown",    "kernel",       "user",
@@ -82,8 +86,9 @@ static StringId timebase_name(Store *store, const Profile__Timebase *timebase) {
 // One sequence of samples.
 typedef struct {
   Id id;
-  IdVec counters;  // Their names: the timebase, then its followers.
-  Map tracks;      // By pair_key(cpu, index in `counters`).
+  IdVec counters;                       // Their names: the timebase, then its followers.
+  Map tracks;                           // By pair_key(cpu, index in `counters`).
+  StringId modes[COUNT_OF(cpu_modes)];  // Interned on first use.
 } Session;
 
 static void free_session(void *state) {
@@ -123,56 +128,72 @@ static void push_count(Trackers *trackers, Session *session, int64_t ts, uint32_
   counters_push(trackers, ts, (Id)*track, (double)count);
 }
 
-static void push_counts(Trackers *trackers, Session *session, int64_t ts,
-                        const Profile__PerfSample *sample) {
-  if (sample->has_timebase_count)
-    push_count(trackers, session, ts, sample->cpu, 0, sample->timebase_count);
-  for (Id i = 0; i < sample->n_follower_counts && i + 1 < session->counters.count; i++) {
-    push_count(trackers, session, ts, sample->cpu, i + 1, sample->follower_counts[i]);
+static void push_counts(Trackers *trackers, Session *session, int64_t ts, const Fields *sample) {
+  uint32_t cpu = (uint32_t)fields_uint(sample, CPU);
+  if (fields_has(sample, TIMEBASE_COUNT)) {
+    push_count(trackers, session, ts, cpu, 0, fields_uint(sample, TIMEBASE_COUNT));
+  }
+  Repeated followers = fields_each(sample, FOLLOWER_COUNTS);
+  uint64_t count;
+  for (Id i = 1; i < session->counters.count && repeated_next(&followers, WIRE_VARINT, &count);
+       i++) {
+    push_count(trackers, session, ts, cpu, i, count);
   }
 }
 
-static void count_skipped(Store *store, uint32_t reason) {
+static void count_skipped(Store *store, uint64_t reason) {
   if (reason == SKIP_READ_STAGE || reason == SKIP_UNWIND_STAGE)
     stat_count(store, STAT_perf_samples_skipped);
   if (reason == SKIP_UNWIND_ENQUEUE) stat_count(store, STAT_perf_samples_skipped_dataloss);
 }
 
-static void add_sample(Importer *importer, const Item *item, const Profile__PerfSample *sample,
-                       Id session) {
+static StringId mode_name(Store *store, Session *session, uint64_t mode) {
+  if (mode >= COUNT_OF(cpu_modes)) mode = 0;
+  if (!session->modes[mode]) session->modes[mode] = store_intern_string(store, cpu_modes[mode]);
+  return session->modes[mode];
+}
+
+static void add_sample(Importer *importer, const Item *item, const Fields *sample,
+                       Session *session) {
   Store *store = importer->store;
-  Id utid = threads_bind(importer->trackers, sample->tid, sample->pid);
+  Id utid = threads_bind(importer->trackers, (uint32_t)fields_uint(sample, TID),
+                         (uint32_t)fields_uint(sample, PID));
   Id row = perf_sample_add(store);
   perf_sample_set_ts(store, row, item->ts);
   perf_sample_set_utid(store, row, utid);
-  perf_sample_set_cpu(store, row, sample->has_cpu ? sample->cpu : NO_ID);
-  perf_sample_set_cpu_mode(store, row,
-                           store_intern_string(store, ENUM_NAME(cpu_modes, sample->cpu_mode)));
-  perf_sample_set_perf_session_id(store, row, session);
-  if (sample->has_unwind_error) {
-    perf_sample_set_unwind_error(
-        store, row, store_intern_string(store, ENUM_NAME(unwind_errors, sample->unwind_error)));
+  perf_sample_set_cpu(store, row, fields_has(sample, CPU) ? (Id)fields_uint(sample, CPU) : NO_ID);
+  perf_sample_set_cpu_mode(store, row, mode_name(store, session, fields_uint(sample, CPU_MODE)));
+  perf_sample_set_perf_session_id(store, row, session->id);
+  if (fields_has(sample, UNWIND_ERROR)) {
+    uint64_t error = fields_uint(sample, UNWIND_ERROR);
+    perf_sample_set_unwind_error(store, row,
+                                 store_intern_string(store, ENUM_NAME(unwind_errors, error)));
   }
-  if (sample->has_callstack_iid) {
+  if (fields_has(sample, CALLSTACK_IID)) {
     InternedStacks *stacks = interned_stacks(item->state->generation, thread_upid(store, utid));
-    perf_sample_set_callsite_id(store, row,
-                                interned_callsite(importer, stacks, sample->callstack_iid));
+    perf_sample_set_callsite_id(
+        store, row, interned_callsite(importer, stacks, fields_uint(sample, CALLSTACK_IID)));
   }
 }
 
 void perf_sample_apply(Importer *importer, const Item *item) {
   Store *store = importer->store;
-  const Profile__PerfSample *sample =
-      importer_unpack(importer, &profile__perf_sample__descriptor, item->payload);
-  if (!sample) return;
+  Fields sample;
+  if (!fields_decode(&sample, item->payload)) {
+    stat_count(store, STAT_malformed_packet);
+    return;
+  }
   Session *session = find_session(importer, item->state);
-  if (sample->kernel_records_lost > 0) {
-    stat_add_at(store, STAT_perf_cpu_lost_records, sample->cpu, sample->kernel_records_lost);
-  } else if (!sample->producer_event) {
-    count_skipped(store, sample->sample_skipped_reason);
-    push_counts(importer->trackers, session, item->ts, sample);
-    add_sample(importer, item, sample, session->id);
-  } else if (sample->producer_event->source_stop_reason == STOP_GUARDRAIL) {
+  int64_t lost = fields_int(&sample, RECORDS_LOST);
+  Field reason;
+  if (lost > 0) {
+    stat_add_at(store, STAT_perf_cpu_lost_records, (uint32_t)fields_uint(&sample, CPU), lost);
+  } else if (!fields_has(&sample, PRODUCER_EVENT)) {
+    count_skipped(store, fields_uint(&sample, SKIP_REASON));
+    push_counts(importer->trackers, session, item->ts, &sample);
+    add_sample(importer, item, &sample, session);
+  } else if (wire_find(fields_text(&sample, PRODUCER_EVENT), STOP_REASON, &reason) &&
+             reason.value == STOP_GUARDRAIL) {
     stat_set_at(store, STAT_perf_guardrail_stop_ts, session->id, item->ts);
   }
 }

@@ -4,7 +4,7 @@
 #include "importers/perfetto/handler.h"
 #include "importers/track_event/arg_list.h"
 #include "importers/track_event/descriptors.h"
-#include "importers/track_event/fields.h"
+#include "importers/wire/fields.h"
 
 // The fields of TrackEvent. TrackEventDefaults shares the numbers of those it has.
 enum {

@@ -1,4 +1,4 @@
-#include "importers/track_event/fields.h"
+#include "importers/wire/fields.h"
 
 bool repeated_scan(Repeated *values, WireType type, uint64_t *value) {
   for (Field field;;) {
