@@ -1,4 +1,5 @@
 #include "sql/engine/internal.h"
+#include "sql/engine/scratch_files.h"
 #include "sql/engine/sql_function.h"
 #include "sql/vtab/arguments.h"
 
@@ -14,16 +15,19 @@ struct Query {
 
 static int poll_cancelled(void *engine) { return progress_cancelled(((Engine *)engine)->progress); }
 
-// Counting memory takes a lock for each allocation.
-static void configure_sqlite(void) { sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0); }
+static void configure_sqlite(void) {
+  sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);  // Counting memory takes a lock for each allocation.
+  register_scratch_vfs();
+}
 
 static sqlite3 *open_database(void) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, configure_sqlite);
   sqlite3 *db;
   if (sqlite3_open_v2(":memory:", &db,
-                      SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, NULL) ||
-      sqlite3_exec(db, "PRAGMA temp_store = MEMORY", NULL, NULL, NULL)) {
+                      SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX,
+                      SCRATCH_VFS) ||
+      sqlite3_exec(db, "PRAGMA temp_store = FILE", NULL, NULL, NULL)) {
     die("cannot start SQLite");
   }
   return db;

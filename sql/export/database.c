@@ -166,10 +166,12 @@ bool write_database(Engine *engine, const char *path, Progress *progress, Error 
   Export export = {engine, NULL, progress, error};
   Catalog *catalog = engine_catalog(engine);
   int status = sqlite3_open_v2(path, &export.db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL);
-  bool written = check(&export, status) &&
-                 run(&export, "PRAGMA page_size = 16384; PRAGMA journal_mode = OFF; BEGIN") &&
-                 copy_entries(&export, catalog, false) && copy_entries(&export, catalog, true) &&
-                 run(&export, "CREATE INDEX args_by_set ON args(arg_set_id); COMMIT");
+  bool written =
+      check(&export, status) &&
+      run(&export,
+          "PRAGMA page_size = 16384; PRAGMA cache_size = 256; PRAGMA journal_mode = OFF; BEGIN") &&
+      copy_entries(&export, catalog, false) && copy_entries(&export, catalog, true) &&
+      run(&export, "CREATE INDEX args_by_set ON args(arg_set_id); COMMIT");
   sqlite3_close(export.db);
   catalog_free(catalog);
   return written;

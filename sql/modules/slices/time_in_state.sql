@@ -3,15 +3,20 @@
 INCLUDE PERFETTO MODULE intervals.intersect;
 INCLUDE PERFETTO MODULE slices.with_context;
 
-CREATE PERFETTO TABLE _slice_state_sums AS
-SELECT id_0 AS id, state, io_wait, blocked_function, sum(shared.dur) AS state_dur
+-- As a table, so that it is grouped on its packed columns.
+CREATE PERFETTO TABLE _slice_state_pieces AS
+SELECT id_0 AS id, state, io_wait, blocked_function, shared.dur
 FROM _interval_intersect!(
   ((SELECT * FROM thread_slice WHERE dur != 0), (SELECT * FROM thread_state WHERE dur != 0)),
   (utid)
 ) AS shared
 CROSS JOIN thread_state ON thread_state.id = id_1
-WHERE shared.dur > 0
-GROUP BY id_0, state, io_wait, blocked_function;
+WHERE shared.dur > 0;
+
+CREATE PERFETTO VIEW _slice_state_sums AS
+SELECT id, state, io_wait, blocked_function, sum(dur) AS state_dur
+FROM _slice_state_pieces
+GROUP BY id, state, io_wait, blocked_function;
 
 -- A row for each slice of a thread and each state that the thread was in during it. A slice or
 -- state that never ended lasts to the end of the trace.
