@@ -168,7 +168,35 @@ TEST(script_files_are_decoded) {
   assert_contains(error.message, "NUL byte");
 }
 
-RUN_TESTS(WITH_ENGINE(modules_run_once), WITH_ENGINE(packages_can_be_renamed_and_must_exist),
+// Running the body for each row on the left would take ten billion steps.
+TEST(a_join_keeps_and_searches_a_table_functions_rows) {
+  assert_query(
+      *state,
+      "CREATE PERFETTO FUNCTION upto(n LONG) RETURNS TABLE(i LONG, word STRING, mixed LONG) AS "
+      "WITH c(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM c LIMIT $n) SELECT i, 'w' || (i / 2) AS "
+      "word, iif(i = 1, 1.0, i) AS mixed FROM c;"
+      "SELECT count(*), sum(b.i) FROM upto(100000) a LEFT JOIN upto(100000) b ON b.i = a.i * 2",
+      "100000|2499950000");
+  assert_query(*state, "SELECT group_concat(b.i) FROM upto(4) a LEFT JOIN upto(3) b USING (word)",
+               "0,1,0,1,2,2");
+  assert_query(*state,
+               "SELECT group_concat(b.mixed) FROM upto(3) a LEFT JOIN upto(3) b ON b.mixed = a.i",
+               "0,1.0,2");
+  assert_query(*state, "SELECT group_concat(b.i) FROM upto(8) a LEFT JOIN upto(a.i / 3) b",
+               "0,0,0,0,1,0,1");
+}
+
+TEST(a_sort_may_outgrow_its_cache) {
+  assert_query(*state,
+               "WITH c(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM c LIMIT 20000) "
+               "SELECT count(*), min(n), max(n) FROM (SELECT count(*) AS n FROM c GROUP BY "
+               "format('%400d', i % 5000))",
+               "5000|4|4");
+}
+
+RUN_TESTS(WITH_ENGINE(a_join_keeps_and_searches_a_table_functions_rows),
+          WITH_ENGINE(a_sort_may_outgrow_its_cache), WITH_ENGINE(modules_run_once),
+          WITH_ENGINE(packages_can_be_renamed_and_must_exist),
           WITH_ENGINE(the_catalog_describes_what_is_not_included_yet),
           WITH_ENGINE(everything_built_in_compiles),
           WITH_ENGINE(cancelling_stops_a_query_inside_a_function),
