@@ -43,7 +43,8 @@ static bool goes_on(Contents *contents) {
   return !contents->is_cancelled;
 }
 
-static Strip *strip_of_slice(Contents *contents, Timeline *timeline, Id slice) {
+static Strip *strip_of_slice(Contents *contents, Id slice) {
+  Timeline *timeline = contents->timeline;
   const Store *store = timeline->source.store;
   Strips *depths = &contents->tracks[slice_track_id(store, slice)];
   Id depth = slice_depth(store, slice);
@@ -51,19 +52,21 @@ static Strip *strip_of_slice(Contents *contents, Timeline *timeline, Id slice) {
   return depths->items[depth];
 }
 
-static void gather_slices(Contents *contents, Timeline *timeline) {
+static void gather_slices(Contents *contents) {
+  Timeline *timeline = contents->timeline;
   const Store *store = timeline->source.store;
   for (Id frame = 0; frame < timeline_frame_rows(store); frame++) {
     Id slice = timeline_frame_slice_id(store, frame);
     map_put(&timeline->source.frames, slice, frame);
-    strip_of_slice(contents, timeline, slice)->holds_frames = true;
+    strip_of_slice(contents, slice)->holds_frames = true;
   }
   for (Id slice = 0; slice < slice_rows(store) && goes_on(contents); slice++) {
-    strip_add(strip_of_slice(contents, timeline, slice), slice);
+    strip_add(strip_of_slice(contents, slice), slice);
   }
 }
 
-static void gather_estimated_frames(Contents *contents, Timeline *timeline) {
+static void gather_estimated_frames(Contents *contents) {
+  Timeline *timeline = contents->timeline;
   if (timeline_frame_rows(timeline->source.store)) return;
   VEC_EACH (frame, drawn_frames(timeline->source.store)) {
     if (frame->upid == NO_ID) continue;
@@ -75,7 +78,8 @@ static void gather_estimated_frames(Contents *contents, Timeline *timeline) {
   }
 }
 
-static void gather_samples(Contents *contents, Timeline *timeline) {
+static void gather_samples(Contents *contents) {
+  Timeline *timeline = contents->timeline;
   const Store *store = timeline->source.store;
   for (Id sample = 0; sample < counter_rows(store) && goes_on(contents); sample++) {
     Id track = counter_track_id(store, sample);
@@ -103,7 +107,8 @@ static void find_lost_ends(Timeline *timeline) {
   vec_free(&unended);
 }
 
-static Strip *strip_of_cpu(Contents *contents, Timeline *timeline, Id row) {
+static Strip *strip_of_cpu(Contents *contents, Id row) {
+  Timeline *timeline = contents->timeline;
   Id ucpu = sched_ucpu(timeline->source.store, row);
   if (ucpu >= contents->cpus.count) {
     vec_resize(&contents->cpus, ucpu + 1);
@@ -114,11 +119,12 @@ static Strip *strip_of_cpu(Contents *contents, Timeline *timeline, Id row) {
   return made_strip(timeline, &contents->cpus.items[ucpu], STRIP_RUNS);
 }
 
-static void gather_runs(Contents *contents, Timeline *timeline) {
+static void gather_runs(Contents *contents) {
+  Timeline *timeline = contents->timeline;
   const Store *store = timeline->source.store;
   find_lost_ends(timeline);
   for (Id row = 0; row < sched_rows(store) && goes_on(contents); row++) {
-    Strip *cpu = strip_of_cpu(contents, timeline, row);
+    Strip *cpu = strip_of_cpu(contents, row);
     Id utid = sched_utid(store, row);
     if (thread_is_idle(store, utid) == 1) continue;
     TimeSpan span = run_span(&timeline->source, row);
@@ -132,12 +138,11 @@ static void gather_runs(Contents *contents, Timeline *timeline) {
 
 static void gather_strips(void *context) {
   Contents *contents = context;
-  Timeline *timeline = contents->timeline;
-  gather_slices(contents, timeline);
-  gather_estimated_frames(contents, timeline);
-  gather_samples(contents, timeline);
-  gather_runs(contents, timeline);
-  VEC_EACH (strip, &timeline->all_strips) strip_summarise(*strip);
+  gather_slices(contents);
+  gather_estimated_frames(contents);
+  gather_samples(contents);
+  gather_runs(contents);
+  VEC_EACH (strip, &contents->timeline->all_strips) strip_summarise(*strip);
 }
 
 static void index_states(void *context) {

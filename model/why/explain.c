@@ -4,6 +4,7 @@
 #include "model/why/why.h"
 #include "sql/analysis/binder.h"
 #include "sql/analysis/contention.h"
+#include "sql/analysis/frames.h"
 #include "sql/analysis/wakeups.h"
 #include "sql/base/parallel.h"
 
@@ -287,12 +288,16 @@ static bool explain_by_binder(Tracer *tracer, Stretch at) {
   Store *store = tracer->store;
   if (!slice_is_named(store, at.slice, BINDER_CALL)) return false;
   Id reply = binder_reply_of(store, at.slice), server = thread_of_slice(store, reply);
-  if (server == NO_ID || end_of_slice(store, reply) <= at.span.start) return false;
+  if (server == NO_ID) return false;
+  // The server's slice ends a little before it wakes the caller.
+  bool server_wakes = woken_at(tracer, at.utid, at.whole.end).waker == server;
+  int64_t served = server_wakes ? at.span.end : MIN(at.span.end, end_of_slice(store, reply));
+  if (served <= at.span.start) return false;
   CauseKey key = key_of(tracer, &at, CAUSE_BINDER, server);
   const BinderCall *call = binder_find_call(store, at.slice);
   if (call && call->endpoint != NO_ID) key.detail = slice_name(store, call->endpoint);
   Stretch rest = at;
-  at.span.end = rest.span.start = MIN(at.span.end, end_of_slice(store, reply));
+  at.span.end = rest.span.start = served;
   follow(tracer, key, &at);
   if (rest.span.start < rest.span.end) explain_by_wakeup(tracer, &rest);
   return true;
@@ -339,7 +344,7 @@ static void index_slices(void *store) {
   binder_calls(store);
 }
 
-static void follow_slice(Tracer *tracer, Id slice) {
+static void follow_slice(Tracer *tracer, Id slice, StateSpan span) {
   Store *store = tracer->store;
   run_together((Task){index_states, store}, (Task){index_slices, store});
   tracer->states = thread_states(store);
@@ -349,23 +354,44 @@ static void follow_slice(Tracer *tracer, Id slice) {
   Id utid = thread_of_slice(store, slice);
   Rows stack = groups_get(slices_by_track(store), slice_track_id(store, slice));
   tracer->threads[utid] = (ThreadPlace){.slices.rows = stack, .is_ready = true};
-  follow_thread(tracer, NO_ID, utid, slice_ts(store, slice), end_of_slice(store, slice));
+  follow_thread(tracer, NO_ID, utid, span.start, span.end);
   vec_free(&tracer->cpus.places);
   for (Id i = 0; i < thread_rows(store); i++) vec_free(&tracer->threads[i].holders);
   free(tracer->threads);
 }
 
-Why why_explain(Store *store, Id slice, Progress *progress) {
-  Tracer tracer = {.store = store, .progress = progress, .why.slice = slice};
+Why why_explain(Store *store, Id slice, const Scope *scope, Progress *progress) {
+  StateSpan span = {MAX(slice_ts(store, slice), scope->from),
+                    MIN(end_of_slice(store, slice), scope->to), STATE_UNKNOWN, NO_ID};
+  Why why = {.slice = slice, .ts = span.start};
+  if (span.start >= span.end) return why;
+  why.dur = subtract_clamped(span.end, span.start);
+  Tracer tracer = {.store = store, .progress = progress, .why = why};
   strings_init(&tracer.keys);
-  StateSpan span = {slice_ts(store, slice), end_of_slice(store, slice), STATE_UNKNOWN, NO_ID};
   if (thread_of_slice(store, slice) != NO_ID) {
-    follow_slice(&tracer, slice);
-  } else if (span.start < span.end) {
+    follow_slice(&tracer, slice, span);
+  } else {
     stop(&tracer, &(Stretch){NO_ID, NO_ID, slice, span, span}, CAUSE_NO_THREAD);
   }
   strings_free(&tracer.keys);
   return tracer.why;
+}
+
+Id why_subject(Store *store, Id slice) {
+  if (thread_of_slice(store, slice) != NO_ID || !timeline_frame_rows(store)) return slice;
+  // An expected frame has the name of the actual one.
+  Id upid = track_upid(store, slice_track_id(store, slice));
+  VEC_EACH (frame, drawn_frames(store)) {
+    if (frame->upid != upid || slice_name(store, frame->slice) != slice_name(store, slice))
+      continue;
+    Id longer = frame->prepare;
+    if (longer == NO_ID ||
+        (frame->draw != NO_ID && slice_length(store, frame->draw) > slice_length(store, longer))) {
+      longer = frame->draw;
+    }
+    if (longer != NO_ID) return longer;
+  }
+  return slice;
 }
 
 void why_free(Why *why) {

@@ -52,11 +52,9 @@ static size_t open_heaviest(CauseTree *tree, size_t place) {
 
 CauseTree cause_tree_new(const Why *why) {
   CauseTree tree = {why, why_tree_order(why), NEW_ARRAY(uint8_t, why->causes.count), 0, {0}};
-  int64_t length = 0;
-  VEC_EACH (cause, &why->causes) length = add_clamped(length, cause->depth ? 0 : cause->total);
-  tree.least_major = length / MAJOR_PART;
+  tree.least_major = why->dur / MAJOR_PART;
   for (size_t i = 0; i < why->causes.count; i++) {
-    if (why->causes.items[i].total >= length / UNFOLDED_PART) tree.unfolding[i] = CAUSES_MAJOR;
+    if (why->causes.items[i].total >= why->dur / UNFOLDED_PART) tree.unfolding[i] = CAUSES_MAJOR;
   }
   if (tree.order.count) open_heaviest(&tree, 0);
   list_rows(&tree, 0);

@@ -1,6 +1,7 @@
 // Why a slice took as long as it did: its duration, covered by what it really waited for.
 #pragma once
 
+#include "model/scope.h"
 #include "sql/analysis/slice_times.h"
 
 typedef enum {
@@ -58,13 +59,19 @@ typedef VEC(Cause) Causes;
 
 typedef struct {
   Id slice;
-  VEC(WhyStep) steps;  // In time order. They cover the slice, and each is the end of a chain.
+  int64_t ts, dur;     // The part of it that is explained.
+  VEC(WhyStep) steps;  // In time order. They cover that part, and each is the end of a chain.
   Causes causes;       // A link comes before the causes under it.
 } Why;
 
-// A cancelled result is only good to free.
-Why why_explain(Store *store, Id slice, Progress *progress);
+// Explains the part of the slice that lies in the scope's time. A cancelled result is only good to
+// free.
+Why why_explain(Store *store, Id slice, const Scope *scope, Progress *progress);
 void why_free(Why *why);
+
+// For a slice of the frame timeline, which is on no thread: the longer of the slices that prepared
+// and drew that frame. Any other slice stands for itself.
+Id why_subject(Store *store, Id slice);
 
 static inline bool cause_is_link(const Cause *cause) { return cause->key.kind < CAUSE_RUNNING; }
 
@@ -74,6 +81,8 @@ IdVec why_tree_order(const Why *why);
 // one, whose `key.parent` and `longest.cause` are those of its longest step.
 Causes why_ranked(const Why *why);
 
+// Appends "2.62 s on app (main): bindApplication", or "200 ms of 2.62 s on ..." for a part.
+void why_describe(Store *store, const Why *why, Buffer *out);
 // Appends what the cause's thread was doing or waiting for: "running in inflate".
 void cause_describe(Store *store, const Cause *cause, Buffer *out);
 // Appends that, and then how it held up the slice: "...; woke main (4211)".

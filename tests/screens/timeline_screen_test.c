@@ -40,6 +40,7 @@ static const char *notes_trace(void) {
   builder_slice(b, AT(430), 40, 10, "blink");
   builder_begin(b, AT(820), 10, "never \x1b[2J ends");
   builder_slice(b, AT(860), 80 * MS, 11, "DrawFrame");
+  builder_slice(b, AT(900), MS, 11, "DrawFrames 72");
   builder_counter(b, AT(100), 10, "queue", 2);
   builder_counter(b, AT(600), 10, "queue", 8);
   builder_cpu_frequency(b, AT(0), 0, 1800000);
@@ -162,6 +163,8 @@ TEST(steps_by_frame) {
   assert_shows(screen, "jank: App Deadline Missed");
   screen_press(screen, "]");
   assert_shows(screen, "No further frame");
+  screen_press(screen, "Enter");
+  assert_shows(screen, "on notes RenderThread: DrawFrames 72");
   screen_close(screen);
 }
 
@@ -184,7 +187,12 @@ TEST(a_marked_range_narrows_other_views) {
   Screen *screen = open_timeline();
   screen_press(screen, "Down Right v v");
   assert_shows(screen, "[0.420 s – 0.790 s]");
-  screen_press(screen, "9");
+  screen_press(screen, "Up Enter");
+  assert_shows(screen, "Why 370 ms of 790 ms");
+  assert_hides(screen, "Fonts");
+  screen_press(screen, "R");
+  assert_shows(screen, "running in Fonts");
+  screen_press(screen, "Esc Down v v 9");
   assert_shows(screen, "database is cold");
   assert_hides(screen, "loading fonts");
   screen_press(screen, "R");
@@ -223,7 +231,7 @@ TEST(opens_where_its_flags_say_and_copies_them) {
   assert_selected(screen, "binder reply");
   assert_hides(screen, "RenderThread");
   screen_close(screen);
-  screen = screen_open(80, 24, path, "--view", "timeline", "--tid", "11", "--at", "900ms",
+  screen = screen_open(80, 24, path, "--view", "timeline", "--tid", "11", "--at", "890ms",
                        "--start", "800ms", "--end", "915999999ns");
   assert_selected(screen, "DrawFrame");
   screen_press(screen, "y");

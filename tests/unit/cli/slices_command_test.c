@@ -83,6 +83,9 @@ TEST(why_covers_the_slice) {
   run = run_tracedig("why", trace_path(), "--slice", "1", "--by", "cause", "--format", "csv");
   assert_contains(run.out, "1100,150,10,app,running,running in load,");
   assert_string_equal(ids(run.out), "1200 1100 1500");
+  run = run_tracedig("why", trace_path(), "--slice", "1", "--from", "450ns", "--to", "520ns");
+  assert_contains(run.out, "70 ns of 500 ns on app (main): load");
+  assert_contains(run.out, "50 ns   71%  app (10): I/O");
   assert_contains(run_tracedig("why", trace_path(), "--slice", "1").out, "60%  app (10): I/O");
 }
 

@@ -27,7 +27,7 @@ static Id find_slice(const Store *store, const char *name) {
 // Compares the steps of the slice called "task", as lines of "dur tid reason".
 static void check_steps(Builder *b, const char *expected) {
   Store *store = built_store(b);
-  Why why = why_explain(store, find_slice(store, "task"), NULL);
+  Why why = why_explain(store, find_slice(store, "task"), &WHOLE_TRACE, NULL);
   Buffer text = {0};
   VEC_EACH (step, &why.steps) {
     const Cause *cause = &why.causes.items[step->cause];
@@ -130,6 +130,31 @@ TEST(follows_a_binder_call_without_wakings) {
       "10 10 running in task\n");
 }
 
+TEST(follows_a_call_within_a_call_until_each_server_wakes_its_caller) {
+  Builder *b = new_app();
+  builder_process(b, 30, "hal");
+  builder_slice(b, 110, 80, APP, "task");
+  builder_run(b, 100, 10, 0, APP, "S");
+  builder_binder_call(b, 110, 80, APP, 110, 70, SERVER);
+  builder_run(b, 110, 10, 1, SERVER, "S");
+  builder_binder_call(b, 120, 50, SERVER, 120, 45, 30);
+  builder_run(b, 120, 55, 2, 30, "S");
+  builder_waking(b, 169, 2, 30, SERVER);
+  builder_run(b, 170, 25, 1, SERVER, "S");
+  builder_waking(b, 189, 1, SERVER, APP);
+  builder_run(b, 190, 10, 0, APP, "S");
+#define OUTER "; server (20) serves binder call from app (10)\n"
+#define INNER "; hal (30) serves binder call from server (20)" OUTER
+  check_steps(b,  // clang-format off
+              "10 20 running in binder reply" OUTER
+              "45 30 running in binder reply" INNER
+              "4 30 running" INNER
+              "1 20 runnable, CPU idle" OUTER
+              "10 20 running in binder reply" OUTER
+              "9 20 running" OUTER
+              "1 10 runnable, CPU idle\n");  // clang-format on
+}
+
 #define MONITOR                                                                      \
   "monitor contention with owner worker (11) at void a.Cache.fill()(Cache.java:12) " \
   "waiters=0 blocking from void a.Cache.get()(Cache.java:30)"
@@ -198,7 +223,7 @@ TEST(a_chain_has_a_limit) {
   }
   builder_slice(b, 900, 100 + (RELAY - 1) * 10, FIRST + RELAY - 1, "task");
   Store *store = built_store(b);
-  Why why = why_explain(store, 0, NULL);
+  Why why = why_explain(store, 0, &WHOLE_TRACE, NULL);
   const Cause *first = &why.causes.items[why.steps.items[0].cause];
   assert_int_equal(first->key.kind, CAUSE_TOO_DEEP);
   assert_int_equal(first->depth, LONGEST_CHAIN - 1);
@@ -283,7 +308,7 @@ TEST(causes_add_up_whatever_the_threads_do) {
   for (uint64_t seed = 1; seed <= 12; seed++) {
     Store *store = random_threads(seed);
     for (Id slice = 0; slice < slice_rows(store); slice += slice < 20 ? 1 : 7) {
-      Why why = why_explain(store, slice, NULL);
+      Why why = why_explain(store, slice, &WHOLE_TRACE, NULL);
       check_tiling(store, &why);
       check_tree(store, &why);
       check_ranking(store, &why);
@@ -298,7 +323,8 @@ TEST(causes_add_up_whatever_the_threads_do) {
   }
 }
 
-RUN_TESTS(cmocka_unit_test(follows_the_waker_and_its_waker),
+RUN_TESTS(cmocka_unit_test(follows_a_call_within_a_call_until_each_server_wakes_its_caller),
+          cmocka_unit_test(follows_the_waker_and_its_waker),
           cmocka_unit_test(names_who_held_the_cpu),
           cmocka_unit_test(stops_at_interrupts_and_missing_data),
           cmocka_unit_test(follows_a_binder_call_without_wakings),

@@ -95,7 +95,7 @@ static void add_headline(Report *report, Store *store, const Why *why) {
     const Cause *cause = &ranked.items[i];
     char *reason = reason_for(store, why, cause);
     report_heading(report, "%9s %5s  %s: %s", format_duration(cause->total).text,
-                   format_percent(cause->total, slice_length(store, why->slice)).text,
+                   format_percent(cause->total, why->dur).text,
                    thread_label(store, cause->key.utid).text, reason);
     free(reason);
   }
@@ -116,11 +116,11 @@ static bool run(const Invocation *invocation, Error *error) {
   Report *report = invocation->report;
   Id slice;
   if (!request_slice(invocation->request, store, &slice, error)) return false;
-  Why why = why_explain(store, slice, invocation->progress);
-  report_heading(report, "%s: %s%s on %s", store_string_or(store, slice_name(store, slice), ""),
-                 format_duration(slice_length(store, slice)).text,
-                 slice_dur(store, slice) < 0 ? " (unfinished)" : "",
-                 slice_place_label(store, slice).text);
+  Why why = why_explain(store, slice, &invocation->scope, invocation->progress);
+  Buffer title = {0};
+  why_describe(store, &why, &title);
+  report_heading(report, "%s", buffer_string(&title));
+  buffer_free(&title);
   if (request_has(invocation->request, "by")) {
     list_causes(invocation, &why);
   } else {
@@ -136,7 +136,7 @@ const Command why_command = {
     .operands = "TRACE",
     .summary = "who and what a slice waited for",
     .options = why_options,
-    .takes = TAKES_REPORT,
+    .takes = TAKES_TIME | TAKES_REPORT,
     .check = check,
     .run = run,
 };

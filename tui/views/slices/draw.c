@@ -187,7 +187,9 @@ static void draw_summary(const SlicesView *view, Canvas line) {
   int x = draw_header(&view->view, line, "%s", buffer_string(&text));
   Id utid = slice_query_only_thread(query, list->store);
   if (query->threads) {
-    x = draw_chip(line, x, utid == NO_ID ? "some threads" : thread_label(list->store, utid).text);
+    bool is_main = utid != NO_ID && thread_is_main_thread(list->store, utid) == 1;
+    Name label = (is_main ? thread_brief_label : thread_label)(list->store, utid);
+    x = draw_chip(line, x, utid == NO_ID ? "some threads" : label.text);
   }
   if (query->glob) x = draw_chip(line, x, query->glob);
   if (view->has_own_range && scope_narrows_time(&query->scope)) {

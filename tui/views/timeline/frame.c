@@ -86,8 +86,10 @@ static void draw_scale(const Store *store, const Lane *counter, Canvas line) {
   if (samples->least == samples->greatest) {
     canvas_format(line, 0, 0, ROLE_MUTED, "always %s", greatest.text);
   } else {
-    canvas_format(line, 0, 0, ROLE_MUTED, "%s – %s",
-                  format_sample(store, counter->id, samples->least).text, greatest.text);
+    Label least = format_sample(store, counter->id, samples->least);
+    char *unit = strchr(least.text, ' ');
+    if (unit && text_ends_with(text_of(greatest.text), text_of(unit))) *unit = '\0';
+    canvas_format(line, 0, 0, ROLE_MUTED, "%s – %s", least.text, greatest.text);
   }
 }
 
@@ -120,7 +122,8 @@ static void draw_time_line(Canvas plots, Window window, int64_t ts, Style style,
   Canvas column = canvas_part(plots, window_column(window, ts), 0, 1, plots.height);
   for (int y = 0; column.width && y < column.height; y++) {
     const Cell *cell = &column.cells[y * column.stride];
-    if (cell->code == ' ' && !(cell->style & STYLE_FILLED)) {
+    if (cell->code == ' ' && !(cell->style & STYLE_FILLED) &&
+        (cell->style & STYLE_ROLE) == ROLE_TEXT) {
       canvas_string(column, 0, y, style | (cell->style & STYLE_SELECTED), glyph);
     }
   }
