@@ -2,32 +2,35 @@
 
 #include <sqlite3.h>
 
-#include "sql/engine/catalog.h"
-#include "sql/engine/extension.h"
+#include "sql/engine/internal.h"
 
-// Rows go in this many to a statement, which takes a third of the time of one each.
-enum { BATCH_ROWS = 32 };
-
+// The engine attaches the file and inserts the rows. All else goes through a plain connection,
+// which shows whether a view works without the engine.
 typedef struct {
   Engine *engine;
+  const char *path;
   sqlite3 *db;
   Progress *progress;
   Error *error;
 } Export;
 
-static bool check(const Export *export, int status) {
-  if (status == SQLITE_OK || status == SQLITE_DONE) return true;
-  int cause = sqlite3_system_errno(export->db);
-  return FAIL(
-      export->error, "%s",
-      (status & 0xFF) == SQLITE_IOERR && cause ? strerror(cause) : sqlite3_errmsg(export->db));
+static bool check(const Export *export, sqlite3 *db, int status) {
+  if (status == SQLITE_OK) return true;
+  if (status == SQLITE_INTERRUPT) return FAIL(export->error, "cancelled");
+  int cause = sqlite3_system_errno(db);
+  return FAIL(export->error, "%s",
+              (status & 0xFF) == SQLITE_IOERR && cause ? strerror(cause) : sqlite3_errmsg(db));
+}
+
+static bool run(const Export *export, sqlite3 *db, const char *sql) {
+  return check(export, db, sqlite3_exec(db, sql, NULL, NULL, NULL));
 }
 
 // Runs `sql` and frees it.
-static bool execute(const Export *export, Buffer *sql) {
-  int status = sqlite3_exec(export->db, buffer_string(sql), NULL, NULL, NULL);
+static bool execute(const Export *export, sqlite3 *db, Buffer *sql) {
+  bool ran = run(export, db, buffer_string(sql));
   buffer_free(sql);
-  return check(export, status);
+  return ran;
 }
 
 static const char *declared_type(const char *type) {
@@ -46,7 +49,7 @@ static bool create_table(const Export *export, const Entry *entry) {
                   strcmp(column->name, "id") == 0 ? " PRIMARY KEY" : "");
   }
   buffer_add_byte(&sql, ')');
-  return execute(export, &sql);
+  return execute(export, export->db, &sql);
 }
 
 static void add_select(Buffer *sql, const Entry *entry, const char *from) {
@@ -56,72 +59,33 @@ static void add_select(Buffer *sql, const Entry *entry, const char *from) {
   buffer_format(sql, " FROM \"%s\"", from);
 }
 
-static sqlite3_stmt *prepare_insert(const Export *export, const Entry *entry) {
-  Buffer sql = {0};
-  buffer_format(&sql, "INSERT INTO \"%s\" SELECT * FROM (VALUES ", entry->name);
-  for (size_t row = 0; row < BATCH_ROWS; row++) {
-    for (size_t i = 0; i < entry->column_count; i++)
-      buffer_add_string(&sql, i ? ",?" : row ? "),(?" : "(?");
-  }
-  buffer_add_string(&sql, ")) LIMIT ?");
-  sqlite3_stmt *insert = NULL;
-  check(export, sqlite3_prepare_v2(export->db, sql.data, -1, &insert, NULL));
-  buffer_free(&sql);
-  return insert;
-}
-
-static void bind(sqlite3_stmt *insert, int number, Value value, Arena *texts) {
-  switch (value.type) {
-    case VALUE_NULL: sqlite3_bind_null(insert, number); break;
-    case VALUE_INT: sqlite3_bind_int64(insert, number, value.integer); break;
-    case VALUE_REAL: sqlite3_bind_double(insert, number, value.real); break;
-    default:
-      sqlite3_bind_text64(insert, number, arena_copy(texts, value.text), value.text.length,
-                          SQLITE_STATIC, SQLITE_UTF8);
-  }
-}
-
-static bool copy_rows(const Export *export, Query *query, sqlite3_stmt *insert) {
-  int columns = (int)query_column_count(query);
-  Arena texts = {0};
-  Step step = STEP_ROW;
-  while (step == STEP_ROW) {
-    int rows = 0;
-    for (; rows < BATCH_ROWS && (step = query_step(query, export->error)) == STEP_ROW; rows++) {
-      for (int i = 0; i < columns; i++)
-        bind(insert, rows * columns + i + 1, query_value(query, (size_t)i), &texts);
-    }
-    sqlite3_bind_int(insert, BATCH_ROWS * columns + 1, rows);
-    if (step != STEP_FAILED && !check(export, sqlite3_step(insert))) step = STEP_FAILED;
-    sqlite3_reset(insert);
-    sqlite3_clear_bindings(insert);
-    arena_reset(&texts);
-  }
-  arena_free(&texts);
-  return step == STEP_DONE;
-}
-
-static Query *read_entry(const Export *export, const Entry *entry) {
+// Preparing a read of a table or view makes it, if that was put off.
+static bool make_entry(const Export *export, const Entry *entry) {
   Buffer select = {0};
   add_select(&select, entry, entry->name);
   Query *query =
       engine_query(export->engine, select.data, "export", export->progress, export->error);
+  query_close(query);
   buffer_free(&select);
-  return query;
+  return query != NULL;
 }
 
 static bool copy_table(const Export *export, const Entry *entry) {
-  Query *query = create_table(export, entry) ? read_entry(export, entry) : NULL;
-  sqlite3_stmt *insert = query ? prepare_insert(export, entry) : NULL;
-  bool copied = insert && copy_rows(export, query, insert);
-  sqlite3_finalize(insert);
-  query_close(query);
+  if (!make_entry(export, entry) || !create_table(export, entry)) return false;
+  // While the file is attached its tables hide the engine's, so that is only for the insert.
+  char *sql = sqlite3_mprintf(
+      "ATTACH %Q AS exported; PRAGMA exported.journal_mode = OFF; PRAGMA exported.synchronous = "
+      "OFF; PRAGMA exported.cache_size = 256; INSERT INTO exported.%Q SELECT * FROM main.%Q",
+      export->path, entry->name, entry->name);
+  bool copied = run(export, export->engine->db, sql);
+  sqlite3_exec(export->engine->db, "DETACH exported", NULL, NULL, NULL);
+  sqlite3_free(sql);
   return copied;
 }
 
-// Appends the statement that made the view, once reading it has made it.
+// Appends the statement that made the view.
 static void add_definition(const Export *export, const Entry *entry, Buffer *sql) {
-  query_close(read_entry(export, entry));
+  if (!make_entry(export, entry)) return;
   Query *query = engine_query(export->engine, "SELECT sql FROM main.sqlite_master WHERE name = ?",
                               "export", export->progress, export->error);
   if (!query) return;
@@ -140,9 +104,9 @@ static bool copy_view(const Export *export, const Entry *entry) {
     add_definition(export, entry, &sql);
   }
   buffer_format(&sql, "; SELECT * FROM \"%s\" LIMIT 0", entry->name);
-  if (execute(export, &sql)) return true;
+  if (execute(export, export->db, &sql)) return true;
   buffer_format(&sql, "DROP VIEW IF EXISTS \"%s\"", entry->name);
-  return execute(export, &sql) && copy_table(export, entry);
+  return execute(export, export->db, &sql) && copy_table(export, entry);
 }
 
 static bool is_exported(const Entry *entry) {
@@ -158,21 +122,31 @@ static bool copy_entries(const Export *export, const Catalog *catalog, bool view
   return true;
 }
 
-static bool run(const Export *export, const char *sql) {
-  return check(export, sqlite3_exec(export->db, sql, NULL, NULL, NULL));
+static int poll_cancelled(void *progress) { return progress_cancelled(progress); }
+
+// Only the last step waits for the disk.
+static bool write_entries(const Export *export) {
+  Catalog *catalog = engine_catalog(export->engine);
+  bool written = run(export, export->db,
+                     "PRAGMA page_size = 16384; PRAGMA journal_mode = OFF; PRAGMA synchronous = "
+                     "OFF; PRAGMA cache_size = 256") &&
+                 copy_entries(export, catalog, false) && copy_entries(export, catalog, true) &&
+                 run(export, export->db,
+                     "PRAGMA synchronous = FULL; CREATE INDEX args_by_set ON args(arg_set_id)");
+  catalog_free(catalog);
+  return written;
 }
 
 bool write_database(Engine *engine, const char *path, Progress *progress, Error *error) {
-  Export export = {engine, NULL, progress, error};
-  Catalog *catalog = engine_catalog(engine);
+  Export export = {engine, path, NULL, progress, error};
   int status = sqlite3_open_v2(path, &export.db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL);
-  bool written =
-      check(&export, status) &&
-      run(&export,
-          "PRAGMA page_size = 16384; PRAGMA cache_size = 256; PRAGMA journal_mode = OFF; BEGIN") &&
-      copy_entries(&export, catalog, false) && copy_entries(&export, catalog, true) &&
-      run(&export, "CREATE INDEX args_by_set ON args(arg_set_id); COMMIT");
+  bool written = check(&export, export.db, status);
+  if (written) {
+    sqlite3_progress_handler(export.db, 4000, poll_cancelled, progress);
+    engine->progress = progress;
+    written = write_entries(&export);
+    engine->progress = NULL;
+  }
   sqlite3_close(export.db);
-  catalog_free(catalog);
   return written;
 }
