@@ -1,5 +1,7 @@
 #include "sql/analysis/thread_states.h"
 
+#include <sys/mman.h>
+
 #include "sql/base/parallel.h"
 
 enum { PAGE_SPANS = 32 };
@@ -99,8 +101,20 @@ void state_times_subtract(StateTimes *sum, const StateTimes *times) {
   }
 }
 
+// Each new chunk is faulted in by one call, which is quicker than touching its pages.
+static Page *new_page(Arena *arena) {
+  enum { POPULATE_WRITE = 23, ALIGNMENT = 1 << 16 };  // Older headers lack that name.
+  size_t left = arena->left;
+  Page *page = arena_alloc(arena, sizeof *page);
+  size_t skipped = -(uintptr_t)arena->next % ALIGNMENT;
+  if (arena->left > MAX(left, skipped)) {
+    madvise(arena->next + skipped, (arena->left - skipped) / ALIGNMENT * ALIGNMENT, POPULATE_WRITE);
+  }
+  return page;
+}
+
 static void turn_page(Indexer *indexer, Id utid, Recorder *recorder) {
-  recorder->page = arena_alloc(&indexer->half.arena, sizeof(Page));
+  recorder->page = new_page(&indexer->half.arena);
   memcpy(recorder->page->before, recorder->totals, sizeof recorder->totals);
   vec_push(&indexer->states->threads[utid].pages,
            (PageEntry){recorder->last.start, recorder->page});

@@ -65,18 +65,18 @@ static void draw_heading(const TimelineView *self, Line line, Canvas label) {
   if (lane_shows_load(lane)) style |= STYLE_BOLD;
   Store *store = self->view.store;
   Name apart;  // A pinned thread is away from its process.
-  const char *name = lane->name;
+  Text name = {lane->name, strlen(lane->name)};
   if (line.pinned && lane->kind == LANE_THREAD) {
     apart = thread_brief_label(store, lane->id);
-    name = apart.text;
+    name = (Text){apart.text, strlen(apart.text)};
   }
-  if (printable_width(text_of(name)) > label.width - x - 2 && lane->kind == LANE_THREAD &&
+  if (printable_width(name) > label.width - x - 2 && lane->kind == LANE_THREAD &&
       thread_has_namesake(store, lane->id) && thread_is_main_thread(store, lane->id) != 1) {
     draw_name_with_tid(canvas_part(label, x + 2, 0, label.width, 1), style,
                        store_text(store, thread_name(store, lane->id)), thread_tid(store, lane->id),
                        self->view.search);
   } else {
-    draw_lane_name(label, x + 2, style, text_of(name), self->view.search);
+    draw_lane_name(label, x + 2, style, name, self->view.search);
   }
 }
 
