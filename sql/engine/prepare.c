@@ -156,6 +156,10 @@ static bool fail_preparing(Engine *engine, Tokens tokens, Error *error) {
   Text name = missing_table(said.message);
   if (name.data) return fail_missing(engine, ENTRY_TABLE, name, find_table(tokens, name), error);
   name = subject_of(said.message, TEXT("no such function: "));
+  if (name.data && strcasecmp(name.data, "run_metric") == 0) {
+    return fail_here(error, find_subject(tokens, reported, name),
+                     "there are no metrics; `tracedig schema` lists the modules that there are");
+  }
   if (name.data) {
     return fail_missing(engine, ENTRY_FUNCTION, name, find_subject(tokens, reported, name), error);
   }

@@ -21,12 +21,10 @@ static int64_t int_at(const Table *rows, size_t column, Id row) {
   return int_from_cell(table_cell(rows, column, row));
 }
 
-// By partition, then by ts.
+// By partition. The keys are left as the first partition column.
 static SortItem *sorted_rows(const Table *rows) {
   SortItem *order = NEW_ARRAY(SortItem, rows->rows);
-  for (Id row = 0; row < rows->rows; row++)
-    order[row] = (SortItem){table_cell(rows, IN_TS, row), row};
-  sort_items(order, rows->rows);
+  for (Id row = 0; row < rows->rows; row++) order[row] = (SortItem){0, row};
   for (size_t column = rows->spec->column_count; column-- > IN_PARTITION;) {
     for (Id i = 0; i < rows->rows; i++) order[i].key = table_cell(rows, column, order[i].id);
     sort_items(order, rows->rows);
@@ -34,11 +32,11 @@ static SortItem *sorted_rows(const Table *rows) {
   return order;
 }
 
-static bool same_partition(const Table *rows, Id a, Id b) {
-  for (size_t column = IN_PARTITION; column < rows->spec->column_count; column++) {
-    if (table_cell(rows, column, a) != table_cell(rows, column, b)) return false;
+static bool same_partition(const Table *rows, SortItem a, SortItem b) {
+  for (size_t column = IN_PARTITION + 1; column < rows->spec->column_count; column++) {
+    if (table_cell(rows, column, a.id) != table_cell(rows, column, b.id)) return false;
   }
-  return true;
+  return a.key == b.key;
 }
 
 static void add_span(Intersection *work, Id row) {
@@ -50,7 +48,17 @@ static void add_span(Intersection *work, Id row) {
            (TimeSpan){ts, end, .row = row});
 }
 
+static int by_start(const void *left, const void *right) {
+  const TimeSpan *a = left, *b = right;
+  return a->start != b->start ? COMPARE(a->start, b->start) : COMPARE(a->row, b->row);
+}
+
+// Most tables come in order of time already.
 static void set_list(Intersection *work, int side, size_t set) {
+  bool sorted = true;
+  VEC_EACH (span, &work->spans[set])
+    sorted &= span == work->spans[set].items || span[-1].start <= span->start;
+  if (!sorted) vec_sort(&work->spans[set], by_start);
   work->lists[side].spans = work->spans[set].items;
   work->lists[side].count = work->spans[set].count;
   span_list_prepare(&work->lists[side]);
@@ -92,7 +100,7 @@ static void intersect_partitions(Intersection *work, Table *out) {
   SortItem *order = sorted_rows(rows);
   for (Id first = 0, end = 0; first < rows->rows; first = end) {
     for (size_t set = 0; set < work->set_count; set++) work->spans[set].count = 0;
-    for (; end < rows->rows && same_partition(rows, order[first].id, order[end].id); end++) {
+    for (; end < rows->rows && same_partition(rows, order[first], order[end]); end++) {
       add_span(work, order[end].id);
     }
     intersect_sets(work);

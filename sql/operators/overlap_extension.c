@@ -37,6 +37,7 @@ static bool fill(const Call *call, const Argument *arguments, TableBuilder *resu
   Table *out = &result->table;
   Edges edges = edges_of(rows);
   VEC(Tally) tallies = {0};
+  vec_reserve(&tallies, 1);
   Map groups = {0};
   VEC_EACH (edge, &edges) {
     uint64_t group = table_cell(rows, GROUP, edge->id / 2);
@@ -55,10 +56,11 @@ static bool fill(const Call *call, const Argument *arguments, TableBuilder *resu
   return !call_cancelled(call);
 }
 
+// A plain name would stand in for a column that the caller's table lacks.
 static const ColumnSpec columns[] = {
-    {"ts", COLUMN_INT, "When an interval starts or ends."},
-    {"value", COLUMN_INT, "How many of the group are open from then."},
-    {"group_name", COLUMN_INT, "The group."},
+    {"_ts", COLUMN_INT, "When an interval starts or ends."},
+    {"_value", COLUMN_INT, "How many of the group are open from then."},
+    {"_group", COLUMN_INT, "The group."},
 };
 
 static const TableSpec spec = {"_overlap_counts", "How many intervals are open over time.", columns,

@@ -9,5 +9,7 @@ CREATE PERFETTO MACRO counter_leading_intervals(
 )
 RETURNS TableOrSubquery AS (
   SELECT id, ts, dur, track_id, value, next_value, delta_value
-  FROM _counter_intervals((SELECT _rows(id, ts, track_id, value) FROM $counter_table))
+  FROM _counter_intervals((
+    SELECT _rows(input.id, input.ts, input.track_id, input.value) FROM $counter_table AS input
+  ))
 );

@@ -8,7 +8,7 @@ RETURNS TableOrSubquery AS (
   SELECT id, _each!(_named, (c1, c2, c3, c4, c5, c6, c7), $columns)
   FROM _graph_fold(
     (SELECT _rows(source_node_id, dest_node_id) FROM $edges),
-    (SELECT _rows(id, _items!($columns)) FROM $init),
+    (SELECT _rows(input.id, _each!(_of_input, $columns)) FROM $init AS input),
     _stringify!($step),
     _stringify!($columns),
     $gathers

@@ -2,7 +2,8 @@
 
 CREATE PERFETTO MACRO _interval_set(intervals TableOrSubquery, number Expr, shared ColumnNameList)
 RETURNS TableOrSubquery AS
-SELECT $number AS _set, id, ts, dur, _each!(_same, $shared) FROM $intervals;
+SELECT $number AS _set, _each!(_of_input, (id, ts, dur, _each!(_same, $shared)))
+FROM $intervals AS input;
 
 CREATE PERFETTO MACRO _for_each_set(piece Expr, intervals TableOrSubquery) RETURNS Expr AS $piece;
 

@@ -15,7 +15,7 @@ CREATE PERFETTO MACRO intervals_overlap_count_by_group(
   group_column ColumnName
 )
 RETURNS TableOrSubquery AS (
-  SELECT ts, value, group_name
+  SELECT _ts AS ts, _value AS value, _group AS group_name
   FROM _overlap_counts((SELECT _rows($ts_column, $dur_column, $group_column) FROM $segments))
 );
 

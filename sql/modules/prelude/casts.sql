@@ -23,3 +23,6 @@ RETURNS _ProjectionFragment AS $value AS $name;
 
 -- The items of a bracketed list, without the brackets.
 CREATE PERFETTO MACRO _items(list ExprList) RETURNS _ProjectionFragment AS _each!(_same, $list);
+
+-- In a table function's arguments, a bare name that the input lacks could mean the function's own.
+CREATE PERFETTO MACRO _of_input(name ColumnName) RETURNS Expr AS input.$name;

@@ -56,6 +56,10 @@ TEST(intervals_merge) {
 }
 
 TEST(what_cannot_be_intersected_is_explained) {
+  assert_query_fails(*state, SOME "SELECT * FROM _interval_intersect!((s, thread), ())",
+                     "no such column: input.ts");
+  assert_query_fails(*state, SOME "SELECT * FROM intervals_overlap_count!(thread, ts, dur)",
+                     "no such column: dur");
   assert_query_fails(*state, SOME "SELECT * FROM _interval_intersect_single!(1.5, 1, s)",
                      "needs integers in ts and dur");
   assert_query_fails(

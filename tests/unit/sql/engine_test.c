@@ -194,7 +194,13 @@ TEST(a_sort_may_outgrow_its_cache) {
                "5000|4|4");
 }
 
-RUN_TESTS(WITH_ENGINE(a_join_keeps_and_searches_a_table_functions_rows),
+TEST(a_metric_is_named_as_missing) {
+  assert_query_fails(*state, "SELECT RUN_METRIC('android/android_cpu.sql')",
+                     "there are no metrics");
+}
+
+RUN_TESTS(WITH_ENGINE(a_metric_is_named_as_missing),
+          WITH_ENGINE(a_join_keeps_and_searches_a_table_functions_rows),
           WITH_ENGINE(a_sort_may_outgrow_its_cache), WITH_ENGINE(modules_run_once),
           WITH_ENGINE(packages_can_be_renamed_and_must_exist),
           WITH_ENGINE(the_catalog_describes_what_is_not_included_yet),
