@@ -51,10 +51,12 @@ DmabufPeak dmabuf_peak(Store *store, int64_t from, int64_t to) {
 
 bool dmabuf_has_unpaired(Store *store) { return dmabufs(store)->has_unpaired; }
 
-void dmabuf_describe_total(Store *store, int64_t ts, Buffer *out) {
+void dmabuf_describe_total(Store *store, const Scope *scope, int64_t ts, Buffer *out) {
   const Dmabufs *all = dmabufs(store);
+  int64_t to = CLAMP(scope->to, store->start_ts, store->end_ts);
+  if (ts == NO_INT) ts = to;
   size_t count = events_up_to(all, ts);
-  DmabufPeak peak = dmabuf_peak(store, store->start_ts, store->end_ts);
+  DmabufPeak peak = dmabuf_peak(store, CLAMP(scope->from, store->start_ts, to), to);
   buffer_format(out, "Peak %s at %s; %s at %s", format_size(peak.bytes).text,
                 list_time_label(store, peak.ts).text, format_size(dmabuf_total_at(store, ts)).text,
                 ts == store->end_ts ? "the end" : list_time_label(store, ts).text);

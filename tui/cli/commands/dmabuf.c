@@ -12,7 +12,7 @@ static bool run(const Invocation *invocation, Error *error) {
       request_list_query(source, invocation->request, store, &invocation->scope).filter.live_at;
   if (dmabuf_list.get(store)->items.count) {
     Buffer heading = {0};
-    dmabuf_describe_total(store, at == NO_INT ? store->end_ts : at, &heading);
+    dmabuf_describe_total(store, &invocation->scope, at, &heading);
     report_heading(invocation->report, "%s", buffer_string(&heading));
     buffer_free(&heading);
   }

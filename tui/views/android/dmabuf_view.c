@@ -104,7 +104,7 @@ static void draw_chart(DmabufView *view, Canvas area) {
   const View *base = &view->buffers.view;
   int64_t cursor = view->buffers.wanted.live_at;
   Buffer summary = {0};
-  dmabuf_describe_total(base->store, cursor == NO_INT ? base->store->end_ts : cursor, &summary);
+  dmabuf_describe_total(base->store, &base->scope, cursor, &summary);
   canvas_text(canvas_take_top(&area, 1), 1, 0, ROLE_TEXT, buffer_text(&summary));
   buffer_free(&summary);
   Canvas labels = canvas_take_left(&area, LABEL_WIDTH - 1);
