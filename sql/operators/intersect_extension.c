@@ -43,9 +43,9 @@ static void add_span(Intersection *work, Id row) {
   const Table *rows = work->rows;
   if (!table_cell(rows, IN_TS, row) || !table_cell(rows, IN_DUR, row)) return;
   int64_t ts = int_at(rows, IN_TS, row), dur = int_at(rows, IN_DUR, row);
-  int64_t end = dur < 0 ? MAX(ts, work->call->store->end_ts) : add_clamped(ts, dur);
+
   vec_push(&work->spans[(uint64_t)int_at(rows, IN_SET, row) % MOST_SETS],
-           (TimeSpan){ts, end, .row = row});
+           (TimeSpan){ts, add_clamped(ts, dur), .row = row});
 }
 
 static int by_start(const void *left, const void *right) {
@@ -128,6 +128,11 @@ static bool fill(const Call *call, const Argument *arguments, TableBuilder *out)
   const ColumnSpec *given = rows->spec->columns;
   if (given[IN_TS].type != COLUMN_INT || given[IN_DUR].type != COLUMN_INT) {
     return FAIL(call->error, "an intersection needs integers in ts and dur");
+  }
+  for (Id row = 0; row < rows->rows; row++) {
+    if (!table_cell(rows, IN_DUR, row) || int_at(rows, IN_DUR, row) >= 0) continue;
+    return FAIL(call->error,
+                "an interval never ended; keep those with dur >= 0, or give it an end");
   }
   for (size_t set = 0; set < sets; set++)
     table_builder_declare(out, OUT_ID + set, given[IN_ID].type);

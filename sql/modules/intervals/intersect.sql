@@ -9,7 +9,7 @@ CREATE PERFETTO MACRO _for_each_set(piece Expr, intervals TableOrSubquery) RETUR
 
 -- A row for each way to pick one interval from every table so that they all overlap: ts and dur of
 -- the overlap, id_0, id_1 and so on, and the partition columns. A table's own intervals may overlap.
--- One of dur -1 lasts to the end of the trace.
+-- No dur may be negative.
 CREATE PERFETTO MACRO _interval_intersect(
   -- Up to 15 tables or subqueries with id, ts and dur, in brackets.
   tables _TableNameList,

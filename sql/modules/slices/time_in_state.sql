@@ -3,13 +3,20 @@
 INCLUDE PERFETTO MODULE intervals.intersect;
 INCLUDE PERFETTO MODULE slices.with_context;
 
+CREATE PERFETTO VIEW _closed_slices AS
+SELECT id, ts, iif(dur < 0, max(trace_end() - ts, 0), dur) AS dur, utid FROM thread_slice;
+
+-- Only a thread's last state lasts to the trace's end. The end of any other was lost.
+CREATE PERFETTO VIEW _closed_states AS
+SELECT id, ts, iif(dur < 0, max(trace_end() - ts, 0), dur) AS dur, utid
+FROM thread_state AS state
+WHERE dur >= 0
+  OR NOT EXISTS (SELECT 1 FROM thread_state WHERE utid = state.utid AND id > state.id);
+
 -- As a table, so that it is grouped on its packed columns.
 CREATE PERFETTO TABLE _slice_state_pieces AS
 SELECT id_0 AS id, state, io_wait, blocked_function, shared.dur
-FROM _interval_intersect!(
-  ((SELECT * FROM thread_slice WHERE dur != 0), (SELECT * FROM thread_state WHERE dur != 0)),
-  (utid)
-) AS shared
+FROM _interval_intersect!((_closed_slices, _closed_states), (utid)) AS shared
 CROSS JOIN thread_state ON thread_state.id = id_1
 WHERE shared.dur > 0;
 
@@ -18,8 +25,8 @@ SELECT id, state, io_wait, blocked_function, sum(dur) AS state_dur
 FROM _slice_state_pieces
 GROUP BY id, state, io_wait, blocked_function;
 
--- A row for each slice of a thread and each state that the thread was in during it. A slice or
--- state that never ended lasts to the end of the trace.
+-- A row for each slice of a thread and each state that the thread was in during it. A slice that
+-- never ended lasts to the end of the trace.
 CREATE PERFETTO TABLE thread_slice_time_in_state(
   -- The slice.
   id JOINID(slice.id),

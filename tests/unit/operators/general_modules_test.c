@@ -69,6 +69,19 @@ TEST(slices_have_their_times) {
              "work|Running|20\npart|Running|5");
 }
 
+TEST(a_state_whose_end_was_lost_counts_for_nothing) {
+  Builder *builder = builder_new();
+  builder_waking(builder, 50, 0, 10, 11);
+  builder_slice(builder, 60, 40, 11, "work");
+  builder_switch(builder, 90, 1, 11, "S", 0);
+  Store *store = built_store(builder);
+  assert_sql(store,
+             "INCLUDE PERFETTO MODULE slices.time_in_state; SELECT state, dur FROM "
+             "thread_slice_time_in_state",
+             "S|10");
+  store_free(store);
+}
+
 TEST(states_have_words) {
   assert_sql(*state,
              "INCLUDE PERFETTO MODULE sched.states; SELECT "
@@ -151,6 +164,8 @@ RUN_TESTS(WITH_STORE(a_scan_gives_each_node_all_of_its_inputs_at_once),
           WITH_STORE(a_scan_follows_a_very_long_chain), WITH_STORE(a_wrong_scan_is_explained),
           WITH_STORE(slices_and_runs_have_their_context), WITH_STORE(counters_become_intervals),
           WITH_STORE(a_plain_scan_steps_until_nothing_is_sent), WITH_STORE(slices_have_their_times),
-          WITH_STORE(states_have_words), WITH_STORE(slice_names_lose_what_varies),
+          WITH_STORE(states_have_words),
+          cmocka_unit_test(a_state_whose_end_was_lost_counts_for_nothing),
+          WITH_STORE(slice_names_lose_what_varies),
           WITH_STORE(a_gap_takes_the_last_value_in_its_frame), WITH_STORE(times_convert),
           cmocka_unit_test(the_reference_page_is_current))

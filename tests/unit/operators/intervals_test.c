@@ -56,6 +56,8 @@ TEST(intervals_merge) {
 }
 
 TEST(what_cannot_be_intersected_is_explained) {
+  assert_query_fails(*state, SOME "SELECT * FROM _interval_intersect_single!(1, -1, s)",
+                     "never ended");
   assert_query_fails(*state, SOME "SELECT * FROM _interval_intersect!((s, thread), ())",
                      "no such column: input.ts");
   assert_query_fails(*state, SOME "SELECT * FROM intervals_overlap_count!(thread, ts, dur)",
