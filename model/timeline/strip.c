@@ -74,7 +74,7 @@ static inline Summary share_of(const Strip *strip, size_t index, int64_t ns) {
     share.rank = strip_sample(strip, index);
     share.area = share.rank * share.covered;
   } else if (strip->holds_frames) {
-    share.rank += 0x1p50 * slice_jank(strip->source, strip->rows.items[index]);
+    share.rank += 0x1p50 * (int)slice_jank(strip->source, strip->rows.items[index]);
   }
   return share;
 }

@@ -324,7 +324,11 @@ static bool is_stopped(Screen *screen) {
 void screen_continue(Screen *screen) {
   for (int64_t since_ms = clock_ms(); !is_stopped(screen);)
     keep_waiting(screen, since_ms, "a stop");
+  size_t start = screen->output.length;
   kill(screen_pid(screen), SIGCONT);
+  for (int64_t since_ms = clock_ms(); !text_contains(output_since(screen, start), FRAME_END);) {
+    keep_waiting(screen, since_ms, "a frame");
+  }
 }
 
 static bool is_restored(const Screen *screen) {

@@ -103,9 +103,10 @@ TEST(a_short_janky_frame_outranks_long_good_ones) {
   fixture.strip.holds_frames = true;
   for (int i = 0; i < 500; i++) {
     Id frame = timeline_frame_add(fixture.store);
-    map_put(&fixture.source.frames, add_slice(&fixture, 1000 + 100 * i, i == 321 ? 5 : 90), frame);
+    map_put(&fixture.source.frames, slice_rows(fixture.store), frame);
     const char *tag = i == 321 ? "Self Jank" : i == 7 ? "Buffer Stuffing" : "No Jank";
     timeline_frame_set_jank_tag(fixture.store, frame, store_intern_string(fixture.store, tag));
+    add_slice(&fixture, 1000 + 100 * i, i == 321 ? 5 : 90);
   }
   strip_summarise(&fixture.strip);
   assert_int_equal(strip_bin(&fixture.strip, (TimeSpan){0, 60000}).row, 321);
