@@ -20,8 +20,8 @@ CREATE PERFETTO TABLE thread_slice_cpu_time(
   cpu_time DURATION
 ) AS
 SELECT id, name, utid, thread_name, upid, process_name, running AS cpu_time
-FROM thread_slice
-JOIN _slice_state_times ON slice_id = id
+FROM _slice_state_times
+CROSS JOIN thread_slice ON id = slice_id
 WHERE running > 0;
 
 -- Another name for cpu_cycles_per_thread_slice.
