@@ -21,7 +21,8 @@ static void read_side(SpanJoin *join, JoinSide *side, const char *argument) {
   Text table = text_of(argument);
   for (const char *at = argument; (at = strcasestr(at, keyword)); at++) {
     const char *after = at + strlen(keyword);
-    if (at == argument || !isspace((unsigned char)at[-1]) || !isspace((unsigned char)*after)) continue;
+    if (at == argument || !isspace((unsigned char)at[-1]) || !isspace((unsigned char)*after))
+      continue;
     table.length = (size_t)(at - argument);
     side->partition = arena_copy(&join->arena, unquoted(trimmed(text_of(after))));
   }
@@ -29,10 +30,10 @@ static void read_side(SpanJoin *join, JoinSide *side, const char *argument) {
 }
 
 static bool add_column(SpanJoin *join, const char *name, Error *error) {
-  VEC_EACH(column, &join->columns) {
+  VEC_EACH (column, &join->columns) {
     if (strcasecmp(*column, name) != 0) continue;
-    return FAIL(error, "%s and %s both have a column '%s'; rename one in a view", join->sides[0].table,
-                join->sides[1].table, name);
+    return FAIL(error, "%s and %s both have a column '%s'; rename one in a view",
+                join->sides[0].table, join->sides[1].table, name);
   }
   vec_push(&join->columns, (const char *)arena_copy(&join->arena, text_of(name)));
   return true;
@@ -67,7 +68,8 @@ static bool describe_side(SpanJoin *join, JoinSide *side, const Call *call) {
   return described;
 }
 
-bool span_join_define(SpanJoin *join, const Call *call, const char *const *arguments, size_t count) {
+bool span_join_define(SpanJoin *join, const Call *call, const char *const *arguments,
+                      size_t count) {
   if (count != 2) {
     return FAIL(call->error, "a span join takes two tables, each as NAME [PARTITIONED COLUMN]");
   }
@@ -75,7 +77,8 @@ bool span_join_define(SpanJoin *join, const Call *call, const char *const *argum
   read_side(join, left, arguments[0]);
   read_side(join, right, arguments[1]);
   if (left->partition && right->partition && strcasecmp(left->partition, right->partition) != 0) {
-    return FAIL(call->error, "both tables must be partitioned by the same column, not '%s' and '%s'",
+    return FAIL(call->error,
+                "both tables must be partitioned by the same column, not '%s' and '%s'",
                 left->partition, right->partition);
   }
   vec_push(&join->columns, (const char *)"ts");
@@ -96,5 +99,6 @@ bool span_join_may_filter(const SpanJoin *join, int side, size_t column) {
   const JoinSide *own = &join->sides[side];
   if (own->partition && column == JOIN_PARTITION) return true;
   // Where either side is kept, a row filtered out would turn into a gap.
-  return !join->kept[0] && !join->kept[1] && column >= own->first_column && column < own->end_column;
+  return !join->kept[0] && !join->kept[1] && column >= own->first_column &&
+         column < own->end_column;
 }

@@ -4,7 +4,8 @@ void span_list_prepare(SpanList *list) {
   list->cover.count = 0;
   int64_t reach = INT64_MIN;
   for (TimeSpan *span = list->spans; span < list->spans + list->count; span++) {
-    bool joins_last = list->cover.count && (span->start < reach || span->start == vec_last(&list->cover).start);
+    bool joins_last =
+        list->cover.count && (span->start < reach || span->start == vec_last(&list->cover).start);
     span->reach = reach = MAX(reach, span->end);
     if (!joins_last) vec_push(&list->cover, *span);
     vec_last(&list->cover).end = vec_last(&list->cover).reach = reach;
@@ -43,7 +44,7 @@ typedef struct {
 // Pairs a span that starts now with the other side's open ones, and forgets those that have ended.
 static void meet(const TimeSpan *span, int side, Sweep *other, Pieces *pieces) {
   size_t kept = 0;
-  VEC_EACH(open, &other->open) {
+  VEC_EACH (open, &other->open) {
     if (!holds(*open, span->start)) continue;
     other->open.items[kept++] = *open;
     add_piece(pieces, span->start, MIN(span->end, (*open)->end), side, span->row, (*open)->row);
@@ -57,7 +58,8 @@ static void add_pairs(const SpanList *const lists[2], Progress *progress, Pieces
     sweeps[side].next = lists[side]->spans;
     sweeps[side].end = lists[side]->spans + lists[side]->count;
   }
-  while ((sweeps[0].next < sweeps[0].end || sweeps[1].next < sweeps[1].end) && !progress_cancelled(progress)) {
+  while ((sweeps[0].next < sweeps[0].end || sweeps[1].next < sweeps[1].end) &&
+         !progress_cancelled(progress)) {
     int side = sweeps[0].next == sweeps[0].end ||
                (sweeps[1].next < sweeps[1].end && sweeps[1].next->start < sweeps[0].next->start);
     Sweep *own = &sweeps[side], *other = &sweeps[!side];
@@ -96,7 +98,8 @@ static int by_time(const void *left, const void *right) {
   return COMPARE(pair_key(a->rows[0], a->rows[1]), pair_key(b->rows[0], b->rows[1]));
 }
 
-void match_spans(const SpanList *const lists[2], const bool kept[2], Progress *progress, Pieces *pieces) {
+void match_spans(const SpanList *const lists[2], const bool kept[2], Progress *progress,
+                 Pieces *pieces) {
   pieces->count = 0;
   if (lists[0]->count && lists[1]->count) add_pairs(lists, progress, pieces);
   size_t pairs = pieces->count;

@@ -30,4 +30,5 @@ typedef VEC(Piece) Pieces;
 // Replaces `pieces` with one for each pair that starts together or in which one starts inside the
 // other and, for a list that is `kept`, one for each part of a span that the other does not cover.
 // They are in order of start.
-void match_spans(const SpanList *const lists[2], const bool kept[2], Progress *progress, Pieces *pieces);
+void match_spans(const SpanList *const lists[2], const bool kept[2], Progress *progress,
+                 Pieces *pieces);
