@@ -108,7 +108,7 @@ static Id add_row(Builder *builder, const Source *source, StringId name, Id utid
   ftrace_event_set_utid(store, row, utid);
   ftrace_event_set_common_flags(store, row, 0);
   ftrace_event_set_arg_set_id(
-      store, row, arg_sets_add(&store->event_args, builder->args.items, builder->args.count));
+      store, row, arg_sets_share(&store->event_args, builder->args.items, builder->args.count));
   return row;
 }
 

@@ -1,6 +1,8 @@
 #include "sql/store/args.h"
 
 #include <inttypes.h>
+#define XXH_INLINE_ALL
+#include <xxhash.h>
 
 // An argument is packed as: key << 4 | has a flat key << 3 | type, the flat key if it has one,
 // and the value, each as a varint.
@@ -46,6 +48,22 @@ ArgCursor arg_sets_read(const ArgSets *sets, Id id) {
                      bytes + sets->ends.items[index]};
 }
 
+static Text bytes_of(const ArgSets *sets, Id id) {
+  ArgCursor set = arg_sets_read(sets, id);
+  return (Text){(const char *)set.at, (size_t)(set.end - set.at)};
+}
+
+Id arg_sets_share(ArgSets *sets, const Arg *args, size_t count) {
+  Id id = arg_sets_add(sets, args, count);
+  if (id == NO_ID) return id;
+  Text bytes = bytes_of(sets, id);
+  Id first = (Id)*map_slot(&sets->shared, XXH3_64bits(bytes.data, bytes.length), id);
+  if (first == id || !text_equal(bytes, bytes_of(sets, first))) return id;
+  sets->ends.count--;
+  buffer_truncate(&sets->bytes, sets->bytes.length - bytes.length);
+  return first;
+}
+
 bool arg_next(ArgCursor *cursor, Arg *arg) {
   if (cursor->at == cursor->end) return false;
   uint64_t head = take(cursor);
@@ -62,6 +80,7 @@ bool arg_next(ArgCursor *cursor, Arg *arg) {
 void arg_sets_free(ArgSets *sets) {
   buffer_free(&sets->bytes);
   vec_free(&sets->ends);
+  map_free(&sets->shared);
 }
 
 const char *arg_type_name(ArgType type) {

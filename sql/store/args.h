@@ -3,6 +3,7 @@
 #pragma once
 
 #include "sql/base/buffer.h"
+#include "sql/base/map.h"
 #include "sql/base/value.h"
 #include "sql/base/vec.h"
 #include "sql/store/strings.h"
@@ -45,6 +46,7 @@ typedef struct {
   Id first_id;
   Buffer bytes;
   VEC(size_t) ends;
+  Map shared;  // The ids that arg_sets_share has given, by the hash of their bytes.
 } ArgSets;
 
 typedef struct {
@@ -53,6 +55,8 @@ typedef struct {
 
 // The new set's id; NO_ID if there are no arguments.
 Id arg_sets_add(ArgSets *sets, const Arg *args, size_t count);
+// The same, but equal sets get one id: slower, and worth it where most repeat.
+Id arg_sets_share(ArgSets *sets, const Arg *args, size_t count);
 // An id that is not in `sets`, NO_ID included, gives a cursor with nothing to read.
 ArgCursor arg_sets_read(const ArgSets *sets, Id id);
 bool arg_next(ArgCursor *cursor, Arg *arg);

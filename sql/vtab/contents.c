@@ -138,7 +138,7 @@ static double estimate_matches(const Contents *contents, int column) {
   }
   double distinct = (double)seen.count;
   map_free(&seen);
-  if (!distinct) return 1;
+  if (distinct == 0) return 1;
   double total = contents->table->rows * present / count, range = (double)(greatest - least) + 1;
   double values = estimate_distinct(total, present, distinct, singles);
   // Small integers are usually ids of another table, and a join will look up each of those.

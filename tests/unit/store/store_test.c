@@ -71,7 +71,21 @@ TEST(groups_keep_row_order_and_leave_out_null) {
   store_free(store);
 }
 
-RUN_TESTS(cmocka_unit_test(packed_columns_keep_every_value_through_late_changes),
+TEST(only_equal_argument_sets_are_shared) {
+  ArgSets sets = {.first_id = 5};
+  Arg one = {.key = 1, .type = ARG_INT, .integer = -7},
+      other = {.key = 1, .type = ARG_UINT, .integer = -7}, read;
+  assert_int_equal(arg_sets_share(&sets, &one, 1), 5);
+  assert_int_equal(arg_sets_share(&sets, &one, 1), 5);
+  assert_int_equal(arg_sets_share(&sets, &other, 1), 6);
+  ArgCursor cursor = arg_sets_read(&sets, 6);
+  assert_true(arg_next(&cursor, &read) && read.type == ARG_UINT && read.integer == -7);
+  assert_false(arg_next(&cursor, &read));
+  arg_sets_free(&sets);
+}
+
+RUN_TESTS(cmocka_unit_test(only_equal_argument_sets_are_shared),
+          cmocka_unit_test(packed_columns_keep_every_value_through_late_changes),
           cmocka_unit_test(the_least_integer_is_not_null),
           cmocka_unit_test(strings_are_stored_once_and_never_move),
           cmocka_unit_test(groups_keep_row_order_and_leave_out_null))
