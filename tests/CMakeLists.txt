@@ -27,9 +27,11 @@ target_link_libraries(key_latency PRIVATE test_support)
 
 add_test(NAME layers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/layers ${CMAKE_SOURCE_DIR})
 
+# Always compiled, so that it is warned about and linted like the rest.
+add_library(fuzz_entry OBJECT fuzz/import_fuzzer.c)
 if(TRACEDIG_FUZZ)
-  add_executable(import_fuzzer fuzz/import_fuzzer.c support/mutation.c support/seed_trace.c
+  add_executable(import_fuzzer support/mutation.c support/seed_trace.c
                                support/track_events.c support/testing.c)
-  target_link_libraries(import_fuzzer PRIVATE importers PkgConfig::TEST_LIBS)
+  target_link_libraries(import_fuzzer PRIVATE fuzz_entry importers PkgConfig::TEST_LIBS)
   target_link_options(import_fuzzer PRIVATE -fsanitize=fuzzer)
 endif()

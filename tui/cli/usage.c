@@ -32,7 +32,7 @@ void print_overview(void) {
   puts(
       "tracedig explores Perfetto traces in a terminal.\n\n"
       "Usage: tracedig TRACE [--view NAME]   open the explorer; - reads standard input\n"
-      "       tracedig demo [OUT]            open, or write, a generated trace\n"
+      "       tracedig demo [OUT]            explore a made-up trace, or write it to OUT\n"
       "       tracedig COMMAND ...           print a table, CSV or JSON\n\n"
       "Commands:");
   for (const Command *const *command = commands; *command; command++) {

@@ -17,7 +17,7 @@ static bool run(const Invocation *invocation, Error *error) {
 const Command demo_command = {
     .name = "demo",
     .operands = "[OUT]",
-    .summary = "open, or write, a generated trace that fills every view",
+    .summary = "explore a made-up trace, or write it to OUT",
     .options = (const Option[]){{"force", OPTION_FLAG, NULL, "replace OUT if it exists"}, {0}},
     .run = run,
 };
