@@ -46,16 +46,3 @@ const Forest *callstack_forest(Store *store) {
   static const Derivation derivation = {build_forest, free_forest};
   return store_derive(store, &derivation);
 }
-
-Id forest_callsite(const Forest *forest, Id node) {
-  Id low = 0, high = forest->callsite_count;
-  while (high - low > 1) {
-    Id middle = low + (high - low) / 2;
-    if (forest->leaves[middle] <= node) {
-      low = middle;
-    } else {
-      high = middle;
-    }
-  }
-  return low;
-}

@@ -23,9 +23,6 @@ typedef struct {
 // Over the trace's own chains; built on first use and kept with the store.
 const Forest *callstack_forest(Store *store);
 
-// The callsite that `node` belongs to, by binary search.
-Id forest_callsite(const Forest *forest, Id node);
-
 // `node` is one of `callsite`'s. NO_ID at a root.
 static inline Id forest_parent(const Forest *forest, Id callsite, Id node) {
   if (node + 1 < forest->leaves[callsite + 1]) return node + 1;

@@ -95,12 +95,6 @@ void state_times_add(StateTimes *sum, const StateTimes *times) {
   }
 }
 
-void state_times_subtract(StateTimes *sum, const StateTimes *times) {
-  for (size_t kind = 0; kind < STATE_COUNT; kind++) {
-    sum->ns[kind] = subtract_clamped(sum->ns[kind], times->ns[kind]);
-  }
-}
-
 // Each new chunk is faulted in by one call, which is quicker than touching its pages.
 static Page *new_page(Arena *arena) {
   enum { POPULATE_WRITE = 23, ALIGNMENT = 1 << 16 };  // Older headers lack that name.

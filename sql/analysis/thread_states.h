@@ -32,7 +32,6 @@ static inline int64_t state_times_runnable(const StateTimes *times) {
 
 int64_t state_times_total(const StateTimes *times);
 void state_times_add(StateTimes *sum, const StateTimes *times);
-void state_times_subtract(StateTimes *sum, const StateTimes *times);
 
 // A stretch [start, end) in one state. `row` is in thread_state; NO_ID if the state is unknown.
 typedef struct {

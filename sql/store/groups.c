@@ -61,7 +61,6 @@ size_t rows_up_to(Rows rows, const Table *table, size_t column, int64_t limit) {
 KEPT_GROUPS(slices_by_track, slice, track_id)
 KEPT_GROUPS(slices_by_parent, slice, parent_id)
 KEPT_GROUPS(counters_by_track, counter, track_id)
-KEPT_GROUPS(sched_by_cpu, sched, ucpu)
 KEPT_GROUPS(tracks_by_thread, track, utid)
 KEPT_GROUPS(threads_by_process, thread, upid)
 KEPT_GROUPS(flows_by_slice_out, flow, slice_out)

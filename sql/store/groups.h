@@ -32,7 +32,6 @@ size_t rows_up_to(Rows rows, const Table *table, size_t column, int64_t limit);
 const Groups *slices_by_track(Store *store);
 const Groups *slices_by_parent(Store *store);
 const Groups *counters_by_track(Store *store);
-const Groups *sched_by_cpu(Store *store);
 const Groups *tracks_by_thread(Store *store);
 const Groups *threads_by_process(Store *store);
 const Groups *flows_by_slice_out(Store *store);
