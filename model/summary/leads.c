@@ -3,6 +3,7 @@
 #include "model/android/lists.h"
 #include "model/callstacks/suspect.h"
 #include "model/slices/slices.h"
+#include "sql/analysis/slice_search.h"
 
 #define MS 1e6
 #define MIB 1048576.0
@@ -104,7 +105,7 @@ static void add_longest_slice(Summary *summary, const Trace *trace, const Scope 
   for (Id slice = 0; slice < slice_rows(store); slice++) {
     int64_t dur = slice_dur(store, slice), ts;
     if (dur <= most) continue;
-    Id utid = track_utid(store, slice_track_id(store, slice));
+    Id utid = thread_of_slice(store, slice);
     ts = slice_ts(store, slice);
     if (utid == NO_ID || !scope_has_thread(scope, store, utid) ||
         !scope_overlaps(scope, ts, add_clamped(ts, dur)))

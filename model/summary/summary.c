@@ -7,12 +7,8 @@
 #include "sql/base/units.h"
 
 static const char *metadata_text(Store *store, const char *name) {
-  StringId wanted = store_find_string(store, name);
-  for (Id row = 0; wanted && row < metadata_rows(store); row++) {
-    if (metadata_name(store, row) == wanted)
-      return store_string(store, metadata_str_value(store, row));
-  }
-  return NULL;
+  Id row = store_find_metadata(store, text_of(name));
+  return row == NO_ID ? NULL : store_string(store, metadata_str_value(store, row));
 }
 
 // A fingerprint reads brand/product/device:release/…

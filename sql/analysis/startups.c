@@ -257,11 +257,8 @@ static int64_t without_trampoline(const Markers *markers, const Startup *startup
 }
 
 static int64_t sdk_version(Store *store) {
-  StringId name = store_find_string(store, "android_sdk_version");
-  for (Id row = 0; name && row < metadata_rows(store); row++) {
-    if (metadata_name(store, row) == name) return metadata_int_value(store, row);
-  }
-  return NO_INT;
+  Id row = store_find_metadata(store, TEXT("android_sdk_version"));
+  return row == NO_ID ? NO_INT : metadata_int_value(store, row);
 }
 
 static void *find_startups(Store *store) {

@@ -19,6 +19,14 @@ bool text_split(Text text, Text mark, Text *before, Text *after) {
   return found;
 }
 
+static bool is_space(char byte) { return byte == ' ' || (byte >= '\t' && byte <= '\r'); }
+
+Text text_trim(Text text) {
+  while (text.length && is_space(text.data[0])) text = text_skip(text, 1);
+  while (text.length && is_space(text.data[text.length - 1])) text.length--;
+  return text;
+}
+
 Text text_cut(Text *rest, char separator) {
   const char *found = rest->length ? memchr(rest->data, separator, rest->length) : NULL;
   Text piece = {rest->data, found ? (size_t)(found - rest->data) : rest->length};

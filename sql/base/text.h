@@ -43,6 +43,8 @@ bool text_split(Text text, Text mark, Text *before, Text *after);
 // Byte order, as SQLite's BINARY collation.
 int text_compare(Text a, Text b);
 bool text_contains(Text text, Text part);
+// Without the ASCII white space at its ends.
+Text text_trim(Text text);
 // Takes what precedes the first `separator` off `rest`, with the separator; all if there is none.
 Text text_cut(Text *rest, char separator);
 // False unless the whole text is a decimal integer that fits.

@@ -146,20 +146,14 @@ const char *token_name(const Token *token) {
   return name;
 }
 
-static Text trimmed(Text text) {
-  while (text.length && is_space(text.data[0])) text = text_skip(text, 1);
-  while (text.length && is_space(text.data[text.length - 1])) text.length--;
-  return text;
-}
-
 // Joins the lines of the first or the last block of comments.
 static const char *comment_block(Text lead, bool first, Arena *arena) {
   Buffer block = {0};
   while (lead.length) {
     bool whole_line = memchr(lead.data, '\n', lead.length) != NULL;
-    Text line = trimmed(text_cut(&lead, '\n'));
+    Text line = text_trim(text_cut(&lead, '\n'));
     if (text_starts_with(line, TEXT("--"))) {
-      line = trimmed(text_skip(line, 2));
+      line = text_trim(text_skip(line, 2));
       if (block.length && line.length) buffer_add_byte(&block, ' ');
       buffer_add(&block, line);
     } else if (first && block.length) {

@@ -36,15 +36,11 @@ SCALAR(slice_is_ancestor) {
 
 SCALAR(extract_metadata) {
   Store *store = call->store;
-  StringId name =
-      is_null(arguments[0]) ? NO_STRING : strings_find(&store->strings, arguments[0].value.text);
-  for (Id row = 0; name && row < metadata_rows(store); row++) {
-    if (metadata_name(store, row) != name) continue;
-    StringId text = metadata_str_value(store, row);
-    *result =
-        text ? value_text(store_text(store, text)) : value_optional(metadata_int_value(store, row));
-    break;
-  }
+  Id row = is_null(arguments[0]) ? NO_ID : store_find_metadata(store, arguments[0].value.text);
+  if (row == NO_ID) return true;
+  StringId text = metadata_str_value(store, row);
+  *result =
+      text ? value_text(store_text(store, text)) : value_optional(metadata_int_value(store, row));
   return true;
 }
 

@@ -1,6 +1,6 @@
 // Turns counter samples into the intervals over which they hold.
-#include "sql/base/sort.h"
 #include "sql/engine/extension.h"
+#include "sql/operators/row_order.h"
 
 enum { ID, TS, TRACK, VALUE };
 
@@ -57,12 +57,9 @@ static bool fill(const Call *call, const Argument *arguments, Table *out) {
     return FAIL(call->error,
                 "a counter's id, ts and track_id must be integers, and its value a number");
   }
-  SortItem *order = NEW_ARRAY(SortItem, samples->rows);
-  for (Id row = 0; row < samples->rows; row++)
-    order[row] = (SortItem){table_cell(samples, TS, row), row};
-  sort_items(order, samples->rows);
-  for (Id i = 0; i < samples->rows; i++) order[i].key = table_cell(samples, TRACK, order[i].id);
-  sort_items(order, samples->rows);
+  SortItem *order = row_order_new(samples);
+  row_order_sort(order, samples, TS);
+  row_order_sort(order, samples, TRACK);
   Samples track = {0};
   for (Id first = 0, end = 0; first < samples->rows && !progress_cancelled(call->progress);
        first = end) {

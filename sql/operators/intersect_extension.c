@@ -1,6 +1,6 @@
 // Intersects any number of sets of intervals: the work of _interval_intersect!.
-#include "sql/base/sort.h"
 #include "sql/engine/extension.h"
+#include "sql/operators/row_order.h"
 #include "sql/operators/span_match.h"
 
 enum { MOST_SETS = 15, MOST_PARTITION_COLUMNS = 4 };
@@ -23,11 +23,9 @@ static int64_t int_at(const Table *rows, size_t column, Id row) {
 
 // By partition. The keys are left as the first partition column.
 static SortItem *sorted_rows(const Table *rows) {
-  SortItem *order = NEW_ARRAY(SortItem, rows->rows);
-  for (Id row = 0; row < rows->rows; row++) order[row] = (SortItem){0, row};
+  SortItem *order = row_order_new(rows);
   for (size_t column = rows->spec->column_count; column-- > IN_PARTITION;) {
-    for (Id i = 0; i < rows->rows; i++) order[i].key = table_cell(rows, column, order[i].id);
-    sort_items(order, rows->rows);
+    row_order_sort(order, rows, column);
   }
   return order;
 }

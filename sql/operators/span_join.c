@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-#include "sql/base/sort.h"
+#include "sql/operators/row_order.h"
 #include "sql/operators/span_match.h"
 #include "sql/vtab/values.h"
 
@@ -73,13 +73,9 @@ static bool read_rows(Side *side, Query *query, const Call *call) {
 static void sort_rows(Side *side) {
   const Table *table = &side->rows->table;
   side->count = table->rows;
-  side->order = NEW_ARRAY(SortItem, side->count);
-  for (Id row = 0; row < table->rows; row++)
-    side->order[row] = (SortItem){table_cell(table, JOIN_TS, row), row};
-  sort_items(side->order, side->count);
-  for (Id i = 0; i < table->rows; i++)
-    side->order[i].key = table_cell(table, JOIN_PARTITION, side->order[i].id);
-  sort_items(side->order, side->count);
+  side->order = row_order_new(table);
+  row_order_sort(side->order, table, JOIN_TS);
+  row_order_sort(side->order, table, JOIN_PARTITION);
 }
 
 static bool read_side(const SpanJoin *join, Side *side, const Call *call, Text filter,

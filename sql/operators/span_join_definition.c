@@ -4,12 +4,6 @@
 #include <ctype.h>
 #include <strings.h>
 
-static Text trimmed(Text text) {
-  while (text.length && isspace((unsigned char)text.data[0])) text = text_skip(text, 1);
-  while (text.length && isspace((unsigned char)text.data[text.length - 1])) text.length--;
-  return text;
-}
-
 static Text unquoted(Text name) {
   bool quoted = name.length > 2 && strchr("\"`['", name.data[0]);
   return quoted ? (Text){name.data + 1, name.length - 2} : name;
@@ -24,9 +18,9 @@ static void read_side(SpanJoin *join, JoinSide *side, const char *argument) {
     if (at == argument || !isspace((unsigned char)at[-1]) || !isspace((unsigned char)*after))
       continue;
     table.length = (size_t)(at - argument);
-    side->partition = arena_copy(&join->arena, unquoted(trimmed(text_of(after))));
+    side->partition = arena_copy(&join->arena, unquoted(text_trim(text_of(after))));
   }
-  side->table = arena_copy(&join->arena, trimmed(table));
+  side->table = arena_copy(&join->arena, text_trim(table));
 }
 
 static bool add_column(SpanJoin *join, const char *name, Error *error) {

@@ -107,3 +107,11 @@ bool store_find_arg(const Store *store, Id arg_set_id, StringId key, Arg *found)
   }
   return false;
 }
+
+Id store_find_metadata(Store *store, Text name) {
+  StringId wanted = strings_find(&store->strings, name);
+  for (Id row = 0; wanted && row < metadata_rows(store); row++) {
+    if (metadata_name(store, row) == wanted) return row;
+  }
+  return NO_ID;
+}

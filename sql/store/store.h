@@ -97,6 +97,9 @@ static inline Text store_text(const Store *store, StringId id) {
 ArgCursor store_args(const Store *store, Id arg_set_id);
 bool store_find_arg(const Store *store, Id arg_set_id, StringId key, Arg *found);
 
+// The first row of `metadata` with this name, or NO_ID.
+Id store_find_metadata(Store *store, Text name);
+
 // When a slice, state or run that starts at `ts` ends. One that never did lasts to the trace's end.
 static inline int64_t store_span_end(const Store *store, int64_t ts, int64_t dur) {
   return dur < 0 ? MAX(ts, store->end_ts) : add_clamped(ts, dur);
