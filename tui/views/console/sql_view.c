@@ -262,7 +262,7 @@ const ViewClass sql_view = {
     .options = (const Option[]){{"sql", OPTION_TEXT, "SQL", "run this first"}, {0}},
     .hints = schema_hints,
     .notes =
-        "Enter\twhile typing: run a statement that ends in ; or break the line\n"
+        "Enter\twhile typing: run if it ends in ; or else break the line\n"
         "Tab\tcomplete a table, column, function or module\n"
         "Up Down\tfrom the first or last line: go through the history\n"
         "Ctrl-O Ctrl-X\tbreak the line in any case; clear the text\n"
