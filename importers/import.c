@@ -31,7 +31,9 @@ static bool import(Store *store, TraceFile *file, Progress *progress, Error *err
   return imported;
 }
 
-bool import_file(Store *store, const char *path, Progress *progress, Error *error) {
+bool import_file(Store *store, const char *path, ImportOptions options, Progress *progress,
+                 Error *error) {
+  (void)options;
   TraceFile file;
   if (trace_file_open(&file, path, progress, error) && import(store, &file, progress, error)) {
     return true;

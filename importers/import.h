@@ -1,6 +1,7 @@
 // From a trace's bytes to a frozen store.
 #pragma once
 
+#include "importers/options.h"
 #include "sql/store/store.h"
 
 // Both fill and freeze `store`, which is new. A damaged trace loads as far as it can, and `stats`
@@ -8,6 +9,7 @@
 // empty or no trace, and when `progress` is cancelled.
 
 // "-" is standard input.
-bool import_file(Store *store, const char *path, Progress *progress, Error *error);
+bool import_file(Store *store, const char *path, ImportOptions options, Progress *progress,
+                 Error *error);
 // `bytes` need not outlive the call.
 bool import_bytes(Store *store, Text bytes, Progress *progress, Error *error);

@@ -12,9 +12,9 @@ static Trace *finish_opening(Store *store, bool imported, const char *path) {
   return trace;
 }
 
-Trace *trace_open(const char *path, Progress *progress, Error *error) {
+Trace *trace_open(const char *path, ImportOptions options, Progress *progress, Error *error) {
   Store *store = store_new();
-  return finish_opening(store, import_file(store, path, progress, error), path);
+  return finish_opening(store, import_file(store, path, options, progress, error), path);
 }
 
 Trace *trace_open_bytes(Text bytes, const char *name, Progress *progress, Error *error) {

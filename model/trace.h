@@ -1,6 +1,7 @@
 // An open trace: its tables, and the SQL engine over them.
 #pragma once
 
+#include "importers/options.h"
 #include "sql/engine/engine.h"
 
 typedef struct {
@@ -10,7 +11,7 @@ typedef struct {
 } Trace;
 
 // NULL on failure. "-" is standard input.
-Trace *trace_open(const char *path, Progress *progress, Error *error);
+Trace *trace_open(const char *path, ImportOptions options, Progress *progress, Error *error);
 Trace *trace_open_bytes(Text bytes, const char *name, Progress *progress, Error *error);
 Trace *trace_open_demo(Progress *progress, Error *error);
 void trace_close(Trace *trace);

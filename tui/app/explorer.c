@@ -57,13 +57,13 @@ typedef struct {
 static bool load_work(void *context, Progress *progress, Error *error) {
   const Load *load = context;
   App *app = load->app;
-  app->trace =
-      load->path ? trace_open(load->path, progress, error) : trace_open_demo(progress, error);
+  app->trace = load->path ? trace_open(load->path, IMPORT_ALL, progress, error)
+                          : trace_open_demo(progress, error);
   if (!app->trace || !request_scope(app->request, app->trace->store, &app->scope, error))
     return false;
   activity_prepare(app->trace->store);
   const char *base = request_text(app->request, "base");
-  if (base) app->base = trace_open(base, progress, error);
+  if (base) app->base = trace_open(base, IMPORT_ALL, progress, error);
   return !base || app->base;
 }
 

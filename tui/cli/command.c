@@ -56,7 +56,7 @@ static Trace *load(const char *path, Progress *progress, Error *error) {
   if (!path || (strcmp(path, "demo") == 0 && access(path, F_OK) != 0))
     return trace_open_demo(progress, error);
   Meter *meter = meter_start(path, progress);
-  Trace *trace = trace_open(path, progress, error);
+  Trace *trace = trace_open(path, IMPORT_ALL, progress, error);
   meter_stop(meter);
   return trace;
 }

@@ -76,7 +76,7 @@ static void assert_whole(Text bytes, int count) {
 static void assert_refused(const char *path, const char *cause) {
   Store *store = store_new();
   Error error;
-  assert_false(import_file(store, path, NULL, &error));
+  assert_false(import_file(store, path, IMPORT_ALL, NULL, &error));
   assert_contains(error.message, path);
   assert_contains(error.message, cause);
   assert_lacks(error.message, "\n");
@@ -324,7 +324,7 @@ TEST(standard_input_may_be_a_pipe) {
   dup2(ends[0], STDIN_FILENO);
   Store *store = store_new();
   Error error;
-  assert_true(import_file(store, "-", NULL, &error));
+  assert_true(import_file(store, "-", IMPORT_ALL, NULL, &error));
   dup2(saved, STDIN_FILENO);
   close(saved);
   close(ends[0]);
@@ -342,7 +342,7 @@ TEST(a_cancelled_import_stops_even_at_a_silent_pipe) {
     Progress progress = {.cancelled = true};
     Store *store = store_new();
     Error error;
-    assert_false(import_file(store, paths[i], &progress, &error));
+    assert_false(import_file(store, paths[i], IMPORT_ALL, &progress, &error));
     assert_contains(error.message, "cancelled");
     store_free(store);
   }
@@ -354,13 +354,13 @@ TEST(kernel_events_need_the_file_unchanged) {
   const char *path = temporary_file("changing", buffer_text(&trace));
   Store *changed = store_new(), *deleted = store_new();
   Error error;
-  assert_true(import_file(changed, path, NULL, &error));
+  assert_true(import_file(changed, path, IMPORT_ALL, NULL, &error));
   require(truncate(path, 10) == 0);
   assert_sql_fails(changed, "SELECT count(*) FROM ftrace_event", "has changed since it was opened");
   assert_sql(changed, "SELECT count(*) FROM slice", "20");
 
   path = temporary_file("deleted", buffer_text(&trace));
-  assert_true(import_file(deleted, path, NULL, &error));
+  assert_true(import_file(deleted, path, IMPORT_ALL, NULL, &error));
   unlink(path);
   assert_sql(deleted, "SELECT count(*) FROM ftrace_event", "40");
   store_free(changed);

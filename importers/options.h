@@ -1,0 +1,14 @@
+// What the user asked of an import.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct {
+  const char *member;  // Which trace of an archive that holds several; NULL if none was named.
+  // Bulky rows outside these may be left out, where that changes no answer inside them.
+  int64_t from, to;     // Nanoseconds after the trace's start; INT64_MIN and INT64_MAX for no edge.
+  const char *process;  // As --process takes it; NULL for all.
+} ImportOptions;
+
+#define IMPORT_ALL ((ImportOptions){.from = INT64_MIN, .to = INT64_MAX})
