@@ -1,13 +1,11 @@
 #include "importers/ftrace/apply.h"
 
-#include "importers/ftrace/described.h"
 #include "importers/trackers/process.h"
 
-FtraceApplier *ftrace_applier_new(Reader *reader) {
-  Store *store = reader->importer.store;
-  Trackers *trackers = reader->importer.trackers;
+FtraceApplier *ftrace_applier_new(Trackers *trackers, FtraceOrigin origin) {
+  Store *store = trackers->store;
   FtraceApplier *ftrace = NEW(FtraceApplier);
-  *ftrace = (FtraceApplier){reader, store, trackers, atrace_tracker(trackers),
+  *ftrace = (FtraceApplier){origin, store, trackers, atrace_tracker(trackers),
                             .binder = binder_tracker(trackers)};
 #define WORD(word) ftrace->words.word = store_intern(store, TEXT(#word))
   WORD(irq);
@@ -18,11 +16,14 @@ FtraceApplier *ftrace_applier_new(Reader *reader) {
   WORD(handled);
   WORD(unhandled);
   vec_push(&ftrace->names, NO_STRING);
-  for (size_t i = 0; i < reader->machines.count; i++) {
-    ftrace->thresholds[i] = ftrace_thresholds(&reader->machines.items[i]);
-    ftrace->latest_threshold = MAX(ftrace->latest_threshold, ftrace->thresholds[i].incomplete);
-  }
   return ftrace;
+}
+
+void ftrace_set_machine(FtraceApplier *ftrace, Id machine, Thresholds thresholds,
+                        bool has_wakings) {
+  ftrace->thresholds[machine] = thresholds;
+  ftrace->latest_threshold = MAX(ftrace->latest_threshold, thresholds.incomplete);
+  ftrace->has_wakings[machine] = has_wakings;
 }
 
 void ftrace_applier_free(FtraceApplier *ftrace) {
@@ -78,8 +79,7 @@ void ftrace_define_names(FtraceApplier *ftrace, const NewNames *names) {
 }
 
 static void apply_described(FtraceApplier *ftrace, const Event *event, Id utid) {
-  described_apply(&ftrace->reader->importer, event->ts, utid,
-                  (uint32_t)event->values[DESCRIBED_FIELD], event_text(event, DESCRIBED_PAYLOAD));
+  ftrace->origin.apply_described(ftrace->origin.context, event, utid);
 }
 
 typedef void Apply(FtraceApplier *ftrace, const Event *event, Id utid);

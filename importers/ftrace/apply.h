@@ -1,13 +1,20 @@
 // Feeds decoded kernel events, in time order, to the trackers.
 #pragma once
 
-#include "importers/ftrace/bundles.h"
 #include "importers/ftrace/event.h"
 #include "importers/trackers/atrace.h"
 #include "importers/trackers/binder.h"
 
+// What events leave for their format to look up.
 typedef struct {
-  Reader *reader;
+  void *context;
+  // NO_STRING if it is not known. Without this hook, symbols are tokens like other strings.
+  StringId (*symbol)(void *context, const Event *event, uint64_t value);
+  void (*apply_described)(void *context, const Event *event, Id utid);
+} FtraceOrigin;
+
+typedef struct {
+  FtraceOrigin origin;
   Store *store;
   Trackers *trackers;
   AtraceTracker *atrace;
@@ -15,6 +22,7 @@ typedef struct {
   VEC(StringId) names;  // By token.
   Thresholds thresholds[MAX_MACHINES];
   int64_t latest_threshold;
+  bool has_wakings[MAX_MACHINES];
   Map mm_owners;                             // The thread that each address space belongs to.
   int64_t only_listed[EVENT_FIRST_UNKNOWN];  // By type, until they are added to the stats.
   Map tracks;
@@ -24,7 +32,9 @@ typedef struct {
   } words;
 } FtraceApplier;
 
-FtraceApplier *ftrace_applier_new(Reader *reader);
+FtraceApplier *ftrace_applier_new(Trackers *trackers, FtraceOrigin origin);
+// Says what holds for all of a machine's events. `has_wakings` is whether any is a sched_waking.
+void ftrace_set_machine(FtraceApplier *ftrace, Id machine, Thresholds thresholds, bool has_wakings);
 void ftrace_applier_free(FtraceApplier *ftrace);
 void ftrace_define_names(FtraceApplier *ftrace, const NewNames *names);
 // Applies events up to `end` or the first EVENT_ITEM, and gives where it stopped.
@@ -70,8 +80,8 @@ static inline StringId event_name(const FtraceApplier *ftrace, const Event *even
 
 static inline StringId event_symbol(const FtraceApplier *ftrace, const Event *event,
                                     uint32_t field) {
-  const SequenceState *state = ftrace->reader->sequences.states.items[event->state];
-  return kernel_symbol(ftrace->store, state, event_u64(event, field));
+  if (!ftrace->origin.symbol) return event_name(ftrace, event, field);
+  return ftrace->origin.symbol(ftrace->origin.context, event, event_u64(event, field));
 }
 
 static inline uint64_t ftrace_track_key(uint32_t type, uint32_t machine, uint32_t key) {

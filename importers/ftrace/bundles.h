@@ -1,15 +1,10 @@
 // Reads FtraceEventBundles into the queues.
 #pragma once
 
+#include "importers/ftrace/event.h"
 #include "importers/perfetto/reader.h"
 
 extern const PacketHandler bundles_handler;
-
-// Events before `discard` are from before the recording. Those before `incomplete` are from before
-// every CPU's record begins, so they go only into ftrace_event.
-typedef struct {
-  int64_t discard, incomplete;
-} Thresholds;
 
 static inline Thresholds ftrace_thresholds(const Machine *machine) {
   int64_t discard = machine->keeps_early_events ? 0 : machine->tracing_started;

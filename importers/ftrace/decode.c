@@ -1,74 +1,29 @@
 #include "importers/ftrace/decode.h"
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
-#include "importers/ftrace/marker.h"
-
-enum { RECENT_NAMES = 1 << 14, RECENT_MARKERS = 1 << 12 };
-
-// Two strings with one 64-bit hash are taken to be equal. One that is pushed out of this cache
-// simply gets another token when it comes again.
-typedef struct {
-  uint64_t hash;
-  uint32_t token;
-} RecentName;
-
-// Most markers are word for word one that came a moment before.
-typedef struct {
-  uint64_t hash;
-  uint64_t values[MARKER_VALUES];
-} RecentMarker;
+#include "importers/ftrace/tokens.h"
 
 struct Decoder {
-  RecentMarker markers[RECENT_MARKERS];
-  RecentName recent[RECENT_NAMES];
-  uint32_t token_count;
-  NewNames new_names;
+  Tokens tokens;
 };
 
 Decoder *decoder_new(void) { return NEW(Decoder); }
 
 void decoder_free(Decoder *decoder) {
-  vec_free(&decoder->new_names);
+  vec_free(&decoder->tokens.new_names);
   free(decoder);
 }
 
 void decoder_take_names(Decoder *decoder, NewNames *names) {
   NewNames spare = *names;
-  *names = decoder->new_names;
-  decoder->new_names = spare;
-  decoder->new_names.count = 0;
+  *names = decoder->tokens.new_names;
+  decoder->tokens.new_names = spare;
+  decoder->tokens.new_names.count = 0;
 }
 
-static uint32_t token_of(Decoder *decoder, Text text, bool from_marker) {
-  uint64_t hash = XXH3_64bits(text.data, text.length) ^ from_marker;
-  RecentName *recent = &decoder->recent[hash % RECENT_NAMES];
-  if (recent->hash == hash && recent->token) return recent->token;
-  if (decoder->token_count == UINT32_MAX) die("more than 2^32 names in kernel events");
-  vec_push(&decoder->new_names, (NewName){text, from_marker});
-  *recent = (RecentName){hash, ++decoder->token_count};
-  return recent->token;
-}
-
-static void parse_marker(Decoder *decoder, Text payload, uint64_t values[MARKER_VALUES]) {
+static Text marker_line(Text payload) {
   enum { BUF = 2 };
   Field line;
-  MarkerText marker = marker_parse(wire_find(payload, BUF, &line) ? line.bytes : (Text){0});
-  uint32_t name = marker.name.data ? token_of(decoder, marker.name, true) : 0;
-  uint32_t track = marker.track_name.data ? token_of(decoder, marker.track_name, true) : 0;
-  values[MARKER_TGID_PHASE] = pair_key(marker.tgid, (uint8_t)marker.phase);
-  values[MARKER_TRACK_NAME] = pair_key(track, name);
-  values[MARKER_NUMBER] = marker.cookie;
-}
-
-static void decode_marker(Decoder *decoder, Text payload, Event *event) {
-  uint64_t hash = XXH3_64bits(payload.data, payload.length);
-  RecentMarker *recent = &decoder->markers[hash % RECENT_MARKERS];
-  if (recent->hash != hash) parse_marker(decoder, payload, recent->values);
-  recent->hash = hash;
-  event->count = MARKER_VALUES;
-  memcpy(event->values, recent->values, sizeof recent->values);
+  return wire_find(payload, BUF, &line) ? line.bytes : (Text){0};
 }
 
 // Takes a varint field of up to eight bytes with one load, which may reach past the message up to
@@ -95,7 +50,7 @@ static void decode_fields(Decoder *decoder, Text payload, const uint8_t *limit, 
     if (index >= count) continue;
     present |= 1u << index;
     event->values[index] =
-        field.type == WIRE_BYTES ? token_of(decoder, field.bytes, false) : field.value;
+        field.type == WIRE_BYTES ? token_of(&decoder->tokens, field.bytes, false) : field.value;
   }
   event->count = (uint8_t)count;
   event->present = (uint8_t)present;
@@ -113,7 +68,7 @@ static void decode_full(Decoder *decoder, const FtraceCursor *cursor, Event *eve
   if (!event_is_whole(full.number, full.has_tid)) {
     event->type = EVENT_DAMAGED;
   } else if (full.number == EVENT_print) {
-    decode_marker(decoder, full.payload, event);
+    tokens_set_marker(&decoder->tokens, full.payload, marker_line, event);
   } else if (full.number >= FIRST_DESCRIBED_FIELD) {
     event->type = EVENT_DESCRIBED;
     event->count = DESCRIBED_VALUES;
@@ -129,7 +84,7 @@ static void decode_full(Decoder *decoder, const FtraceCursor *cursor, Event *eve
 static void decode_switch(Decoder *decoder, const FtraceCursor *cursor, Event *event) {
   const uint64_t *values = cursor->values;
   Comm *comm = ftrace_cursor_comm(cursor, SWITCH_COMM);
-  if (comm && !comm->token) comm->token = token_of(decoder, comm->text, false);
+  if (comm && !comm->token) comm->token = token_of(&decoder->tokens, comm->text, false);
   event->type = comm ? EVENT_COMPACT_SWITCH : EVENT_DAMAGED;
   event->count = COMPACT_SWITCH_VALUES;
   event->values[COMPACT_PID_PRIO] =

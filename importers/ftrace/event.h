@@ -118,6 +118,12 @@ static inline Text event_text(const Event *event, size_t index) {
   return text;
 }
 
+// Events before `discard` are from before the recording. Those before `incomplete` are from before
+// every CPU's record begins, so they go only into ftrace_event.
+typedef struct {
+  int64_t discard, incomplete;
+} Thresholds;
+
 // The text of the next token. They count from 1.
 typedef struct {
   Text text;

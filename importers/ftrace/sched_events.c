@@ -75,7 +75,7 @@ void apply_sched_waking(FtraceApplier *ftrace, const Event *event, Id utid) {
 // sched_wakeup repeats what sched_waking said a moment before, and may be emitted on the woken
 // thread's CPU and not the waker's. So it counts only in a trace that has no sched_waking.
 void apply_sched_wakeup(FtraceApplier *ftrace, const Event *event, Id utid) {
-  if (reader_machine(ftrace->reader)->has_wakings) return;
+  if (ftrace->has_wakings[event->machine]) return;
   Id woken = threads_lookup(ftrace->trackers, event_u32(event, WAKE_PID));
   sched_wake(ftrace->trackers, event->ts, woken, utid, irq_context(ftrace, event));
 }

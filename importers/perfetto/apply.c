@@ -2,7 +2,9 @@
 // batches; the calling thread applies each batch to the tables.
 #include "importers/ftrace/apply.h"
 
+#include "importers/ftrace/bundles.h"
 #include "importers/ftrace/decode.h"
+#include "importers/ftrace/described.h"
 #include "importers/input/relay.h"
 #include "importers/perfetto/merge.h"
 #include "importers/perfetto/reader.h"
@@ -86,13 +88,33 @@ static void apply_batch(Reader *reader, FtraceApplier *ftrace, const Batch *batc
   }
 }
 
+static StringId find_symbol(void *context, const Event *event, uint64_t iid) {
+  Reader *reader = context;
+  return kernel_symbol(reader->importer.store, reader->sequences.states.items[event->state], iid);
+}
+
+static void apply_described(void *context, const Event *event, Id utid) {
+  described_apply(&((Reader *)context)->importer, event->ts, utid,
+                  (uint32_t)event->values[DESCRIBED_FIELD], event_text(event, DESCRIBED_PAYLOAD));
+}
+
+static FtraceApplier *new_applier(Reader *reader) {
+  FtraceApplier *ftrace = ftrace_applier_new(reader->importer.trackers,
+                                             (FtraceOrigin){reader, find_symbol, apply_described});
+  for (Id i = 0; i < reader->machines.count; i++) {
+    const Machine *machine = &reader->machines.items[i];
+    ftrace_set_machine(ftrace, i, ftrace_thresholds(machine), machine->has_wakings);
+  }
+  return ftrace;
+}
+
 bool reader_apply(Reader *reader) {
   static const RelaySpec spec = {BATCHES, sizeof(Batch), fill_batch, free_batch, prepare_memory};
   Importer *importer = &reader->importer;
   Pipeline pipeline = {.decoder = decoder_new()};
   merge_init(&pipeline.merge, &reader->queues, importer->store, false);
   Relay *relay = relay_start(&spec, &pipeline);
-  FtraceApplier *ftrace = ftrace_applier_new(reader);
+  FtraceApplier *ftrace = new_applier(reader);
   uint64_t done = 0;
   for (const Batch *batch;
        !progress_cancelled(importer->progress) && (batch = relay_next(relay));) {
