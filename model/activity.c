@@ -53,8 +53,6 @@ static void free_totals(void *totals) {
 
 static const Derivation derivation = {build, free_totals};
 
-void activity_prepare(Store *store) { store_derive(store, &derivation); }
-
 static int busiest_first(const void *left, const void *right) {
   const Activity *a = left, *b = right;
   if (a->cpu_ns != b->cpu_ns) return COMPARE(b->cpu_ns, a->cpu_ns);

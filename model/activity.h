@@ -10,9 +10,6 @@ typedef struct {
 
 typedef VEC(Activity) Activities;
 
-// Builds what the two below read. They then cost no more than the number of threads.
-void activity_prepare(Store *store);
-
 // Busiest first: by CPU time, then by slices. Those that did nothing are left out, as is the idle
 // thread. Free with vec_free.
 Activities thread_activities(Store *store, const Scope *scope);

@@ -68,6 +68,12 @@ Scope scope_copy(const Scope *scope, const Store *store) {
   return copy;
 }
 
+bool scope_equal(const Scope *a, const Scope *b, const Store *store) {
+  if (a->from != b->from || a->to != b->to || !a->processes != !b->processes) return false;
+  return !a->processes ||
+         memcmp(a->processes, b->processes, process_rows(store) * sizeof(bool)) == 0;
+}
+
 void scope_free(Scope *scope) {
   free(scope->processes);
   scope->processes = NULL;

@@ -18,6 +18,7 @@ void scope_set_upid(Scope *scope, const Store *store, Id upid);
 // The upid if the scope holds exactly one process, else NO_ID.
 Id scope_only_process(const Scope *scope, const Store *store);
 Scope scope_copy(const Scope *scope, const Store *store);
+bool scope_equal(const Scope *a, const Scope *b, const Store *store);
 void scope_free(Scope *scope);
 
 static inline bool scope_has_process(const Scope *scope, Id upid) {

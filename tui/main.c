@@ -3,16 +3,7 @@
 #include <unistd.h>
 
 #include "tui/app/explorer.h"
-#include "tui/cli/packages.h"
 #include "tui/cli/usage.h"
-
-static const Option explorer_options[] = {
-    {"view", OPTION_TEXT, "NAME", "the view to open first"},
-    {"symbols", OPTION_TEXT, "DIR", "resolve callstacks from the ELF files under DIR"},
-    PACKAGE_OPTION,
-    {"version", OPTION_FLAG, NULL, "show the version"},
-    {0},
-};
 
 typedef struct {
   const Command *command;  // NULL for the explorer.

@@ -56,6 +56,35 @@ StackPlace stack_place_at_callsite(const StackSource *source, Id callsite) {
   return (StackPlace){.anchored = true, .anchor = anchor};
 }
 
+static bool is_called(const StackSource *source, Id line, const char *name) {
+  for (Grouping grouping = 0; grouping < GROUPING_COUNT; grouping++) {
+    if (strcmp(stack_frame(source, stack_frame(source, line)->as[grouping])->name, name) == 0)
+      return true;
+  }
+  return false;
+}
+
+StackPlace stack_place_at_function(const StackSource *source, const char *name, Id callsite) {
+  const StackSide *side = &source->sides[SIDE_TRACE];
+  StackAnchor anchor = {{callsite, SIDE_TRACE}, NO_ID, 0, 0};
+  for (Id at = callsite; at != NO_ID; at = side->callsites[at].parent) {
+    CallsiteLines frame = callsite_lines(side, at);
+    for (Id i = 0; i < frame.count; i++) {
+      if (is_called(source, frame.lines[i], name)) anchor.line = frame.lines[i];
+    }
+  }
+  if (anchor.line == NO_ID) anchor.origin.callsite = NO_ID;
+  for (Id line = 0; anchor.line == NO_ID && line < source->frames.all.count; line++) {
+    if (strcmp(stack_frame(source, line)->name, name) == 0) anchor.line = line;
+  }
+  return (StackPlace){.anchored = anchor.line != NO_ID, .anchor = anchor};
+}
+
+Id stack_place_callsite(const StackTree *tree, Id node) {
+  StackOrigin origin = anchor_of(tree, node).origin;
+  return stack_node(tree, node)->depth && origin.side == SIDE_TRACE ? origin.callsite : NO_ID;
+}
+
 void stack_place_select_as(StackPlace *place, const StackPlace *other) {
   place->anchored = other->anchored;
   place->anchor = other->anchor;
@@ -160,8 +189,21 @@ static Id descend_from_pivot(StackTree *tree, const IdVec *stack, size_t index) 
   return TREE_ROOT;
 }
 
+// The outermost row of the function, or NO_ID.
+static Id outermost_row(StackTree *tree, Id line) {
+  const char *name = stack_frame(tree->source, line)->name;
+  Children rows = stack_children(tree, TREE_ROOT);
+  for (Id node = rows.first; node < rows.end; node++) {
+    if (strcmp(stack_node_frame(tree, node)->name, name) == 0) return node;
+  }
+  return NO_ID;
+}
+
 static Id follow_anchor(StackAnchor anchor, StackTree *tree) {
-  Id path = stack_through(tree, anchor.origin), node;
+  bool has_stack = anchor.origin.callsite != NO_ID;
+  Id node = has_stack ? NO_ID : outermost_row(tree, anchor.line);
+  if (node != NO_ID) return node;
+  Id path = has_stack ? stack_through(tree, anchor.origin) : NO_ID;
   if (path == NO_ID) path = stack_with_function(tree, anchor.line);
   if (path == NO_ID) return TREE_ROOT;
   IdVec stack = {0};

@@ -23,6 +23,11 @@ typedef struct {
 StackPlace stack_place_of(const StackTree *tree, Id selected);
 // The innermost frame of a callsite of the trace, which must exist.
 StackPlace stack_place_at_callsite(const StackSource *source, Id callsite);
+// The function or library of this whole name: in that callsite's stack if it is there, else at its
+// heaviest. `callsite` may be NO_ID.
+StackPlace stack_place_at_function(const StackSource *source, const char *name, Id callsite);
+// What the above needs to tell a row from others of its name; NO_ID if it needs nothing.
+Id stack_place_callsite(const StackTree *tree, Id node);
 // Makes `place` select what `other` does.
 void stack_place_select_as(StackPlace *place, const StackPlace *other);
 void stack_place_free(StackPlace *place);

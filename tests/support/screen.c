@@ -68,12 +68,18 @@ static void set_environment(const char *const *environment, const char *state_fo
   for (; environment && *environment; environment++) putenv((char *)*environment);
 }
 
+// The emulator's answers to the program's queries.
+static void answer(const char *bytes, size_t length, void *context) {
+  (void)!write(((Screen *)context)->terminal, bytes, length);
+}
+
 Screen *screen_start(int width, int height, const char *const *environment,
                      const char *const *arguments) {
   static const VTermScreenCallbacks callbacks = {.settermprop = on_property};
   Screen *screen = NEW(Screen);
   *screen = (Screen){vterm_new(height, width), .width = width, .height = height};
   vterm_set_utf8(screen->emulator, true);
+  vterm_output_set_callback(screen->emulator, answer, screen);
   screen->cells = vterm_obtain_screen(screen->emulator);
   vterm_screen_enable_altscreen(screen->cells, true);
   vterm_screen_set_callbacks(screen->cells, &callbacks, screen);
@@ -210,6 +216,7 @@ KeyTimes screen_time_key(Screen *screen, Text name) {
   KeyTimes times = {.frame_ms = clock_ms() - since_ms};
   while (shows_spinner(screen)) keep_waiting(screen, since_ms, "a job to end");
   times.done_ms = clock_ms() - since_ms;
+  times.bytes = screen->output.length - start;
   screen_settled(screen);
   return times;
 }

@@ -47,6 +47,7 @@ const char *screen_clipboard(Screen *screen);
 
 typedef struct {
   int64_t frame_ms, done_ms;
+  size_t bytes;  // Written to the terminal until then.
 } KeyTimes;
 
 // Presses one key, for the benchmark: the time to the next frame, and to the first with no job.

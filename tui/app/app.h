@@ -3,9 +3,17 @@
 
 #include "tui/app/explorer.h"
 #include "tui/app/worker.h"
+#include "tui/cli/arguments.h"
 #include "tui/term/terminal.h"
 
 typedef VEC(View *) Views;
+
+// What the explorer keeps about each open view.
+typedef struct Visit {
+  CommandLine opened_with;                  // Empty unless view_open or a reload gave flags.
+  unsigned process_choices, range_choices;  // The app's, as of the view's scope.
+  bool typed_filter;  // The filter is the user's, so Esc clears it before it goes back.
+} Visit;
 
 // Something that takes the keys until it closes: a prompt, a picker, the help.
 typedef struct Overlay Overlay;
@@ -18,9 +26,11 @@ struct Overlay {
 
 struct App {
   const Request *request;
-  const char *reopen;  // The words after "tracedig" that open this trace.
+  const char *path;  // NULL for the demo.
+  char *member;      // The archive's trace that was chosen, or NULL.
   Trace *trace, *base;
-  Scope scope;  // The process of the command line, and the marked range.
+  Scope scope;                              // The process and the range that were last chosen.
+  unsigned process_choices, range_choices;  // How often each has been.
   Terminal *terminal;
   int wake[2];  // A pipe on which workers and signals rouse the main loop.
 
@@ -29,31 +39,47 @@ struct App {
   Views latest;  // For each class, the view last shown.
   Overlay *overlay;
   char *notice;
+  Action deferred;  // For the view on screen, once it has opened.
   const Cell *cursor;
   Canvas body;  // As last drawn.
-  bool quitting;
+  bool quitting, reloading;
 };
 
-// navigation.c
+// tabs.c
 
-// The class with this tab key, or NULL.
-const ViewClass *view_class_at(char key);
 #define TAB_KEYS "1234567890"
+bool view_has_content(const App *app, const ViewClass *class);
+// The class that has this key's tab at present, or NULL.
+const ViewClass *tab_with_key(const App *app, char key);
+// What pressing the key shows: its tab or, if that is on screen, the next with content to share it.
+const ViewClass *tab_after_key(const App *app, char key);
+// The class of the view on screen or, if that has no tab, of the last on the trail that has.
+const ViewClass *current_tab(const App *app);
+const ViewClass *neighbouring_tab(const App *app, int direction);
+// Leaves the line's last cell alone.
+void draw_tabs(const App *app, Canvas line);
+// The class whose tab is at `x` on a screen this wide, or NULL.
+const ViewClass *tab_at(const App *app, int width, int x);
+
+// navigation.c
 
 static inline View *current_view(const App *app) { return vec_last(&app->trail); }
 // Whether its operations may be called: it has opened, and did not fail to.
 bool view_is_ready(const View *view);
-// Shows the tab of a class, opening it with `request` if it is not open. `request` may be NULL.
+// The view of this class that was last shown, or NULL.
+View *latest_view(const App *app, const ViewClass *class);
+// Shows that view, opening one with `request` if there is none. `request` may be NULL.
 void show_tab(App *app, const ViewClass *class, const Request *request);
-// The same, but Esc comes back.
-void visit_tab(App *app, const ViewClass *class);
-void show_neighbouring_tab(App *app, int direction);
-// The class of the view on screen or, if that has no tab, of the last on the trail that has.
-const ViewClass *current_tab(const App *app);
-bool go_back(App *app);
-// Gives the view on screen the marked range, if it has another.
-void apply_marked_range(App *app);
-// Finishes the jobs that have returned, and closes the views that nothing leads to.
+// As view_open. False if the flags are wrong.
+bool open_with_flags(App *app, const ViewClass *class, const char *flags, Error *error);
+void describe_scope(const App *app, const Scope *scope, Buffer *flags);
+// Appends the flags that open_with_flags takes to bring the view back.
+void describe_view(const View *view, Buffer *flags);
+// Goes to the view before this one or, with none, to the summary.
+void go_back(App *app);
+bool can_go_back(const App *app);
+// Finishes the jobs that have returned, closes the views that nothing leads to, and gives the one
+// on screen what has been chosen since it was last shown.
 void tend_views(App *app);
 void close_views(App *app);
 
@@ -71,10 +97,8 @@ void draw_screen(App *app, Canvas frame);
 // In the line's last cell, which is blank when nothing is under way.
 void draw_spinner(Canvas line);
 void draw_progress(Canvas canvas, const char *title, const Worker *worker);
-// The class whose tab is at `x` on a screen this wide, or NULL.
-const ViewClass *tab_at(const App *app, int width, int x);
 
-// prompt.c, owner_pickers.c, help.c
+// prompt.c, owner_pickers.c, help.c, palette.c
 
 void ask_search(View *view);
 void ask_filter(View *view);
@@ -82,3 +106,11 @@ void search_again(View *view, int direction);
 void pick_process(View *view);
 void show_palette(View *view);
 void show_help(View *view);
+
+typedef struct {
+  Action items[ACTION_COUNT];
+  size_t count, own;  // The first `own` are the view's; the rest work everywhere.
+} Actions;
+
+// What a view of this class answers while it has these hints.
+Actions actions_of(const ViewClass *class, const Hint *hints);

@@ -1,91 +1,30 @@
 // What surrounds a view: the tab line above it and the hint line below.
-#include <stdio.h>
-
-#include "sql/base/units.h"
 #include "tui/app/app.h"
 #include "tui/term/clock.h"
 #include "tui/term/printable.h"
 #include "tui/widgets/bars.h"
 #include "tui/widgets/panes.h"
 
-enum { SPINNER_WIDTH = 1, SPIN_MS = 100, QUIET_MS = 150, PROGRESS_WIDTH = 40, LEAST_NAME = 16 };
-
-typedef struct {
-  const ViewClass *class;
-  int x;
-  Label label;
-} Tab;
-
-typedef struct {
-  Tab tabs[sizeof TAB_KEYS];
-  int count, end;
-} Tabs;
-
-// Titles other than the present one are cut to `letters`.
-static Tabs place_tabs(const App *app, int letters, const char *gap) {
-  Tabs placed = {0};
-  for (const char *key = TAB_KEYS; *key; key++) {
-    const ViewClass *class = view_class_at(*key);
-    if (!class) continue;
-    Tab *tab = &placed.tabs[placed.count++];
-    *tab = (Tab){class, placed.end, {{0}}};
-    bool current = class == current_tab(app);
-    snprintf(tab->label.text, sizeof tab->label.text, current ? " [%c%s%.*s]" : " %c%s%.*s", *key,
-             current ? " " : gap, current ? 20 : letters, class->title);
-    placed.end += (int)strlen(tab->label.text);
-  }
-  return placed;
-}
-
-static Tabs fit_tabs(const App *app, int width) {
-  Tabs tabs = place_tabs(app, 20, " ");
-  if (tabs.end > width - SPINNER_WIDTH) tabs = place_tabs(app, 20, "");
-  if (tabs.end > width - SPINNER_WIDTH) tabs = place_tabs(app, 3, "");
-  if (tabs.end > width - SPINNER_WIDTH) tabs = place_tabs(app, 0, "");
-  return tabs;
-}
-
-const ViewClass *tab_at(const App *app, int width, int x) {
-  Tabs tabs = fit_tabs(app, width);
-  while (tabs.count && tabs.tabs[tabs.count - 1].x > x) tabs.count--;
-  return tabs.count && x < tabs.end ? tabs.tabs[tabs.count - 1].class : NULL;
-}
+enum { SPIN_MS = 100, QUIET_MS = 150, PROGRESS_WIDTH = 40 };
 
 void draw_spinner(Canvas line) {
   static const char *const spokes[] = {"|", "/", "-", "\\"};
   canvas_right(line, 0, ROLE_ACCENT, spokes[clock_ms() / SPIN_MS % 4]);
 }
 
-static void draw_tab_line(const App *app, Canvas line) {
-  Tabs tabs = fit_tabs(app, line.width);
-  Canvas corner = canvas_take_right(&line, SPINNER_WIDTH);
-  if (view_is_busy(current_view(app))) draw_spinner(corner);
-  for (const Tab *tab = tabs.tabs; tab < tabs.tabs + tabs.count; tab++) {
-    bool current = tab->class == current_tab(app);
-    canvas_string(line, tab->x + 1, 0, current ? ROLE_ACCENT | STYLE_FILLED : ROLE_TEXT,
-                  tab->label.text + 1);
-    if (!current) canvas_restyle(canvas_part(line, tab->x + 1, 0, 1, 1), ROLE_ACCENT | STYLE_BOLD);
-  }
-  canvas_take_left(&line, tabs.end + 2);
-  if (line.width < LEAST_NAME) return;
-  const Store *store = app->trace->store;
-  char *name = xformat("%s · %s", path_basename(app->trace->path),
-                       format_duration(subtract_clamped(store->end_ts, store->start_ts)).text);
-  canvas_right(line, 0, ROLE_MUTED, name);
-  free(name);
+// Draws the hint if all of it fits, and gives the x for the next.
+static int draw_key(Canvas line, int x, Text keys, const char *label) {
+  if (x + printable_width(keys) + 1 + printable_width(text_of(label)) > line.width) return x;
+  x = canvas_text(line, x, 0, ROLE_ACCENT | STYLE_BOLD, keys);
+  return canvas_string(line, x + 1, 0, ROLE_TEXT, label) + 2;
 }
 
-// Draws the hint if all of it fits, and gives the x for the next.
 static int draw_hint(Canvas line, int x, Hint hint) {
   Buffer keys = {0};
   buffer_add(&keys, action_first_key(hint.action));
   if (hint.partner && (uint8_t)keys.data[0] < 0x80) buffer_add_byte(&keys, ' ');
   if (hint.partner) buffer_add(&keys, action_first_key(hint.partner));
-  if (x + printable_width(buffer_text(&keys)) + 1 + printable_width(text_of(hint.label)) <=
-      line.width) {
-    x = canvas_text(line, x, 0, ROLE_ACCENT | STYLE_BOLD, buffer_text(&keys));
-    x = canvas_string(line, x + 1, 0, ROLE_TEXT, hint.label) + 2;
-  }
+  x = draw_key(line, x, buffer_text(&keys), hint.label);
   buffer_free(&keys);
   return x;
 }
@@ -98,6 +37,9 @@ static void draw_hints(const View *view, Canvas line) {
   draw_hint(canvas_take_right(&line, 9), 2, (Hint){ACTION_HELP, "help", ACTION_NONE});
   int x = 1;
   if (view->app->trail.count > 1) x = draw_hint(line, x, (Hint){ACTION_BACK, "back", ACTION_NONE});
+  const ViewClass *sharer = tab_after_key(view->app, view->class->key);
+  if (sharer && sharer != view->class)
+    x = draw_key(line, x, (Text){&sharer->key, 1}, sharer->title);
   for (const Hint *hint = view->hints; view_is_ready(view) && hint && hint->action; hint++) {
     if (hint->label) x = draw_hint(line, x, *hint);
   }
@@ -150,7 +92,8 @@ void draw_screen(App *app, Canvas frame) {
   } else if (is_slow(view)) {
     draw_progress(frame, view->worker->running.class->title, view->worker);
   }
-  draw_tab_line(app, top);  // After the view, whose drawing may start a job.
+  draw_tabs(app, top);
+  if (view_is_busy(view)) draw_spinner(top);  // Drawing the view may have started a job.
   if (app->overlay) {
     app->cursor = NULL;
     app->overlay->draw(app->overlay, view, frame, bottom);

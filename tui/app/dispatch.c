@@ -1,6 +1,4 @@
 // From an input to whoever answers it: the overlay, the view, or the common actions.
-#include <inttypes.h>
-
 #include "tui/app/app.h"
 
 enum { WHEEL_ROWS = 3 };
@@ -31,23 +29,11 @@ void view_copy(View *view, Text text, const char *what) {
   view_notice(view, "Copied %s", what);
 }
 
-static void add_scope_flags(const View *view, Buffer *command) {
-  const Store *store = view->store;
-  Id upid = scope_only_process(&view->scope, store);
-  if (upid != NO_ID) {
-    buffer_format(command, " --process %" PRId64, process_pid(store, upid));
-  } else if (view->scope.processes && request_has(view->app->request, "process")) {
-    buffer_add_string(command, " --process ");
-    buffer_add_shell_word(command, request_text(view->app->request, "process"));
-  }
-  if (view->scope.from > store->start_ts) {
-    buffer_format(command, " --from %" PRId64 "ns",
-                  subtract_clamped(view->scope.from, store->start_ts));
-  }
-  if (view->scope.to != INT64_MAX && view->scope.to >= store->start_ts) {
-    buffer_format(command, " --to %" PRId64 "ns",
-                  subtract_clamped(view->scope.to, store->start_ts));
-  }
+// Adds a flag of the command line, if it was given, at each use.
+static void repeat_flag(const App *app, const char *name, Buffer *command) {
+  const char *value;
+  for (size_t i = 0; (value = request_text_at(app->request, name, i)); i++)
+    add_flag(command, name, value);
 }
 
 static void copy_view(View *view) {
@@ -56,13 +42,13 @@ static void copy_view(View *view) {
   view->class->draw(view, body);
   Buffer text = {0};
   canvas_to_text(body, &text);
-  buffer_format(&text, "$ tracedig %s --view %s", view->app->reopen, view->class->name);
-  if (view->class->describe) view->class->describe(view, &text);
-  if (view->class->rescope) add_scope_flags(view, &text);
-  if (view->base) {
-    buffer_add_string(&text, " --base ");
-    buffer_add_shell_word(&text, view->base->path);
-  }
+  buffer_add_string(&text, "$ tracedig ");
+  buffer_add_shell_word(&text, view->trace->path);
+  add_flag(&text, "member", view->app->member);
+  add_flag(&text, "view", view->class->name);
+  describe_view(view, &text);
+  repeat_flag(view->app, "base", &text);
+  repeat_flag(view->app, "symbols", &text);
   buffer_add_byte(&text, '\n');
   view_copy(view, buffer_text(&text), "this view and the command that reopens it");
   buffer_free(&text);
@@ -88,9 +74,19 @@ static bool perform_for_view(View *view, Action action) {
 }
 
 static void back_out(View *view) {
-  if (go_back(view->app) || !view->filter || !view_is_ready(view) || !view->class->refilter) return;
-  view_set_filter(view, NULL);
-  view->class->refilter(view);
+  bool has_filter = view->filter && view_is_ready(view) && view->class->refilter;
+  if (has_filter && (view->visit->typed_filter || view->app->trail.count == 1)) {
+    view_set_filter(view, NULL);
+    view->class->refilter(view);
+  } else if (can_go_back(view->app)) {
+    if (view->worker->opening) worker_stop(view->worker);
+    go_back(view->app);
+  }
+}
+
+static void clear_scope(View *view) {
+  view_mark_range(view, INT64_MIN, INT64_MAX);
+  view_choose_process(view, NO_ID);
 }
 
 static bool can_be_stopped(const View *view) {
@@ -104,15 +100,13 @@ void perform_action(View *view, Action action) {
     return;
   switch (action) {
     case ACTION_BACK: back_out(view); break;
-    case ACTION_NEXT_VIEW: show_neighbouring_tab(app, 1); break;
-    case ACTION_PREVIOUS_VIEW: show_neighbouring_tab(app, -1); break;
-    case ACTION_CLEAR_RANGE: view_mark_range(view, INT64_MIN, INT64_MAX); break;
+    case ACTION_NEXT_VIEW: show_tab(app, neighbouring_tab(app, 1), NULL); break;
+    case ACTION_PREVIOUS_VIEW: show_tab(app, neighbouring_tab(app, -1), NULL); break;
+    case ACTION_CLEAR_RANGE: clear_scope(view); break;
     case ACTION_PALETTE: show_palette(view); break;
     case ACTION_HELP: show_help(view); break;
     case ACTION_QUIT: app->quitting = true; break;
-    case ACTION_CONSOLE:
-      if (find_view_class("sql")) visit_tab(app, find_view_class("sql"));
-      break;
+    case ACTION_CONSOLE: show_tab(app, find_view_class("sql"), NULL); break;
     default: break;
   }
 }
@@ -136,14 +130,14 @@ static void handle_mouse(View *view, Mouse mouse) {
   }
 }
 
-static const ViewClass *tab_for_key(Key key) {
-  return key < 0x80 ? view_class_at((char)key) : NULL;
+static const ViewClass *tab_for_key(const App *app, Key key) {
+  return key < 0x80 ? tab_after_key(app, (char)key) : NULL;
 }
 
 bool input_must_wait(const App *app, const Input *input) {
   if (!current_view(app)->worker->opening || app->overlay) return false;
   Action action = action_for_key(input->key);
-  return !tab_for_key(input->key) && input->key != CONTROL('c') && action != ACTION_QUIT &&
+  return !tab_for_key(app, input->key) && input->key != CONTROL('c') && action != ACTION_QUIT &&
          action != ACTION_BACK && action != ACTION_NEXT_VIEW && action != ACTION_PREVIOUS_VIEW;
 }
 
@@ -172,8 +166,8 @@ void handle_input(App *app, const Input *input) {
     handle_mouse(view, input->mouse);
   } else if (view_is_ready(view) && view->class->key_press && view->class->key_press(view, input)) {
     return;
-  } else if (tab_for_key(input->key)) {
-    show_tab(app, tab_for_key(input->key), NULL);
+  } else if (tab_for_key(app, input->key)) {
+    show_tab(app, tab_for_key(app, input->key), NULL);
   } else {
     perform_action(view, action_for_key(input->key));
   }

@@ -5,7 +5,7 @@
 #include <signal.h>
 #include <unistd.h>
 
-#include "model/activity.h"
+#include "model/directory.h"
 #include "model/problems.h"
 #include "tui/app/app.h"
 #include "tui/cli/command.h"
@@ -61,7 +61,7 @@ static bool load_work(void *context, Progress *progress, Error *error) {
                           : trace_open_demo(progress, error);
   if (!app->trace || !request_scope(app->request, app->trace->store, &app->scope, error))
     return false;
-  activity_prepare(app->trace->store);
+  store_directory(app->trace->store);
   const char *base = request_text(app->request, "base");
   if (base) app->base = trace_open(base, IMPORT_ALL, progress, error);
   return !base || app->base;
@@ -178,9 +178,7 @@ static void warn_of_problems(View *view) {
 }
 
 int explore(const char *path, const ViewClass *first, const Request *request) {
-  Buffer reopen = {0};
-  buffer_add_shell_word(&reopen, path ? path : "demo");
-  App app = {.request = request, .reopen = buffer_string(&reopen)};
+  App app = {.request = request, .path = path};
   if (pipe2(app.wake, O_NONBLOCK | O_CLOEXEC) != 0) die("cannot open a pipe");
   Held held = {0};
   int status = start(&app, path, &held);
@@ -198,7 +196,7 @@ int explore(const char *path, const ViewClass *first, const Request *request) {
   trace_close(app.trace);
   free(app.notice);
   vec_free(&held);
-  buffer_free(&reopen);
+
   close(app.wake[0]);
   close(app.wake[1]);
   return status;

@@ -1,14 +1,9 @@
-// The help and the command palette: the actions that apply to the view on screen.
+// The help: the actions that apply to the view on screen.
 #include "tui/app/app.h"
 #include "tui/widgets/panes.h"
 #include "tui/widgets/sheet.h"
 
 enum { KEYS_WIDTH = 15, HELP_WIDTH = 76 };
-
-typedef struct {
-  Action items[ACTION_COUNT];
-  size_t count, own;  // The first `own` are the view's; the rest work everywhere.
-} Actions;
 
 static void add(Actions *actions, Action action) {
   for (size_t i = 0; i < actions->count; i++) {
@@ -22,15 +17,15 @@ static void add_run(Actions *actions, Action first, Action last) {
   for (Action action = first; action <= last; action++) add(actions, action);
 }
 
-static Actions actions_of(const View *view) {
+Actions actions_of(const ViewClass *class, const Hint *hints) {
   Actions actions = {0};
-  for (const Hint *hint = view->hints; hint && hint->action; hint++) {
+  for (const Hint *hint = hints; hint && hint->action; hint++) {
     add(&actions, hint->action);
     add(&actions, hint->partner);
   }
-  if (view->class->search) add_run(&actions, ACTION_SEARCH, ACTION_SEARCH_PREVIOUS);
-  if (view->class->refilter) add(&actions, ACTION_FILTER);
-  if (view->class->rescope) add(&actions, ACTION_PICK_PROCESS);
+  if (class->search) add_run(&actions, ACTION_SEARCH, ACTION_SEARCH_PREVIOUS);
+  if (class->refilter) add(&actions, ACTION_FILTER);
+  if (class->rescope) add(&actions, ACTION_PICK_PROCESS);
   actions.own = actions.count;
   add_run(&actions, ACTION_UP, ACTION_DOWN);
   add_run(&actions, ACTION_PAGE_UP, ACTION_LAST);
@@ -93,33 +88,7 @@ static void help_free(Overlay *overlay) { free(overlay); }
 
 void show_help(View *view) {
   Help *help = NEW(Help);
-  *help = (Help){{help_input, help_draw, help_free}, .actions = actions_of(view)};
+  *help =
+      (Help){{help_input, help_draw, help_free}, .actions = actions_of(view->class, view->hints)};
   show_overlay(view->app, &help->overlay);
-}
-
-// A palette's value is an action, or minus a tab's key.
-static void accept_command(View *view, int64_t value) {
-  if (value < 0) {
-    show_tab(view->app, view_class_at((char)-value), NULL);
-  } else {
-    perform_action(view, (Action)value);
-  }
-}
-
-void show_palette(View *view) {
-  Arena arena = {0};
-  VEC(Choice) choices = {0};
-  for (const char *key = TAB_KEYS; *key; key++) {
-    const ViewClass *class = view_class_at(*key);
-    if (!class) continue;
-    vec_push(&choices, (Choice){arena_format(&arena, "%s view", class->title),
-                                arena_format(&arena, "%c", *key), -*key});
-  }
-  Actions actions = actions_of(view);
-  for (const Action *action = actions.items; action < actions.items + actions.count; action++) {
-    vec_push(&choices, (Choice){action_description(*action), action_keys(*action), *action});
-  }
-  view_pick(view, "Go to or do", choices.items, choices.count, ACTION_NONE, accept_command);
-  vec_free(&choices);
-  arena_free(&arena);
 }

@@ -1,5 +1,10 @@
-// Which views are open, which is shown, and the way back.
+// Which views are open, which is shown, the way back, and the scope that they share.
+#include <inttypes.h>
+
+#include "model/slices/slices.h"
 #include "tui/app/app.h"
+
+enum { LONGEST_TRAIL = 32 };
 
 #define VIEW(name) extern const ViewClass name;
 #include <view_list.inc>
@@ -17,36 +22,51 @@ const ViewClass *find_view_class(const char *name) {
   return NULL;
 }
 
-const ViewClass *view_class_at(char key) {
-  for (const ViewClass *const *class = view_classes; *class && key; class ++) {
-    if ((*class)->key == key) return *class;
-  }
-  return NULL;
+static const ViewClass *class_named(const char *name) {
+  const ViewClass *class = find_view_class(name);
+  if (!class) die("a jump names a view that does not exist");
+  return class;
 }
 
 bool view_is_ready(const View *view) { return !view->worker->opening && !view->worker->failure; }
 
-static View **latest_of(const App *app, const ViewClass *class) {
+View *latest_view(const App *app, const ViewClass *class) {
   VEC_EACH (view, &app->latest) {
-    if ((*view)->class == class) return view;
+    if ((*view)->class == class) return *view;
   }
   return NULL;
 }
 
-static void mark_latest(App *app, View *view) {
-  View **latest = latest_of(app, view->class);
-  if (latest) {
-    *latest = view;
-  } else {
-    vec_push(&app->latest, view);
+// SIZE_MAX if it is not among them.
+static size_t position_of(const Views *views, const View *wanted) {
+  for (size_t i = 0; i < views->count; i++) {
+    if (views->items[i] == wanted) return i;
   }
+  return SIZE_MAX;
 }
 
-static void open_view(App *app, const ViewClass *class, Scope scope, Opening opening) {
-  static const Request no_request;
-  View **sibling = latest_of(app, class);
-  if (sibling && view_is_ready(*sibling)) opening.sibling = *sibling;
-  if (!opening.request) opening.request = &no_request;
+static void remove_view(Views *views, const View *view) {
+  size_t position = position_of(views, view);
+  if (position != SIZE_MAX) vec_remove(views, position);
+}
+
+// A view is on the trail once, so that Esc does not go round in circles.
+static void show_view(App *app, View *view) {
+  remove_view(&app->trail, view);
+  if (app->trail.count == LONGEST_TRAIL) vec_remove(&app->trail, 0);
+  vec_push(&app->trail, view);
+  remove_view(&app->latest, latest_view(app, view->class));
+  vec_push(&app->latest, view);
+}
+
+// Takes the scope and the command line, whose request stands in for a missing one.
+static void open_view(App *app, const ViewClass *class, Scope scope, Opening opening,
+                      CommandLine line) {
+  const View *sibling = latest_view(app, class);
+  if (sibling && view_is_ready(sibling)) opening.sibling = sibling;
+  Visit *visit = NEW(Visit);
+  *visit = (Visit){line, app->process_choices, app->range_choices, false};
+  if (!opening.request) opening.request = &visit->opened_with.request;
   View *view = xcalloc(1, class->size);
   *view = (View){class,
                  app,
@@ -56,78 +76,128 @@ static void open_view(App *app, const ViewClass *class, Scope scope, Opening ope
                  scope,
                  .hints = class->hints,
                  .command_line = app->request,
-                 .worker = worker_new(app->wake[1])};
+                 .worker = worker_new(app->wake[1]),
+                 .visit = visit};
   vec_push(&app->views, view);
-  vec_push(&app->trail, view);
+  show_view(app, view);
   if (class->open) class->open(view, &opening);
   view->worker->opening = view_is_busy(view);
-  mark_latest(app, view);
 }
 
-static void push_tab(App *app, const ViewClass *class, const Request *request) {
-  View **latest = latest_of(app, class);
-  if (latest && !(*latest)->worker->failure) {
-    vec_push(&app->trail, *latest);
-  } else {
-    open_view(app, class, scope_copy(&app->scope, app->trace->store),
-              (Opening){.request = request, .target = NO_TARGET});
-  }
+static bool is_given_up(const View *view) {
+  return view->worker->failure ||
+         (view->worker->opening && progress_cancelled(&view->worker->progress));
 }
 
 void show_tab(App *app, const ViewClass *class, const Request *request) {
-  app->trail.count = 0;
-  push_tab(app, class, request);
-}
-
-void visit_tab(App *app, const ViewClass *class) {
-  if (current_view(app)->class != class) push_tab(app, class, NULL);
-}
-
-const ViewClass *current_tab(const App *app) {
-  size_t at = app->trail.count - 1;
-  while (at && !app->trail.items[at]->class->key) at--;
-  return app->trail.items[at]->class;
-}
-
-void show_neighbouring_tab(App *app, int direction) {
-  int count = (int)strlen(TAB_KEYS),
-      at = (int)strcspn(TAB_KEYS, (char[]){current_tab(app)->key, 0});
-  const ViewClass *class = NULL;
-  while (!class) {
-    at = (at + count + direction) % count;
-    class = view_class_at(TAB_KEYS[at]);
+  View *latest = latest_view(app, class);
+  if (latest && !is_given_up(latest)) {
+    show_view(app, latest);
+    return;
   }
-  show_tab(app, class, NULL);
+  remove_view(&app->trail, latest);
+  open_view(app, class, scope_copy(&app->scope, app->trace->store),
+            (Opening){.request = request, .target = NO_TARGET}, (CommandLine){0});
+}
+
+// The chosen process holds unless the target may lie outside it.
+static bool scope_holds_target(const Scope *scope, const Store *store, Target target) {
+  if (target.slice != NO_ID) return scope_has_process(scope, process_of_slice(store, target.slice));
+  if (target.utid != NO_ID) return scope_has_thread(scope, store, target.utid);
+  return target.upid == NO_ID ? target.callsite == NO_ID : scope_has_process(scope, target.upid);
 }
 
 void view_jump(View *view, const char *name, Target target) {
-  const ViewClass *class = find_view_class(name);
-  if (!class) die("a jump names a view that does not exist");
-  // With no process chosen: the target may be in any.
-  Scope scope = {view->app->scope.from, view->app->scope.to, NULL};
-  open_view(view->app, class, scope, (Opening){.target = target});
+  Scope scope = scope_copy(&view->app->scope, view->store);
+  if (!scope_holds_target(&scope, view->store, target)) scope_set_upid(&scope, view->store, NO_ID);
+  open_view(view->app, class_named(name), scope, (Opening){.target = target}, (CommandLine){0});
 }
 
-bool go_back(App *app) {
-  if (app->trail.count < 2) return false;
-  app->trail.count--;
-  mark_latest(app, current_view(app));
-  return true;
+bool open_with_flags(App *app, const ViewClass *class, const char *flags, Error *error) {
+  OptionLists options = {0};
+  vec_push(&options, &explorer_options[0]);
+  vec_push(&options, class->options);
+  add_common_options(&options, ~0u);
+  CommandLine line;
+  Scope scope = WHOLE_TRACE;
+  bool understood = parse_command_line(flags, &options, &line, error) &&
+                    request_scope(&line.request, app->trace->store, &scope, error);
+  vec_free(&options);
+  if (understood) {
+    open_view(app, class, scope, (Opening){.target = NO_TARGET}, line);
+  } else {
+    command_line_free(&line);
+  }
+  return understood;
+}
+
+void view_open(View *view, const char *name, const char *flags) {
+  Error error;
+  if (!open_with_flags(view->app, class_named(name), flags, &error))
+    view_notice(view, "%s", error.message);
+}
+
+void describe_scope(const App *app, const Scope *scope, Buffer *flags) {
+  const Store *store = app->trace->store;
+  Id upid = scope_only_process(scope, store);
+  if (upid != NO_ID) {
+    buffer_format(flags, " --process %" PRId64, process_pid(store, upid));
+  } else if (scope->processes) {
+    add_flag(flags, "process", request_text(app->request, "process"));
+  }
+  if (scope->from > store->start_ts) {
+    buffer_format(flags, " --from %" PRId64 "ns", subtract_clamped(scope->from, store->start_ts));
+  }
+  if (scope->to != INT64_MAX && scope->to >= store->start_ts) {
+    buffer_format(flags, " --to %" PRId64 "ns", subtract_clamped(scope->to, store->start_ts));
+  }
+}
+
+void describe_view(const View *view, Buffer *flags) {
+  if (view->class->describe && view_is_ready(view)) view->class->describe(view, flags);
+  if (view->class->rescope) describe_scope(view->app, &view->scope, flags);
+}
+
+bool can_go_back(const App *app) {
+  return app->trail.count > 1 || current_view(app)->class != class_named("summary");
+}
+
+void go_back(App *app) {
+  if (--app->trail.count) {
+    show_view(app, current_view(app));
+  } else {
+    show_tab(app, class_named("summary"), NULL);
+  }
+}
+
+void view_choose_process(View *view, Id upid) {
+  scope_set_upid(&view->app->scope, view->store, upid);
+  view->app->process_choices++;
 }
 
 void view_mark_range(View *view, int64_t from, int64_t to) {
   view->app->scope.from = from;
   view->app->scope.to = to;
+  view->app->range_choices++;
 }
 
-void apply_marked_range(App *app) {
+static void apply_choices(App *app) {
   View *view = current_view(app);
-  if (!view_is_ready(view) ||
-      (view->scope.from == app->scope.from && view->scope.to == app->scope.to))
+  Visit *visit = view->visit;
+  if (!view_is_ready(view) || (visit->process_choices == app->process_choices &&
+                               visit->range_choices == app->range_choices))
     return;
-  view->scope.from = app->scope.from;
-  view->scope.to = app->scope.to;
-  if (view->class->rescope) view->class->rescope(view);
+  Scope scope = scope_copy(
+      visit->process_choices == app->process_choices ? &view->scope : &app->scope, view->store);
+  const Scope *times = visit->range_choices == app->range_choices ? &view->scope : &app->scope;
+  scope.from = times->from;
+  scope.to = times->to;
+  visit->process_choices = app->process_choices;
+  visit->range_choices = app->range_choices;
+  SWAP(view->scope, scope);
+  if (view->class->rescope && !scope_equal(&scope, &view->scope, view->store))
+    view->class->rescope(view);
+  scope_free(&scope);
 }
 
 static void close_view(View *view) {
@@ -135,29 +205,30 @@ static void close_view(View *view) {
   if (view->class->close) view->class->close(view);
   scope_free(&view->scope);
   pattern_free(view->search);
+  command_line_free(&view->visit->opened_with);
+  free(view->visit);
   free(view->search_text);
   free(view->filter);
   free(view);
 }
 
-static bool holds(const Views *views, const View *wanted) {
-  VEC_EACH (view, views) {
-    if (*view == wanted) return true;
-  }
-  return false;
-}
-
 void tend_views(App *app) {
   for (size_t i = app->views.count; i-- > 0;) {
     View *view = app->views.items[i];
-    bool reachable = holds(&app->trail, view) || holds(&app->latest, view);
+    bool reachable =
+        position_of(&app->trail, view) != SIZE_MAX || position_of(&app->latest, view) != SIZE_MAX;
     if (!reachable) worker_abandon(view->worker);
     worker_collect(view->worker, view);
     if (reachable || view_is_busy(view)) continue;
     close_view(view);
     vec_remove(&app->views, i);
   }
-  apply_marked_range(app);
+  apply_choices(app);
+  if (app->deferred && !current_view(app)->worker->opening) {
+    Action action = app->deferred;
+    app->deferred = ACTION_NONE;
+    perform_action(current_view(app), action);
+  }
 }
 
 void close_views(App *app) {

@@ -1,7 +1,10 @@
 // A list of choices in a box, narrowed by typing.
+#include <ctype.h>
+
 #include "tui/app/app.h"
 #include "tui/term/printable.h"
 #include "tui/widgets/editor.h"
+#include "tui/widgets/fuzzy.h"
 #include "tui/widgets/panes.h"
 #include "tui/widgets/sheet.h"
 
@@ -19,24 +22,36 @@ typedef struct {
   void (*accept)(View *view, int64_t value);
 } Picker;
 
-// Every word must be in the label or the detail. `words` has a NUL after each.
-static bool matches(const Choice *choice, Text words) {
-  while (words.length) {
-    const char *word = text_cut(&words, '\0').data;
-    if (!strcasestr(choice->label, word) && !strcasestr(choice->detail, word)) return false;
+// That of the word that matches worst, in the label or else, whole, in the detail.
+static Match match_choice(const Choice *choice, Text words) {
+  Match worst = MATCH_START;
+  while (words.length && worst != MATCH_NONE) {
+    Text word = text_cut(&words, ' ');
+    Match match = word.length ? fuzzy_match(choice->label, word) : MATCH_START;
+    if (match > MATCH_INSIDE && fuzzy_match(choice->detail, word) <= MATCH_INSIDE)
+      match = MATCH_INSIDE;
+    worst = MAX(worst, match);
   }
-  return true;
+  return worst;
 }
 
+// The best matches come first, and equal ones in the order given.
 static void narrow(Picker *picker) {
-  char *words = xstrdup(buffer_string(&picker->typed.text));
-  size_t length = strlen(words);
-  for (char *space = words; (space = strchr(space, ' ')); space++) *space = '\0';
+  Text typed = buffer_text(&picker->typed.text);
+  char *words = xstrdup(typed.data);
+  for (char *at = words; *at; at++) *at = (char)tolower((unsigned char)*at);
+  uint8_t *matches = NEW_ARRAY(uint8_t, picker->choices.count);
+  for (size_t i = 0; i < picker->choices.count; i++) {
+    matches[i] = (uint8_t)match_choice(&picker->choices.items[i], text_of(words));
+  }
   picker->shown.count = 0;
-  VEC_EACH (choice, &picker->choices) {
-    if (matches(choice, (Text){words, length})) vec_push(&picker->shown, (const Choice *)choice);
+  for (Match match = 0; match < MATCH_NONE; match++) {
+    for (size_t i = 0; i < picker->choices.count; i++) {
+      if (matches[i] == match) vec_push(&picker->shown, (const Choice *)&picker->choices.items[i]);
+    }
   }
   list_set(&picker->list, picker->shown.count, 0);
+  free(matches);
   free(words);
 }
 

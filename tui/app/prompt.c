@@ -79,6 +79,7 @@ void ask_search(View *view) { ask(view, "Search", "", accept_search, false); }
 static void accept_filter(View *view, const char *text) {
   if (strcmp(text, view->filter ? view->filter : "") == 0) return;
   view_set_filter(view, text);
+  view->visit->typed_filter = true;
   view->class->refilter(view);
 }
 

@@ -29,8 +29,9 @@ static inline Target slice_target(Id slice) {
 }
 
 typedef struct {
-  const Request *request;  // The command line if --view named this view, else empty. Never NULL.
-  Target target;           // NO_TARGET unless this is a jump.
+  // The flags of the command line, a finding or a reload; else empty. It lasts as long as the view.
+  const Request *request;
+  Target target;        // NO_TARGET unless this is a jump.
   const View *sibling;  // The last shown of the same class, whose settings may carry over; or NULL.
 } Opening;
 
@@ -38,12 +39,17 @@ typedef struct {
 typedef struct {
   const char *name;   // For --view and view_jump.
   const char *title;  // On its tab.
-  char key;           // '1' to '9' or '0'; 0 for a view that has no tab and is reached by jumps.
-  size_t size;        // Of the view's own struct, whose first member is a View. It starts zeroed.
+  // '1' to '9' or '0'; 0 for a view that has no tab and is reached by jumps. Views that share a key
+  // take turns, and the first with content has the tab.
+  char key;
+  const char *short_title;  // For a narrow tab line.
+  size_t size;  // Of the view's own struct, whose first member is a View. It starts zeroed.
   const Option *options;  // Its flags after --view: those of its command.
   const Hint *hints;
   const char *notes;  // For the help, after the actions: lines of a term, a tab, and its meaning.
 
+  // Whether the trace has anything for it, at a glance. If not, its tab is dimmed.
+  bool (*has_content)(const Store *store);
   // If it starts a job, the view is not drawn and its keys are held until that job has ended.
   void (*open)(View *view, const Opening *opening);
   // Frees what the struct points to. No job of the view is running.
@@ -66,8 +72,8 @@ typedef struct {
   void (*refilter)(View *view);
   // Enables `p` and the marked range. Called when view->scope has changed.
   void (*rescope)(View *view);
-  // Appends the flags that reopen this view as it is, each after a space, for `y`. Those of the
-  // scope are added for it.
+  // Appends the flags that reopen this view as it is, each after a space, with --select for its
+  // selection. Those of the scope are added for it. `y` and a reload use them.
   void (*describe)(const View *view, Buffer *flags);
 } ViewClass;
 
@@ -78,18 +84,24 @@ struct View {
   Trace *base;  // The trace of --base, or NULL.
   Store *store;
   // A job must work on its own copies of these four: they change while it runs.
-  Scope scope;              // --process or the process picked here, and the range marked anywhere.
-  char *filter;             // NULL if there is none. pattern_for_search() compiles it.
-  Pattern *search;          // NULL if there is none.
-  char *search_text;        // What `search` was compiled from.
-  const Hint *hints;        // Starts as the class's. A view with modes may change it.
-  const char *typing_hint;  // Replaces the hint line while `key_press` takes the letters.
+  Scope scope;   // What was last chosen in any view, unless this one was opened on something else.
+  char *filter;  // NULL if there is none. pattern_for_search() compiles it.
+  Pattern *search;              // NULL if there is none.
+  char *search_text;            // What `search` was compiled from.
+  const Hint *hints;            // Starts as the class's. A view with modes may change it.
+  const char *typing_hint;      // Replaces the hint line while `key_press` takes the letters.
   const Request *command_line;  // For flags that hold in every view, such as --symbols.
   struct Worker *worker;
+  struct Visit *visit;
 };
 
-// Opens a new view of the class `name` on `target`, with the same range. Esc comes back.
+// Opens a new view of the class `name` on `target`. Esc comes back.
 void view_jump(View *view, const char *name, Target target);
+// The same with flags as they follow `--view name` in a shell, quoted by buffer_add_shell_word.
+// Their --process, --from and --to hold in that view alone.
+void view_open(View *view, const char *name, const char *flags);
+// Chooses a process for every view; NO_ID is all.
+void view_choose_process(View *view, Id upid);
 // Marks a range of trace time for every view; INT64_MIN and INT64_MAX clear it.
 void view_mark_range(View *view, int64_t from, int64_t to);
 // Replaces view->filter (NULL or "" for none) without calling `refilter`.

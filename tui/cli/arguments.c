@@ -2,6 +2,16 @@
 
 #include "sql/base/units.h"
 #include "tui/cli/command.h"
+#include "tui/cli/packages.h"
+
+const Option explorer_options[] = {
+    {"view", OPTION_TEXT, "NAME", "the view to open first"},
+    {"select", OPTION_TEXT, "KEY", "the row to select there, as `y` and the summary name it"},
+    {"symbols", OPTION_TEXT, "DIR", "resolve callstacks from the ELF files under DIR"},
+    PACKAGE_OPTION,
+    {"version", OPTION_FLAG, NULL, "show the version"},
+    {0},
+};
 
 void add_common_options(OptionLists *lists, unsigned takes) {
   static const struct {
@@ -102,4 +112,37 @@ bool parse_arguments(char **arguments, const OptionLists *lists, bool check, Req
 void request_free(Request *request) {
   vec_free(&request->operands);
   vec_free(&request->settings);
+}
+
+// Unquotes the word at `from` in place, and gives what follows it.
+static char *cut_word(char *from) {
+  char *to = from;
+  for (bool quoted = false; *from && (quoted || *from != ' '); from++) {
+    if (*from == '\'') {
+      quoted = !quoted;
+      continue;
+    }
+    if (!quoted && *from == '\\' && from[1]) from++;
+    *to++ = *from;
+  }
+  char *rest = from + (*from != '\0');
+  *to = '\0';
+  return rest;
+}
+
+bool parse_command_line(const char *flags, const OptionLists *lists, CommandLine *line,
+                        Error *error) {
+  *line = (CommandLine){.words = xstrdup(flags)};
+  VEC(char *) words = {0};
+  for (char *word = line->words; *(word += strspn(word, " ")); word = cut_word(word))
+    vec_push(&words, word);
+  vec_push(&words, NULL);
+  bool parsed = parse_arguments(words.items, lists, true, &line->request, error);
+  vec_free(&words);
+  return parsed;
+}
+
+void command_line_free(CommandLine *line) {
+  request_free(&line->request);
+  free(line->words);
 }

@@ -78,7 +78,9 @@ static bool load_traces(const Command *command, const char *path, Invocation *in
 
 int run_command(const Command *command, const char *path, const Request *request) {
   Error error = {{0}};
-  Invocation invocation = {.request = request, .scope = WHOLE_TRACE, .progress = interrupt_watch()};
+  int status = EXIT_SUCCESS;
+  Invocation invocation = {
+      .request = request, .scope = WHOLE_TRACE, .progress = interrupt_watch(), .status = &status};
   bool done = load_traces(command, path, &invocation, &error);
   if (done) {
     invocation.report = report_new(stdout, (Format)request_number(request, "format", FORMAT_TABLE),
@@ -95,5 +97,5 @@ int run_command(const Command *command, const char *path, const Request *request
   scope_free(&invocation.scope);
   trace_close(invocation.base);
   trace_close(invocation.trace);
-  return done ? EXIT_SUCCESS : EXIT_FAILURE;
+  return done ? status : EXIT_FAILURE;
 }

@@ -16,6 +16,8 @@ typedef struct {
   Scope scope;
   Report *report;
   Progress *progress;  // Ctrl-C cancels it.
+  int *status;         // What to exit with after a success. It starts as 0.
+  bool one_of_many;  // Its rows join other traces' in one report, so it must print nothing itself.
 } Invocation;
 
 typedef struct {
@@ -37,6 +39,6 @@ const Command *find_command(const char *name);
 // A `path` of NULL, or "demo" where no file has that name, is the demo. Gives the exit status.
 int run_command(const Command *command, const char *path, const Request *request);
 
-enum { EXIT_USAGE = 2 };
+enum { EXIT_USAGE = 2, EXIT_FINDING = 3 };
 // Prints the error, which may have several lines, on standard error.
 void show_error(const Error *error);

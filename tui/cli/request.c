@@ -33,6 +33,12 @@ int64_t request_time(const Request *request, const char *name, const Store *stor
   return setting ? add_clamped(store->start_ts, setting->number) : fallback;
 }
 
+void add_flag(Buffer *flags, const char *name, const char *value) {
+  if (!value) return;
+  buffer_format(flags, " --%s ", name);
+  buffer_add_shell_word(flags, value);
+}
+
 bool request_scope(const Request *request, Store *store, Scope *scope, Error *error) {
   *scope = (Scope){.from = request_time(request, "from", store, INT64_MIN),
                    .to = request_time(request, "to", store, INT64_MAX)};

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/scope.h"
+#include "sql/base/buffer.h"
 
 typedef enum { OPTION_FLAG, OPTION_TEXT, OPTION_NUMBER, OPTION_TIME, OPTION_CHOICE } OptionKind;
 
@@ -32,6 +33,9 @@ const char *request_text_at(const Request *request, const char *name, size_t ind
 // A TIME option, which counts from the trace's start, as a trace time.
 int64_t request_time(const Request *request, const char *name, const Store *store,
                      int64_t fallback);
+
+// Appends " --name value" for a shell, unless the value is NULL.
+void add_flag(Buffer *flags, const char *name, const char *value);
 
 // The scope that --process, --from and --to give in this store.
 bool request_scope(const Request *request, Store *store, Scope *scope, Error *error);

@@ -67,3 +67,9 @@ bool request_slice(const Request *request, const Store *store, Id *slice, Error 
   *slice = (Id)id;
   return true;
 }
+
+Id request_selected_slice(const Request *request, const Store *store) {
+  int64_t id;
+  bool is_id = text_to_int(text_of(request_text(request, "select")), &id);
+  return is_id && id >= 0 && id < slice_rows(store) ? (Id)id : NO_ID;
+}

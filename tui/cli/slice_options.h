@@ -20,3 +20,5 @@ bool request_slice_query(const Request *request, const Store *store, SliceQuery 
                          Error *error);
 // The slice that --slice names, or NO_ID without that flag. Fails if the trace has no such slice.
 bool request_slice(const Request *request, const Store *store, Id *slice, Error *error);
+// The slice whose id --select gives, or NO_ID if it gives none of this trace.
+Id request_selected_slice(const Request *request, const Store *store);

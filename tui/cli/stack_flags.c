@@ -120,13 +120,6 @@ StackQuery stack_query_of_flags(const Request *request, const Store *store, cons
   return query;
 }
 
-// Adds nothing for a NULL value.
-static void add_flag(Buffer *out, const char *name, const char *value) {
-  if (!value) return;
-  buffer_format(out, " --%s ", name);
-  buffer_add_shell_word(out, value);
-}
-
 void stack_query_add_flags(const StackQuery *query, Buffer *out) {
   static const char *const shapes[] = {"", " --bottom-up", " --flat", "", " --leaks"};
   static const char *const groupings[] = {NULL, "line", "library"};

@@ -248,10 +248,7 @@ static bool search(View *view, int direction) {
 static void refilter(View *view) { browser_filter(&((Console *)view)->browser, view->filter); }
 
 static void describe(const View *view, Buffer *flags) {
-  const Console *console = (const Console *)view;
-  if (!console->script) return;
-  buffer_add_string(flags, " --sql ");
-  buffer_add_shell_word(flags, console->script);
+  add_flag(flags, "sql", ((const Console *)view)->script);
 }
 
 const ViewClass sql_view = {

@@ -34,6 +34,12 @@ static void open_view(View *view, const Opening *opening) {
   self->was_jumped_to = target.ts != NO_INT || target.slice != NO_ID || target.upid != NO_ID;
   self->wanted = NO_ID;
   self->wanted_ts = target.ts;
+  int64_t row;
+  if (text_to_int(text_of(request_text(opening->request, "select")), &row) && row >= 0 &&
+      row < android_logs_rows(view->store)) {
+    self->wanted = (Id)row;
+    self->wanted_ts = android_logs_ts(view->store, self->wanted);
+  }
   if (target.ts == NO_INT && target.slice != NO_ID)
     self->wanted_ts = slice_ts(view->store, target.slice);
   if (self->wanted_ts == NO_INT && target.upid != NO_ID)
@@ -111,7 +117,8 @@ static bool lift_filter(LogsView *self) {
   } else if (self->level && !self->was_jumped_to) {
     self->level = LOG_VERBOSE;
   } else if (view->scope.processes && !self->was_jumped_to) {
-    scope_set_upid(&view->scope, view->store, NO_ID);
+    view_choose_process(view, NO_ID);
+    return true;
   } else {
     return false;
   }
@@ -162,15 +169,12 @@ static void describe(const View *view, Buffer *flags) {
   const LogsView *self = (const LogsView *)view;
   if (self->level) buffer_format(flags, " --level %s", log_level_name(self->level));
   if (self->tid != NO_INT) buffer_format(flags, " --tid %" PRId64, self->tid);
-  if (self->tag) {
-    buffer_add_string(flags, " --tag ");
-    buffer_add_shell_word(flags, self->tag);
-  }
-  if (view->filter) {
-    buffer_add_string(flags, " --grep ");
-    buffer_add_shell_word(flags, view->filter);
-  }
+  add_flag(flags, "tag", self->tag);
+  add_flag(flags, "grep", view->filter);
+  if (self->rows.count) buffer_format(flags, " --select %u", selected_row(self));
 }
+
+static bool has_content(const Store *store) { return android_logs_rows(store); }
 
 static const Hint hints[] = {{ACTION_ENTER, "timeline", ACTION_NONE},
                              {ACTION_PREVIOUS, "level", ACTION_NEXT},
@@ -190,6 +194,7 @@ const ViewClass logs_view = {.name = "logs",
                              .size = sizeof(LogsView),
                              .options = log_options,
                              .hints = hints,
+                             .has_content = has_content,
                              .open = open_view,
                              .close = close_view,
                              .draw = draw_logs,

@@ -51,18 +51,22 @@ static bool build_rows(void *context, Progress *progress, Error *error) {
   return true;
 }
 
-// Where the selection is among the job's rows.
-static size_t follow_selection(const SlicesView *view, const RowsJob *job) {
-  if (job->moves_selection) return outline_find(&job->rows, job->row);
-  const OutlineRow *row = selected_row(view);
-  if (!row || job->rebuild.kind == REBUILD_TO_TOP) return SIZE_MAX;
-  if (!row->is_group || !job->made) return outline_find(&job->rows, *row);
-  StringId name = view->shown->groups.groups.items[row->id].name;
+static size_t find_group(const RowsJob *job, StringId name) {
   for (Id i = 0; i < job->made->groups.groups.count; i++) {
     if (job->made->groups.groups.items[i].name != name) continue;
     return outline_find(&job->rows, (OutlineRow){.id = i, .is_group = true});
   }
   return SIZE_MAX;
+}
+
+// Where the selection is among the job's rows.
+static size_t follow_selection(const SlicesView *view, const RowsJob *job) {
+  if (job->moves_selection) return outline_find(&job->rows, job->row);
+  if (job->rebuild.kind == REBUILD_TO_GROUP) return find_group(job, job->rebuild.name);
+  const OutlineRow *row = selected_row(view);
+  if (!row || job->rebuild.kind == REBUILD_TO_TOP) return SIZE_MAX;
+  if (!row->is_group || !job->made) return outline_find(&job->rows, *row);
+  return find_group(job, view->shown->groups.groups.items[row->id].name);
 }
 
 static void show_rows(View *base, void *context) {

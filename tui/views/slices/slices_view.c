@@ -109,7 +109,12 @@ static void open_slices(View *base, const Opening *opening) {
   follow_flags(view, opening->request);
   follow_target(view, opening->target);
   Id slice = opening->target.slice;
-  rebuild_rows(view, (Rebuild){slice == NO_ID ? REBUILD_TO_TOP : REBUILD_REVEAL, slice, 0});
+  const char *key = request_text(opening->request, "select");
+  if (key) slice = request_selected_slice(opening->request, base->store);
+  Rebuild rebuild = {.kind = slice == NO_ID ? REBUILD_TO_TOP : REBUILD_REVEAL, .slice = slice};
+  if (key && slice == NO_ID)
+    rebuild = (Rebuild){.kind = REBUILD_TO_GROUP, .name = store_find_string(base->store, key)};
+  rebuild_rows(view, rebuild);
 }
 
 static void close_slices(View *base) {
@@ -265,7 +270,7 @@ static bool click(View *base, Mouse mouse) {
 }
 
 static bool search(View *base, int direction) {
-  rebuild_rows((SlicesView *)base, (Rebuild){REBUILD_SEARCH, NO_ID, direction});
+  rebuild_rows((SlicesView *)base, (Rebuild){.kind = REBUILD_SEARCH, .direction = direction});
   return true;
 }
 
@@ -277,12 +282,6 @@ static void rescope(View *base) {
   if (utid != NO_ID && !scope_has_thread(&base->scope, base->store, utid)) set_thread(view, NO_ID);
   view->has_own_range = false;
   requery(view, REBUILD_TO_TOP);
-}
-
-static void add_flag(Buffer *flags, const char *name, const char *value) {
-  if (!value) return;
-  buffer_format(flags, " --%s ", name);
-  buffer_add_shell_word(flags, value);
 }
 
 static void describe(const View *base, Buffer *flags) {
@@ -306,7 +305,16 @@ static void describe(const View *base, Buffer *flags) {
   }
   if (query->reverse) buffer_add_string(flags, " --reverse");
   if (query->finished_only) buffer_add_string(flags, " --finished");
+  const OutlineRow *row = selected_row(view);
+  if (row && row->is_group) {
+    add_flag(flags, "select",
+             store_string(base->store, view->shown->groups.groups.items[row->id].name));
+  } else if (row) {
+    buffer_format(flags, " --select %u", row->id);
+  }
 }
+
+static bool has_content(const Store *store) { return slice_rows(store); }
 
 const ViewClass slices_view = {
     .name = "slices",
@@ -316,6 +324,7 @@ const ViewClass slices_view = {
     .options = slice_options,
     .hints = hints,
     .notes = notes,
+    .has_content = has_content,
     .open = open_slices,
     .close = close_slices,
     .draw = draw_slices,

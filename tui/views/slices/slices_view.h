@@ -40,6 +40,7 @@ typedef enum {
   REBUILD_FOLD_ALL,
   REBUILD_HEAVIEST,
   REBUILD_REVEAL,
+  REBUILD_TO_GROUP,
   REBUILD_SEARCH,
 } RebuildKind;
 
@@ -47,6 +48,7 @@ typedef struct {
   RebuildKind kind;
   Id slice;       // To reveal.
   int direction;  // To search in.
+  StringId name;  // Of the group to go to.
 } Rebuild;
 
 // Rebuilds the rows in a job, and the list too if it is stale.

@@ -72,6 +72,9 @@ static void open_why(View *base, const Opening *opening) {
   WhyView *view = (WhyView *)base;
   Answer *answer = &view->answer;
   answer->slice = opening->target.slice;
+  if (answer->slice == NO_ID && !request_has(opening->request, "slice")) {
+    answer->slice = request_selected_slice(opening->request, base->store);
+  }
   if (answer->slice == NO_ID) {
     error_set(&answer->problem,
               "Why explains one slice: press Enter on it in Slices, or give --slice ID");

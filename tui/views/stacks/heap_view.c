@@ -16,11 +16,14 @@ static void open_heap(View *view, const Opening *opening) {
   stack_screen_open(view, opening, PROFILE_HEAP);
 }
 
+static bool has_content(const Store *store) { return heap_profile_allocation_rows(store); }
+
 const ViewClass heap_view = {.name = "heap",
                              .title = "Heap",
                              .key = '4',
                              .options = heap_view_options,
                              .hints = hints,
                              .notes = STACK_LEGEND "TREND\tthe row at each dump",
+                             .has_content = has_content,
                              .open = open_heap,
                              STACK_SCREEN_OPERATIONS};

@@ -21,14 +21,7 @@ static void offer(StackScreen *screen, const char *title, const char *everything
   arena_free(&arena);
 }
 
-static void accept_process(View *view, int64_t upid) {
-  StackQuery *query = &((StackScreen *)view)->query;
-  free(query->thread);
-  free(query->heap);
-  query->thread = query->heap = NULL;
-  scope_set_upid(&view->scope, view->store, (Id)upid);
-  stack_screen_rescope(view);
-}
+static void accept_process(View *view, int64_t upid) { view_choose_process(view, (Id)upid); }
 
 static void accept_heap(View *view, int64_t name) {
   StackScreen *screen = (StackScreen *)view;

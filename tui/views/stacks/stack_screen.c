@@ -28,14 +28,19 @@ static bool open_source(Build *build, Progress *progress, Error *error) {
   const StackScreen *screen = build->screen;
   Store *store = screen->view.store, *base = screen->view.base ? screen->view.base->store : NULL;
   if (!check_stack_flags(build->request, error)) return false;
+  const char *function = request_text(build->request, "select");
   if (build->callsite != NO_ID && build->callsite >= stack_profile_callsite_rows(store)) {
-    return FAIL(error, "this trace has no callsite %u", build->callsite);
+    if (!function) return FAIL(error, "this trace has no callsite %u", build->callsite);
+    build->callsite = NO_ID;
   }
   build->opened =
       stack_source_open(screen->kind, store, base, screen->symbol_directory, progress, error);
   if (!build->opened) return false;
-  if (build->callsite != NO_ID)
+  if (function) {
+    build->place = stack_place_at_function(build->opened, function, build->callsite);
+  } else if (build->callsite != NO_ID) {
     build->place = stack_place_at_callsite(build->opened, build->callsite);
+  }
   return stack_query_check(&build->query, build->opened, error);
 }
 
@@ -228,6 +233,13 @@ void stack_screen_close(View *view) {
 
 void stack_screen_rescope(View *view) {
   StackScreen *screen = (StackScreen *)view;
+  StackQuery *query = &screen->query;
+  if (scope_only_process(&query->scope, view->store) !=
+      scope_only_process(&view->scope, view->store)) {
+    free(query->thread);
+    free(query->heap);
+    query->thread = query->heap = NULL;
+  }
   scope_free(&screen->query.scope);
   screen->query.scope = scope_copy(&view->scope, view->store);
   stack_screen_rebuild(screen);
@@ -237,7 +249,8 @@ void stack_screen_describe(const View *view, Buffer *flags) {
   const StackScreen *screen = (const StackScreen *)view;
   stack_query_add_flags(&screen->tree->query, flags);
   if (stack_screen_shows_flame(screen)) buffer_add_string(flags, " --flame");
-  if (!screen->symbol_directory) return;
-  buffer_add_string(flags, " --symbols ");
-  buffer_add_shell_word(flags, screen->symbol_directory);
+  if (screen->selected == NO_ID) return;
+  add_flag(flags, "select", stack_node_frame(screen->tree, screen->selected)->name);
+  Id callsite = stack_place_callsite(screen->tree, screen->selected);
+  if (callsite != NO_ID) buffer_format(flags, " --callsite %u", callsite);
 }

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "tui/app/job.h"
+#include "tui/cli/slice_options.h"
 #include "tui/views/timeline/timeline_view.h"
 
 // Until the first frame tells the real size.
@@ -132,6 +133,8 @@ void timeline_open(View *view, const Opening *opening) {
                            request_time(request, "end", store, NO_INT)}};
   if (request_has(request, "slice")) {
     wish->target.slice = (Id)MIN((uint64_t)request_number(request, "slice", 0), slice_rows(store));
+  } else if (request_has(request, "select")) {
+    wish->target.slice = request_selected_slice(request, store);
   }
   wish->target.ts = request_time(request, "at", store, wish->target.ts);
   const TimelineView *sibling = (const TimelineView *)opening->sibling;

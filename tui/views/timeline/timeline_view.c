@@ -376,6 +376,10 @@ static void close_view(View *view) {
   cursor_free(&self->cursor);
 }
 
+static bool has_content(const Store *store) {
+  return slice_rows(store) || thread_state_rows(store) || counter_rows(store);
+}
+
 const ViewClass timeline_view = {.name = "timeline",
                                  .title = "Timeline",
                                  .key = '2',
@@ -383,6 +387,7 @@ const ViewClass timeline_view = {.name = "timeline",
                                  .options = timeline_options,
                                  .hints = hints,
                                  .notes = notes,
+                                 .has_content = has_content,
                                  .open = timeline_open,
                                  .close = close_view,
                                  .draw = draw,
