@@ -135,7 +135,7 @@ TEST(filters_and_finds_what_is_folded) {
   screen_press(screen, "Enter");
   assert_shows(screen, "2 outermost");
   assert_hides(screen, "bindApplication");
-  screen_press(screen, "Esc Esc P");
+  screen_press(screen, "Esc P");
   screen_type(screen, "system");
   screen_press(screen, "Enter");
   assert_contains(screen_selection(screen), "startActivity");
