@@ -98,6 +98,9 @@ enum { COMPACT_PID_PRIO, COMPACT_COMM_STATE, COMPACT_SWITCH_VALUES };
 enum { COMPACT_PID_FLAGS, COMPACT_WAKING_VALUES };
 enum { DESCRIBED_FIELD, DESCRIBED_PAYLOAD, DESCRIBED_VALUES = 3 };
 
+// Fields that only text has, numbered to follow those that APPLIED_EVENTS counts.
+enum { WAKE_IN_INTERRUPT = 3, RECLAIM_FLAG_NAMES = 4 };
+
 // A marker's phase if it is not one, or is one that is meant for no track.
 enum { PHASE_MALFORMED, PHASE_IGNORED };
 

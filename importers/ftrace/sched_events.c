@@ -61,9 +61,10 @@ void apply_compact_waking(FtraceApplier *ftrace, const Event *event, bool early)
 
 enum { WAKE_COMM = 1, WAKE_PID };
 
-// A full event has no flags. Not every interrupt has a slice, so outside one nothing is known.
+// Only text has flags. Not every interrupt has a slice, so without them little is known.
 static int64_t irq_context(FtraceApplier *ftrace, const Event *event) {
-  return ftrace_in_interrupt(ftrace, event) ? 1 : NO_INT;
+  if (ftrace_in_interrupt(ftrace, event)) return 1;
+  return event_has(event, WAKE_IN_INTERRUPT) ? event_i64(event, WAKE_IN_INTERRUPT) : NO_INT;
 }
 
 void apply_sched_waking(FtraceApplier *ftrace, const Event *event, Id utid) {

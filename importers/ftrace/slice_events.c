@@ -55,10 +55,16 @@ static SliceEvent reclaim(FtraceApplier *ftrace, const Event *event, Id utid, co
 }
 
 void apply_mm_vmscan_direct_reclaim_begin(FtraceApplier *ftrace, const Event *event, Id utid) {
-  Arg args[] = {field_arg(ftrace, event, 1, "direct_reclaim_order", ARG_INT),
-                field_arg(ftrace, event, 2, "direct_reclaim_may_writepage", ARG_INT),
-                field_arg(ftrace, event, 3, "direct_reclaim_gfp_flags", ARG_UINT)};
-  SliceEvent slice = reclaim(ftrace, event, utid, args, COUNT_OF(args));
+  enum { ORDER = 1, MAY_WRITEPAGE, GFP_FLAGS };
+  Arg args[] = {field_arg(ftrace, event, ORDER, "direct_reclaim_order", ARG_INT),
+                field_arg(ftrace, event, MAY_WRITEPAGE, "direct_reclaim_may_writepage", ARG_INT),
+                field_arg(ftrace, event, GFP_FLAGS, "direct_reclaim_gfp_flags", ARG_UINT)};
+  size_t count = COUNT_OF(args);
+  if (event_has(event, RECLAIM_FLAG_NAMES)) {
+    args[2] = arg_of_string(args[2].key, event_name(ftrace, event, RECLAIM_FLAG_NAMES));
+  }
+  if (!event_has(event, MAY_WRITEPAGE)) args[1] = args[--count];  // Newer kernels lack it.
+  SliceEvent slice = reclaim(ftrace, event, utid, args, count);
   slices_begin(ftrace->trackers, &slice);
 }
 
