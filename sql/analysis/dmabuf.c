@@ -1,6 +1,7 @@
 #include "sql/analysis/dmabuf.h"
 
 #include "sql/analysis/binder.h"
+#include "sql/analysis/counter_values.h"
 #include "sql/analysis/slice_search.h"
 #include "sql/base/sort.h"
 
@@ -34,7 +35,8 @@ typedef struct {
   Map heap_by_name, heap_by_track, server_by_thread;
   VEC(Server) servers;
   bool has_binder;
-  int64_t owned;
+  int64_t owned, older_freed;
+  Id closed;  // By the present event.
   StringId inode_key, buffer_id_key;
   int64_t growth;  // Of all heaps' totals so far.
 } Ledger;
@@ -52,12 +54,6 @@ static bool thread_is_gralloc(const Store *store, Id utid) {
   return text_starts_with(binary, TEXT("android.hardware.graphics.allocator")) ||
          text_contains(binary, TEXT("gralloc.allocator")) ||
          text_contains(binary, TEXT("hardware.display.allocator"));
-}
-
-// Sizes pass through a counter, which is a double.
-static int64_t counter_bytes(const Store *store, Id sample) {
-  double value = counter_value(store, sample);
-  return value > -0x1p63 && value < 0x1p63 ? (int64_t)value : 0;
 }
 
 // The heap of a counter `mem.dma_heap_change` or `mem.ion_change[.HEAP]`, else NO_STRING.
@@ -163,7 +159,12 @@ static void charge(Ledger *ledger, Dmabuf *buffer, int64_t ts, Id utid) {
 
 static void close_buffer(Ledger *ledger, Dmabuf *buffer, int64_t ts) {
   buffer->end = ts;
-  if (buffer->ts != NO_INT) ledger->owned = subtract_clamped(ledger->owned, buffer->size);
+  if (buffer->ts != NO_INT) {
+    ledger->owned = subtract_clamped(ledger->owned, buffer->size);
+    ledger->closed = (Id)(buffer - ledger->out->buffers.items);
+  } else if (buffer->start == INT64_MIN && buffer->inode != NO_INT) {
+    ledger->older_freed = add_clamped(ledger->older_freed, buffer->size);
+  }
 }
 
 static Dmabuf *allocate(Ledger *ledger, Heap *heap, int64_t ts, Id utid, int64_t inode,
@@ -205,7 +206,7 @@ static int64_t inode_of(const Ledger *ledger, Id sample) {
 // Follows the kernel's own total, which stays right when events are lost.
 static void count_change(Ledger *ledger, Heap *heap, int64_t change) {
   int64_t total = heap->events_seen < heap->totals.count
-                      ? counter_bytes(ledger->store, heap->totals.rows[heap->events_seen])
+                      ? counter_integer(ledger->store, heap->totals.rows[heap->events_seen])
                       : add_clamped(heap->total, change);
   if (!heap->events_seen++) {
     heap->total = subtract_clamped(total, change);
@@ -219,8 +220,9 @@ static void add_event(Ledger *ledger, Id sample) {
   const Store *store = ledger->store;
   Id track = counter_track_id(store, sample), utid = track_utid(store, track);
   Heap *heap = &ledger->heaps.items[map_get_id(&ledger->heap_by_track, track)];
-  int64_t ts = counter_ts(store, sample), change = counter_bytes(store, sample);
+  int64_t ts = counter_ts(store, sample), change = counter_integer(store, sample);
   int64_t inode = inode_of(ledger, sample);
+  ledger->closed = NO_ID;
   Dmabuf *buffer = change > 0 ? allocate(ledger, heap, ts, utid, inode, change)
                               : release(ledger, heap, ts, utid, inode, -change);
   if (inode == NO_INT) {
@@ -228,8 +230,9 @@ static void add_event(Ledger *ledger, Id sample) {
     ledger->out->has_unpaired = true;
   }
   count_change(ledger, heap, change);
-  vec_push(&ledger->out->events, (DmabufEvent){ts, change, ledger->growth, ledger->owned,
-                                               (Id)(buffer - ledger->out->buffers.items)});
+  vec_push(&ledger->out->events,
+           (DmabufEvent){ts, change, ledger->growth, ledger->owned, -ledger->older_freed,
+                         (Id)(buffer - ledger->out->buffers.items), ledger->closed});
 }
 
 static void add_events(Ledger *ledger) {
@@ -242,7 +245,10 @@ static void add_events(Ledger *ledger) {
   sort_items(samples.items, samples.count);
   VEC_EACH (sample, &samples) add_event(ledger, sample->id);
   Dmabufs *out = ledger->out;
-  VEC_EACH (event, &out->events) event->total = add_clamped(event->total, out->first_total);
+  VEC_EACH (event, &out->events) {
+    event->total = add_clamped(event->total, out->first_total);
+    event->older = MAX(add_clamped(event->older, out->first_total), 0);
+  }
   vec_free(&samples);
 }
 

@@ -40,7 +40,9 @@ typedef struct {
   int64_t change;
   int64_t total;  // The kernel's count over all heaps, afterwards.
   int64_t owned;  // The part of it in buffers whose allocation the trace shows.
+  int64_t older;  // The part in buffers from before the trace. Any rest is from lost events.
   Id buffer;
+  Id closed;  // The buffer of those in `owned` whose life it ends, or NO_ID.
 } DmabufEvent;
 
 typedef struct {
