@@ -68,6 +68,38 @@ Scope scope_copy(const Scope *scope, const Store *store) {
   return copy;
 }
 
+// What tells a process in another trace: its name, or its pid if it has none.
+static uint64_t process_key(Store *store, Id upid, StringPool *names) {
+  const char *name = process_short_name(store, upid);
+  if (name) return strings_intern(names, text_of(name));
+  return pair_key(1, (uint32_t)process_pid(store, upid));
+}
+
+static bool *same_processes(const Scope *scope, Store *store, Store *base) {
+  StringPool names;
+  strings_init(&names);
+  Map wanted = {0};
+  for (Id upid = 0; upid < process_rows(store); upid++) {
+    if (scope->processes[upid]) map_put(&wanted, process_key(store, upid, &names), 1);
+  }
+  bool *processes = NEW_ARRAY(bool, process_rows(base));
+  for (Id upid = 0; upid < process_rows(base); upid++) {
+    processes[upid] = map_find(&wanted, process_key(base, upid, &names)) != NULL;
+  }
+  map_free(&wanted);
+  strings_free(&names);
+  return processes;
+}
+
+Scope scope_in_base(const Scope *scope, Store *store, Store *base) {
+  Scope same = *scope;
+  int64_t shift = subtract_clamped(base->start_ts, store->start_ts);
+  if (same.from != INT64_MIN) same.from = add_clamped(same.from, shift);
+  if (same.to != INT64_MAX) same.to = add_clamped(same.to, shift);
+  if (same.processes) same.processes = same_processes(scope, store, base);
+  return same;
+}
+
 bool scope_equal(const Scope *a, const Scope *b, const Store *store) {
   if (a->from != b->from || a->to != b->to || !a->processes != !b->processes) return false;
   return !a->processes ||

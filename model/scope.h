@@ -18,6 +18,8 @@ void scope_set_upid(Scope *scope, const Store *store, Id upid);
 // The upid if the scope holds exactly one process, else NO_ID.
 Id scope_only_process(const Scope *scope, const Store *store);
 Scope scope_copy(const Scope *scope, const Store *store);
+// The same part of another trace: processes of the same names, and the same times from its start.
+Scope scope_in_base(const Scope *scope, Store *store, Store *base);
 bool scope_equal(const Scope *a, const Scope *b, const Store *store);
 void scope_free(Scope *scope);
 

@@ -33,19 +33,13 @@ static bool same_optional(const char *a, const char *b) {
   return a && b ? strcmp(a, b) == 0 : a == b;
 }
 
-static bool same_scope(const Scope *a, const Scope *b, const Store *store) {
-  if (a->from != b->from || a->to != b->to) return false;
-  if (!a->processes || !b->processes) return a->processes == b->processes;
-  return memcmp(a->processes, b->processes, process_rows(store) * sizeof *a->processes) == 0;
-}
-
 bool stack_queries_share_paths(const StackQuery *a, const StackQuery *b, const Store *store) {
   if (a->filters.count != b->filters.count) return false;
   for (size_t i = 0; i < a->filters.count; i++) {
     const StackFilter *one = &a->filters.items[i], *other = &b->filters.items[i];
     if (one->kind != other->kind || strcmp(one->pattern, other->pattern) != 0) return false;
   }
-  return same_scope(&a->scope, &b->scope, store) && same_optional(a->heap, b->heap) &&
+  return scope_equal(&a->scope, &b->scope, store) && same_optional(a->heap, b->heap) &&
          same_optional(a->thread, b->thread) && a->measure == b->measure && a->dump == b->dump &&
          a->since == b->since && (a->shape == SHAPE_LEAKS) == (b->shape == SHAPE_LEAKS) &&
          a->grouping == b->grouping && a->profiler_frames == b->profiler_frames &&
@@ -74,38 +68,10 @@ DumpRange stack_query_dumps(const StackQuery *query, const Scope *scope, const H
   return (DumpRange){MIN(last, MAX(before, query->since)), last};
 }
 
-// What tells a process in another trace: its name, or its pid if it has none.
-static uint64_t process_key(Store *store, Id upid, StringPool *names) {
-  const char *name = process_short_name(store, upid);
-  if (name) return strings_intern(names, text_of(name));
-  return pair_key(1, (uint32_t)process_pid(store, upid));
-}
-
-static bool *same_processes(const Scope *scope, Store *store, Store *base) {
-  StringPool names;
-  strings_init(&names);
-  Map wanted = {0};
-  for (Id upid = 0; upid < process_rows(store); upid++) {
-    if (scope->processes[upid]) map_put(&wanted, process_key(store, upid, &names), 1);
-  }
-  bool *processes = NEW_ARRAY(bool, process_rows(base));
-  for (Id upid = 0; upid < process_rows(base); upid++) {
-    processes[upid] = map_find(&wanted, process_key(base, upid, &names)) != NULL;
-  }
-  map_free(&wanted);
-  strings_free(&names);
-  return processes;
-}
-
 Scope stack_query_scope(const StackQuery *query, const StackSource *source, uint32_t side) {
   Store *store = source->sides[SIDE_TRACE].store, *base = source->sides[SIDE_BASE].store;
-  if (side == SIDE_TRACE) return scope_copy(&query->scope, store);
-  Scope scope = query->scope;
-  int64_t shift = subtract_clamped(base->start_ts, store->start_ts);
-  if (scope.from != INT64_MIN) scope.from = add_clamped(scope.from, shift);
-  if (scope.to != INT64_MAX) scope.to = add_clamped(scope.to, shift);
-  if (scope.processes) scope.processes = same_processes(&query->scope, store, base);
-  return scope;
+  return side == SIDE_TRACE ? scope_copy(&query->scope, store)
+                            : scope_in_base(&query->scope, store, base);
 }
 
 // The name of the thread with this tid, or NULL.
