@@ -1,47 +1,48 @@
 #include "importers/import.h"
 
-#include "importers/ftrace/event_table.h"
-#include "importers/input/shell.h"
-#include "importers/perfetto/reader.h"
+#include <sys/stat.h>
 
 // Takes over the file.
-static bool import(Store *store, TraceFile *file, Progress *progress, Error *error) {
-  Text mapping;
-  if (!shell_undo_damage(file, progress, error) || !trace_file_map(file, &mapping, error)) {
-    trace_file_close(file);
-    return false;
-  }
-  Reader *reader = reader_new(store, progress, NULL);
-  bool imported =
-      reader_read(reader, mapping, error) && (reader_apply(reader) || FAIL(error, "cancelled"));
-  if (imported) {
-    Trackers *trackers = reader->importer.trackers;
-    reader_finish(reader);
-    trackers->machine = 0;
-    metadata_set(trackers, "trace_type", value_string("proto"));
-    metadata_set(trackers, "trace_size_bytes", value_int((int64_t)mapping.length));
-    metadata_set(trackers, "trace_time_clock_id", value_int(clocks_trace_clock(reader->clocks)));
-    store->event_source = event_table_source(*file, threads_take_history(trackers));
-  } else {
-    trace_file_close(file);
-  }
-  reader_free(reader);
-  trace_file_unmap(mapping);
+static bool import(Store *store, TraceFile file, ImportOptions options, Progress *progress,
+                   Error *error) {
+  Input input = {.file = file};
+  Unwrapping unwrapping = {store, options.member, progress, .error = error};
+  const Format *format = unwrap(&input, &unwrapping);
+  packed_traces_free(&unwrapping.choices);
+  bool imported = format && format->import(&(Import){store, &input, options, progress}, error);
+  input_close(&input);
   if (imported) store_freeze(store);
   return imported;
 }
 
 bool import_file(Store *store, const char *path, ImportOptions options, Progress *progress,
                  Error *error) {
-  (void)options;
   TraceFile file;
-  if (trace_file_open(&file, path, progress, error) && import(store, &file, progress, error)) {
+  if (trace_file_open(&file, path, progress, error) &&
+      import(store, file, options, progress, error)) {
     return true;
   }
   return FAIL(error, "%s: %s", strcmp(path, "-") == 0 ? "standard input" : path, error->message);
 }
 
 bool import_bytes(Store *store, Text bytes, Progress *progress, Error *error) {
-  TraceFile file;
-  return trace_file_from_bytes(&file, bytes, error) && import(store, &file, progress, error);
+  TraceFile file = trace_file_temporary();
+  trace_file_append(&file, bytes);
+  return import(store, file, IMPORT_ALL, progress, error);
+}
+
+PackedTraces import_members(const char *path, Progress *progress) {
+  struct stat status;
+  Input input = {0};
+  Error ignored;
+  if (strcmp(path, "-") == 0 || stat(path, &status) != 0 || !S_ISREG(status.st_mode) ||
+      !status.st_size || !trace_file_open(&input.file, path, progress, &ignored)) {
+    return (PackedTraces){0};
+  }
+  Unwrapping unwrapping = {store_new(), .progress = progress, .error = &ignored,
+                           .only_lists = true};
+  unwrap(&input, &unwrapping);
+  input_close(&input);
+  store_free(unwrapping.store);
+  return unwrapping.choices;
 }

@@ -1,8 +1,7 @@
 // From a trace's bytes to a frozen store.
 #pragma once
 
-#include "importers/options.h"
-#include "sql/store/store.h"
+#include "importers/input/unwrap.h"
 
 // Both fill and freeze `store`, which is new. A damaged trace loads as far as it can, and `stats`
 // says what was lost. They fail, with one line that names the cause, on input that is missing,
@@ -13,3 +12,8 @@ bool import_file(Store *store, const char *path, ImportOptions options, Progress
                  Error *error);
 // `bytes` need not outlive the call.
 bool import_bytes(Store *store, Text bytes, Progress *progress, Error *error);
+
+// The traces of an archive, for ImportOptions.member to choose from; free with
+// packed_traces_free(). There are none if the file is no archive or cannot be read, or is a pipe,
+// which it leaves unread.
+PackedTraces import_members(const char *path, Progress *progress);

@@ -2,26 +2,68 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/magic.h>
 #include <poll.h>
+#include <signal.h>
+#include <stdio.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/vfs.h>
 #include <unistd.h>
+#include <zlib.h>
 
 #include "sql/base/memory.h"
+#include "sql/base/memory_limit.h"
+#include "sql/base/numbers.h"
 
-enum { PIPE_STEP = 1 << 20, CANCEL_POLL_MS = 50 };
+enum { PIPE_STEP = 1 << 20, CANCEL_POLL_MS = 50, FINGERPRINT_SIZE = 4096 };
 
 static bool fail_with_errno(Error *error) { return FAIL(error, "%s", strerror(errno)); }
 
-static bool write_all(int descriptor, Text bytes, Error *error) {
-  while (bytes.length) {
-    ssize_t written = write(descriptor, bytes.data, bytes.length);
-    if (written < 0 && errno != EINTR) return fail_with_errno(error);
-    if (written > 0) bytes = text_skip(bytes, (size_t)written);
-  }
-  return true;
+static bool is_in_memory(int descriptor) {
+  struct statfs system;
+  return fstatfs(descriptor, &system) != 0 || system.f_type == TMPFS_MAGIC ||
+         system.f_type == RAMFS_MAGIC;
 }
 
-static bool copy_stream(int from, int to, Progress *progress, Error *error) {
+static _Noreturn void die_of_temporary_file(void) {
+  if (errno == ENOMEM) out_of_memory();
+  char reason[256];
+  snprintf(
+      reason, sizeof reason,
+      "cannot write a temporary file: %s; set TMPDIR to a folder with room for the unpacked trace",
+      strerror(errno));
+  die(reason);
+}
+
+TraceFile trace_file_temporary(void) {
+  // /tmp is often memory, and the last is Android's.
+  const char *folders[] = {getenv("TMPDIR"), "/var/tmp", "/tmp", "/data/local/tmp"};
+  int descriptor = -1;
+  for (size_t i = 0; i < COUNT_OF(folders) && descriptor < 0; i++) {
+    if (folders[i]) descriptor = open(folders[i], O_TMPFILE | O_RDWR | O_EXCL | O_CLOEXEC, 0600);
+  }
+  if (descriptor < 0) descriptor = memfd_create("trace", MFD_CLOEXEC);
+  if (descriptor < 0) die_of_temporary_file();
+  return (TraceFile){descriptor, .temporary = true};
+}
+
+void trace_file_append(TraceFile *file, Text bytes) {
+  if (file->charged || (!file->size && is_in_memory(file->descriptor))) {
+    file->charged += bytes.length;
+    memory_charge((int64_t)bytes.length);
+  }
+  while (bytes.length) {
+    ssize_t written = pwrite(file->descriptor, bytes.data, bytes.length, (off_t)file->size);
+    if (written < 0 && errno != EINTR) die_of_temporary_file();
+    if (written < 0) continue;
+    bytes = text_skip(bytes, (size_t)written);
+    file->size += (size_t)written;
+  }
+}
+
+static bool copy_pipe(int from, TraceFile *file, Progress *progress, Error *error) {
+  *file = trace_file_temporary();
   char *piece = xmalloc(PIPE_STEP);
   fcntl(from, F_SETPIPE_SZ, PIPE_STEP);  // Fewer turns for a pipe; anything else refuses.
   bool copied = true;
@@ -30,35 +72,21 @@ static bool copy_stream(int from, int to, Progress *progress, Error *error) {
       copied = FAIL(error, "cancelled");
     } else if (poll(&(struct pollfd){from, POLLIN, 0}, 1, CANCEL_POLL_MS) > 0) {
       length = read(from, piece, PIPE_STEP);
-      if (length > 0) copied = write_all(to, (Text){piece, (size_t)length}, error);
+      if (length > 0) trace_file_append(file, (Text){piece, (size_t)length});
       if (length < 0 && errno != EINTR && errno != EAGAIN) copied = fail_with_errno(error);
     }
   }
   free(piece);
+  if (!copied) trace_file_close(file);
   return copied;
 }
 
-static bool open_anonymous(TraceFile *file, Error *error) {
-  file->descriptor = memfd_create("trace", MFD_CLOEXEC);
-  return file->descriptor >= 0 || fail_with_errno(error);
-}
-
-// Finishes opening the file if it was `filled`, and closes it if not.
-static bool settle(TraceFile *file, bool filled, Error *error) {
-  if (filled && (fstat(file->descriptor, &file->opened) == 0 || fail_with_errno(error)))
-    return true;
-  trace_file_close(file);
-  return false;
-}
-
-bool trace_file_from_bytes(TraceFile *file, Text bytes, Error *error) {
-  return open_anonymous(file, error) &&
-         settle(file, write_all(file->descriptor, bytes, error), error);
-}
-
-bool trace_file_append(TraceFile *file, Text bytes, Error *error) {
-  return write_all(file->descriptor, bytes, error) &&
-         (fstat(file->descriptor, &file->opened) == 0 || fail_with_errno(error));
+static uint64_t fingerprint(const TraceFile *file) {
+  uint8_t ends[2][FINGERPRINT_SIZE] = {0};
+  size_t length = MIN(file->size, FINGERPRINT_SIZE);
+  (void)!pread(file->descriptor, ends[0], length, 0);
+  (void)!pread(file->descriptor, ends[1], length, (off_t)(file->size - length));
+  return crc32(0, (const uint8_t *)ends, sizeof ends);
 }
 
 bool trace_file_open(TraceFile *file, const char *path, Progress *progress, Error *error) {
@@ -66,46 +94,77 @@ bool trace_file_open(TraceFile *file, const char *path, Progress *progress, Erro
   int source = strcmp(path, "-") == 0 ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
                                       : open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
   if (source < 0) return fail_with_errno(error);
-  file->descriptor = source;
-  if (!settle(file, true, error)) return false;
-  if (S_ISREG(file->opened.st_mode) && file->opened.st_size > 0) return true;
-
+  struct stat status;
   bool opened;
-  if (S_ISDIR(file->opened.st_mode)) {
+  if (fstat(source, &status) != 0) {
+    opened = fail_with_errno(error);
+  } else if (S_ISDIR(status.st_mode)) {
     opened = FAIL(error, "is a directory");
-  } else if (S_ISCHR(file->opened.st_mode) || S_ISBLK(file->opened.st_mode)) {
+  } else if (S_ISCHR(status.st_mode) || S_ISBLK(status.st_mode)) {
     opened = FAIL(error, "is a %s, not a file or a pipe", isatty(source) ? "terminal" : "device");
+  } else if ((uint64_t)status.st_size > SIZE_MAX / 2) {
+    opened = FAIL(error, "too large for this system");
+  } else if (S_ISREG(status.st_mode) && status.st_size > 0) {
+    *file = (TraceFile){source, (size_t)status.st_size, .temporary = false};
+    file->fingerprint = fingerprint(file);
+    return true;
   } else {
-    opened = open_anonymous(file, error) &&
-             settle(file, copy_stream(source, file->descriptor, progress, error), error);
+    opened = copy_pipe(source, file, progress, error);  // Or a file of tracefs, which has no size.
   }
   close(source);
   return opened;
 }
 
 void trace_file_close(TraceFile *file) {
-  close(file->descriptor);
-  file->descriptor = -1;
+  if (file->descriptor >= 0) close(file->descriptor);
+  memory_charge(-(int64_t)file->charged);
+  *file = (TraceFile){.descriptor = -1};
+}
+
+bool trace_file_check(const TraceFile *file, Error *error) {
+  if (file->temporary) return true;
+  struct stat now;
+  if (fstat(file->descriptor, &now) != 0) return fail_with_errno(error);
+  return ((uint64_t)now.st_size >= file->size && fingerprint(file) == file->fingerprint) ||
+         FAIL(error, "the file has changed since it was opened");
+}
+
+// Reading a mapped page that its file no longer has raises SIGBUS.
+static void replace_lost_page(int number, siginfo_t *fault, void *context) {
+  (void)number;
+  (void)context;
+  int saved_errno = errno;
+  size_t page = (size_t)getpagesize();
+  char *start = (char *)fault->si_addr - (uintptr_t)fault->si_addr % page;
+  if (fault->si_code != BUS_ADRERR ||
+      mmap(start, page, PROT_READ, MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) == MAP_FAILED) {
+    abort();
+  }
+  errno = saved_errno;
+}
+
+Text trace_file_map_part(const TraceFile *file, size_t offset, size_t length) {
+  void *mapping = mmap(NULL, length, PROT_READ, MAP_SHARED, file->descriptor, (off_t)offset);
+  if (mapping == MAP_FAILED) die_of_temporary_file();
+  return (Text){mapping, length};
 }
 
 bool trace_file_map(const TraceFile *file, Text *bytes, Error *error) {
-  struct stat now;
-  if (fstat(file->descriptor, &now) != 0) return fail_with_errno(error);
-  if (now.st_size != file->opened.st_size || now.st_mtim.tv_sec != file->opened.st_mtim.tv_sec ||
-      now.st_mtim.tv_nsec != file->opened.st_mtim.tv_nsec) {
-    return FAIL(error, "the file has changed since it was opened");
-  }
-  if (!now.st_size) return FAIL(error, "the file is empty");
-  if ((uint64_t)now.st_size > SIZE_MAX / 2) return FAIL(error, "too large for this system");
-  void *mapping = mmap(NULL, (size_t)now.st_size, PROT_READ, MAP_PRIVATE, file->descriptor, 0);
+  if (!trace_file_check(file, error)) return false;
+  if (!file->size) return FAIL(error, "the file is empty");
+  sigaction(SIGBUS, &(struct sigaction){.sa_sigaction = replace_lost_page, .sa_flags = SA_SIGINFO},
+            NULL);
+  void *mapping = mmap(NULL, file->size, PROT_READ, MAP_PRIVATE, file->descriptor, 0);
+  if (mapping == MAP_FAILED && errno == ENOMEM) out_of_memory();
   if (mapping == MAP_FAILED) return fail_with_errno(error);
-  *bytes = (Text){mapping, (size_t)now.st_size};
+  *bytes = (Text){mapping, file->size};
   return true;
 }
 
 void trace_file_unmap(Text bytes) { munmap((void *)bytes.data, bytes.length); }
 
 void trace_file_release(Text part) {
-  size_t into_page = (uintptr_t)part.data % (size_t)sysconf(_SC_PAGESIZE);
+  if (!part.length) return;
+  size_t into_page = (uintptr_t)part.data % (size_t)getpagesize();
   madvise((char *)part.data - into_page, part.length + into_page, MADV_DONTNEED);
 }

@@ -55,7 +55,7 @@ Relay *relay_start(const RelaySpec *spec, void *context) {
   *relay = (Relay){spec, context, .slots = xcalloc(spec->slot_count, spec->slot_size)};
   pthread_mutex_init(&relay->lock, NULL);
   pthread_cond_init(&relay->changed, NULL);
-  if (pthread_create(&relay->thread, NULL, work_ahead, relay)) die("cannot start a thread");
+  if (pthread_create(&relay->thread, NULL, work_ahead, relay)) out_of_threads();
   return relay;
 }
 

@@ -1,12 +1,18 @@
 #include "importers/input/shell.h"
 
-#include "importers/input/format.h"
-#include "importers/input/inflate.h"
 #include "sql/base/numbers.h"
 
-enum { SAMPLE_SIZE = 64 << 10, COPY_STEP = 1 << 20, MOST_TERMINALS = 2, LINES_TO_BE_SURE = 4 };
+enum { TEXT_SAMPLE_SIZE = 4096, MOST_TERMINALS = 2 };
 
-static bool is_shell_text(char byte) {
+bool is_plain_text(Text start) {
+  for (size_t i = 0; i < MIN(start.length, TEXT_SAMPLE_SIZE); i++) {
+    uint8_t byte = (uint8_t)start.data[i];
+    if (byte < ' ' && byte != '\t' && byte != '\n' && byte != '\r') return false;
+  }
+  return true;
+}
+
+bool is_shell_text(char byte) {
   return (byte >= ' ' && byte <= '~') || byte == '\t' || byte == '\n' || byte == '\r' ||
          byte == '\x1b';
 }
@@ -18,77 +24,52 @@ size_t shell_trailing_noise(Text bytes) {
   return bytes.length - end;
 }
 
-// How many carriage returns stand before every line feed of a binary file. A clean trace starts
-// with a bare line feed, but a gzip file may have a few of both by chance.
-static size_t added_returns(Text bytes) {
-  Text sample = {bytes.data, MIN(bytes.length, SAMPLE_SIZE)};
-  size_t least = MOST_TERMINALS, lines = 0, run = 0;
-  for (size_t i = 0; i < sample.length && least; i++) {
-    if (sample.data[i] == '\n') least = MIN(least, run);
-    lines += sample.data[i] == '\n';
-    run = sample.data[i] == '\r' ? run + 1 : 0;
+size_t shell_added_returns(Text start, size_t lines) {
+  size_t least = MOST_TERMINALS, seen = 0, run = 0;
+  for (size_t i = 0; i < start.length && least; i++) {
+    if (start.data[i] == '\n') least = MIN(least, run);
+    seen += start.data[i] == '\n';
+    run = start.data[i] == '\r' ? run + 1 : 0;
   }
-  bool sure = lines >= (is_gzip(sample) ? LINES_TO_BE_SURE : 1);
-  return sure && !is_plain_text(sample) ? least : 0;
+  return seen >= lines ? least : 0;
 }
 
-// The length of the lines of text before a trace; 0 if no trace follows them.
-static size_t leading_noise(Text bytes) {
-  for (size_t at = 0; at < MIN(bytes.length, SAMPLE_SIZE); at++) {
-    Text rest = text_skip(bytes, at);
-    if ((!at || bytes.data[at - 1] == '\n') && (is_gzip(rest) || is_surely_perfetto(rest)))
-      return at;
-    if (!is_shell_text(bytes.data[at])) break;
-  }
-  return 0;
+static size_t returns_at_end(Text line, size_t most) {
+  size_t count = 0;
+  while (count < MIN(most, line.length) && line.data[line.length - 1 - count] == '\r') count++;
+  return count;
 }
 
-// Appends about a step of `rest` to `clean`, and moves past it.
-static void take_step(Text *rest, size_t returns, Buffer *clean) {
-  size_t step = MIN(rest->length, COPY_STEP);
-  while (step < rest->length && rest->data[step - 1] == '\r') step++;
-  for (Text part = {rest->data, step}; part.length;) {
-    Text line = text_cut(&part, '\n');
-    bool ended = line.data + line.length < rest->data + step;
-    for (size_t i = 0; ended && i < returns && line.length && line.data[line.length - 1] == '\r';
-         i++) {
-      line.length--;
+size_t shell_drop_returns(Text bytes, size_t returns, bool last, Buffer *clean) {
+  for (Text line, rest; text_split(bytes, TEXT("\n"), &line, &rest); bytes = rest) {
+    buffer_append(clean, line.data, line.length - returns_at_end(line, returns));
+    buffer_add_byte(clean, '\n');
+  }
+  size_t waiting = last ? 0 : returns_at_end(bytes, returns);
+  buffer_append(clean, bytes.data, bytes.length - waiting);
+  return waiting;
+}
+
+static uint32_t utf16_unit(Text bytes, size_t at, bool big_endian) {
+  return (uint32_t)(uint8_t)bytes.data[at + !big_endian] << 8 |
+         (uint8_t)bytes.data[at + big_endian];
+}
+
+// iconv() knows UTF-16 only through a module, which a static program cannot load.
+size_t shell_from_utf16(Text bytes, bool big_endian, Buffer *clean) {
+  enum { HIGH = 0xD800, LOW = 0xDC00, BITS = 10, FIRST_PAIRED = 0x10000 };
+  size_t at = 0;
+  for (; at + 2 <= bytes.length; at += 2) {
+    uint32_t code = utf16_unit(bytes, at, big_endian);
+    if (code >> BITS == HIGH >> BITS) {
+      if (at + 4 > bytes.length) break;
+      uint32_t low = utf16_unit(bytes, at + 2, big_endian);
+      if (low >> BITS == LOW >> BITS) {
+        code = FIRST_PAIRED + ((code - HIGH) << BITS) + (low - LOW);
+        at += 2;
+      }
     }
-    buffer_add(clean, line);
-    if (ended) buffer_add_byte(clean, '\n');
+    buffer_add_character(clean, code);
   }
-  trace_file_release((Text){rest->data, step});
-  *rest = text_skip(*rest, step);
-}
-
-static bool rewrite(TraceFile *file, Text rest, size_t returns, Progress *progress, Error *error) {
-  TraceFile copy;
-  if (!trace_file_from_bytes(&copy, (Text){0}, error)) return false;
-  Buffer clean = {0};
-  bool copied = true;
-  while (copied && rest.length) {
-    buffer_truncate(&clean, 0);
-    take_step(&rest, returns, &clean);
-    copied = progress_cancelled(progress) ? FAIL(error, "cancelled")
-                                          : trace_file_append(&copy, buffer_text(&clean), error);
-  }
-  buffer_free(&clean);
-  trace_file_close(copied ? file : &copy);
-  if (copied) *file = copy;
-  return copied;
-}
-
-bool shell_undo_damage(TraceFile *file, Progress *progress, Error *error) {
-  Text bytes;
-  if (!trace_file_map(file, &bytes, error)) return false;
-  size_t returns = added_returns(bytes);
-  if (returns) {
-    bool rewritten = rewrite(file, bytes, returns, progress, error);
-    trace_file_unmap(bytes);
-    if (!rewritten || !trace_file_map(file, &bytes, error)) return false;
-  }
-  size_t noise = leading_noise(bytes);
-  bool undone = !noise || rewrite(file, text_skip(bytes, noise), 0, progress, error);
-  trace_file_unmap(bytes);
-  return undone;
+  return bytes.length - at;
 }

@@ -1,11 +1,18 @@
-// What a shell does to a trace that passes through it: lines of text before or after, and a
-// terminal's carriage return before each line feed.
+// What a shell does to a trace that passes through it: lines of text before or after, a terminal's
+// carriage return before each line feed, and PowerShell's UTF-16.
 #pragma once
 
-#include "importers/input/file.h"
+#include "sql/base/buffer.h"
 
-// Replaces the file with a clean copy, if it has leading text or carriage returns.
-bool shell_undo_damage(TraceFile *file, Progress *progress, Error *error);
-
+// Whether the start of a file holds no control characters.
+bool is_plain_text(Text start);
+bool is_shell_text(char byte);
 // How many of the last bytes are a shell's text, followed by the zeros that some transfers add.
 size_t shell_trailing_noise(Text bytes);
+
+// How many carriage returns stand before every line feed, if at least `lines` show it.
+size_t shell_added_returns(Text start, size_t lines);
+
+// Both append what they can of `bytes` to `clean`, and give how many must wait for more.
+size_t shell_drop_returns(Text bytes, size_t returns, bool last, Buffer *clean);
+size_t shell_from_utf16(Text bytes, bool big_endian, Buffer *clean);

@@ -1,6 +1,7 @@
 #include "sql/base/memory.h"
 
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -10,13 +11,21 @@ static void (*die_hook)(void);
 void set_die_hook(void (*hook)(void)) { die_hook = hook; }
 
 void die(const char *reason) {
+  static atomic_flag dying;
+  while (atomic_flag_test_and_set(&dying)) pause();  // One message, whole.
   if (die_hook) die_hook();
   fprintf(stderr, "tracedig: %s\n", reason);
   _exit(1);  // Other threads are still running, so exit handlers are not safe.
 }
 
+void out_of_memory(void) { die("out of memory; " LESS_MEMORY_ADVICE); }
+
+void out_of_threads(void) {
+  die("cannot start a thread: out of memory, or at the limit on processes; " LESS_MEMORY_ADVICE);
+}
+
 static void *checked(void *memory) {
-  if (!memory) die("out of memory");
+  if (!memory) out_of_memory();
   return memory;
 }
 
