@@ -1,16 +1,10 @@
 // Generic events: those that the recorder had no message for, and described in the trace itself.
 #pragma once
 
+#include "importers/ftrace/catalog.h"
 #include "importers/perfetto/handler.h"
 
 enum { MAX_DESCRIBED_FIELDS = 32 };
-
-typedef enum { FIELD_SIGNED, FIELD_UNSIGNED, FIELD_ZIGZAG, FIELD_SYMBOL } FieldKind;
-
-typedef struct {
-  Text name;  // Its data is NULL if there is no such field.
-  FieldKind kind;
-} FieldType;
 
 typedef struct {
   Text name;

@@ -2,7 +2,7 @@
 
 #include "importers/ftrace/bundles.h"
 #include "importers/ftrace/described.h"
-#include "importers/ftrace/event.h"
+#include "importers/ftrace/event_rows.h"
 #include "importers/perfetto/merge.h"
 
 enum { EVENTS_BETWEEN_CHECKS = 1 << 14 };
@@ -32,32 +32,19 @@ typedef struct {
 typedef struct {
   Store *store;
   Reader *reader;
-  const TidHistory *history;
-  size_t replayed;
-  Map utids;  // As they stood at the present event.
+  TidReplay tids;
   VEC(Occupant) occupants;
   VEC(EventSpec) specs;
   Map spec_of_number;
   ArgVec args;  // Of the present event.
 } Builder;
 
-static const struct {
-  const char *name, *fields;
-} catalog[EVENT_FIRST_UNKNOWN] = {
-#define KERNEL_EVENT(number, name, fields) [number] = {#name, fields},
-#include "importers/ftrace/catalog.def"
-};
-
 static EventSpec catalog_spec(Store *store, uint32_t number) {
-  EventSpec spec = {.name = store_intern_string(store, catalog[number].name)};
+  EventSpec spec = {.name = store_intern_string(store, catalog_name(number))};
   vec_push(&spec.args, (ArgSpec){0});
-  for (Text rest = text_of(catalog[number].fields); rest.length;) {
-    Text mark = text_cut(&rest, ' '), name = text_cut(&mark, ':');
-    FieldKind kind = !mark.length        ? FIELD_SIGNED
-                     : *mark.data == 'k' ? FIELD_SYMBOL
-                                         : FIELD_UNSIGNED;
-    vec_push(&spec.args,
-             (ArgSpec){*name.data == '-' ? NO_STRING : store_intern(store, name), kind});
+  for (Text rest = catalog_fields(number); rest.length;) {
+    FieldType field = catalog_next_field(&rest);
+    vec_push(&spec.args, (ArgSpec){store_intern(store, field.name), field.kind});
   }
   return spec;
 }
@@ -88,7 +75,7 @@ static const EventSpec *spec_of(Builder *builder, Id machine, uint32_t number) {
 }
 
 static Id utid_of(const Builder *builder, const Source *source, uint64_t tid) {
-  return map_get_id(&builder->utids, task_key(source->queue->machine, (uint32_t)tid));
+  return map_get_id(&builder->tids.utids, task_key(source->queue->machine, (uint32_t)tid));
 }
 
 static Occupant *occupant_of(Builder *builder, const Source *source) {
@@ -100,16 +87,9 @@ static Occupant *occupant_of(Builder *builder, const Source *source) {
 // Takes the arguments gathered.
 static Id add_row(Builder *builder, const Source *source, StringId name, Id utid) {
   Store *store = builder->store;
-  Id row = ftrace_event_add(store);
-  ftrace_event_set_ts(store, row, source->ts);
-  ftrace_event_set_name(store, row, name);
-  ftrace_event_set_cpu(store, row, source->queue->cpu);
-  ftrace_event_set_ucpu(store, row, unique_cpu(source->queue->machine, source->queue->cpu));
-  ftrace_event_set_utid(store, row, utid);
-  ftrace_event_set_common_flags(store, row, 0);
-  ftrace_event_set_arg_set_id(
-      store, row, arg_sets_share(&store->event_args, builder->args.items, builder->args.count));
-  return row;
+  Id args = arg_sets_share(&store->event_args, builder->args.items, builder->args.count);
+  EventRow row = {source->ts, name, args, source->queue->machine, .cpu = source->queue->cpu};
+  return event_row_add(store, &row, utid);
 }
 
 static void add_text(Builder *builder, StringId key, StringId text) {
@@ -221,11 +201,7 @@ static void add_full_event(Builder *builder, const Source *source, bool early) {
 }
 
 static void add_event(Builder *builder, const Source *source) {
-  for (; builder->replayed < builder->history->count; builder->replayed++) {
-    const TidChange *change = &builder->history->items[builder->replayed];
-    if (change->ts > source->ts) break;
-    map_put(&builder->utids, change->key, change->utid);
-  }
+  tid_replay_until(&builder->tids, source->ts);
   Thresholds thresholds =
       ftrace_thresholds(&builder->reader->machines.items[source->queue->machine]);
   if (source->ts < thresholds.discard) return;
@@ -238,7 +214,7 @@ static void add_event(Builder *builder, const Source *source) {
 }
 
 static bool add_events(Store *store, Reader *reader, const TidHistory *history) {
-  Builder builder = {store, reader, .history = history};
+  Builder builder = {store, reader, .tids.history = history};
   Merge merge;
   merge_init(&merge, &reader->queues, reader->importer.store, true);
   const Source *source;
@@ -254,7 +230,7 @@ static bool add_events(Store *store, Reader *reader, const TidHistory *history) 
   vec_free(&builder.occupants);
   vec_free(&builder.args);
   map_free(&builder.spec_of_number);
-  map_free(&builder.utids);
+  map_free(&builder.tids.utids);
   return !source;
 }
 
