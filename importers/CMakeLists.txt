@@ -1,4 +1,4 @@
-pkg_check_modules(IMPORT_LIBS REQUIRED IMPORTED_TARGET libprotobuf-c libisal zlib libzstd)
+pkg_check_modules(IMPORT_LIBS REQUIRED IMPORTED_TARGET libprotobuf-c libisal zlib libzstd libarchive)
 find_program(PROTOC_C protoc-c REQUIRED)
 
 # proto/NAME.proto is included as <NAME.pb-c.h>.
