@@ -35,3 +35,13 @@ function(embed_sql_modules result)
     VERBATIM)
   set(${result} ${output} PARENT_SCOPE)
 endfunction()
+
+# Writes the terminfo source file SOURCE, compiled, to OUTPUT as a C string that begins "b64:".
+function(embed_terminal_description output source)
+  find_program(TIC tic REQUIRED)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})
+  execute_process(COMMAND ${TIC} -I -x -0 -q -Q2 ${CMAKE_SOURCE_DIR}/${source}
+                  OUTPUT_VARIABLE compiled COMMAND_ERROR_IS_FATAL ANY)
+  string(REGEX MATCH "b64:[^\n]+" compiled "${compiled}")
+  file(CONFIGURE OUTPUT ${GENERATED}/${output} CONTENT "\"${compiled}\"\n")
+endfunction()

@@ -1,9 +1,9 @@
 // Decides what the command line asks for: a command, the explorer or help.
-#include <locale.h>
 #include <unistd.h>
 
 #include "tui/app/explorer.h"
 #include "tui/cli/usage.h"
+#include "tui/term/environment.h"
 
 typedef struct {
   const Command *command;  // NULL for the explorer.
@@ -113,7 +113,7 @@ static int carry_out(const Plan *plan) {
 }
 
 int main(int argc, char **argv) {
-  setlocale(LC_CTYPE, "");
+  environment_prepare();
   Plan plan = {0};
   Error error;
   int status = EXIT_USAGE;

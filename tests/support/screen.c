@@ -60,7 +60,7 @@ static _Noreturn void lead_session(int terminal, const char *const *arguments) {
 
 static void set_environment(const char *const *environment, const char *state_folder) {
   static const char *const unwanted[] = {"NO_COLOR", "TRACEDIG_ASCII", "LINES", "COLUMNS",
-                                         "ESCDELAY"};
+                                         "ESCDELAY", "TMUX",           "STY"};
   for (size_t i = 0; i < COUNT_OF(unwanted); i++) unsetenv(unwanted[i]);
   setenv("TERM", "xterm-256color", 1);
   setenv("LC_ALL", "C.UTF-8", 1);

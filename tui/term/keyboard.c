@@ -5,7 +5,7 @@
 #include "sql/base/numbers.h"
 #include "tui/term/clock.h"
 
-enum { ESCAPE_WAIT_MS = 10, DOUBLE_CLICK_MS = 400 };
+enum { ESCAPE_WAIT_MS = 10, DOUBLE_CLICK_MS = 400, LARGEST_POSITION = 999 };
 enum { PASTE_BEGIN = KEY_MAX + 1000, PASTE_END, WORD_LEFT, WORD_RIGHT };
 
 void keyboard_init(void) {
@@ -17,7 +17,14 @@ void keyboard_init(void) {
                    {"\033[1;3D", WORD_LEFT},   {"\033[1;5C", WORD_RIGHT}, {"\033[1;3C", WORD_RIGHT},
                    {"\033[A", KEY_UP},         {"\033[B", KEY_DOWN},      {"\033[C", KEY_RIGHT},
                    {"\033[D", KEY_LEFT},       {"\033[H", KEY_HOME},      {"\033[1~", KEY_HOME},
-                   {"\033[F", KEY_END},        {"\033[4~", KEY_END}};
+                   {"\033[F", KEY_END},        {"\033[4~", KEY_END},      {"\033OA", KEY_UP},
+                   {"\033OB", KEY_DOWN},       {"\033OC", KEY_RIGHT},     {"\033OD", KEY_LEFT},
+                   {"\033OH", KEY_HOME},       {"\033OF", KEY_END},       {"\033[5~", KEY_PPAGE},
+                   {"\033[6~", KEY_NPAGE},     {"\033[3~", KEY_DC},       {"\033[Z", KEY_BTAB},
+                   {"\033OP", KEY_F(1)},       {"\033OQ", KEY_F(2)},      {"\033OR", KEY_F(3)},
+                   {"\033OS", KEY_F(4)},       {"\033[15~", KEY_F(5)},    {"\033[17~", KEY_F(6)},
+                   {"\033[18~", KEY_F(7)},     {"\033[19~", KEY_F(8)},    {"\033[20~", KEY_F(9)},
+                   {"\033[21~", KEY_F(10)},    {"\033[23~", KEY_F(11)},   {"\033[24~", KEY_F(12)}};
   raw();
   noecho();
   nonl();
@@ -81,7 +88,37 @@ static Key read_function_key(Keyboard *keyboard, int code, Input *input) {
   return code == KEY_MOUSE ? read_mouse(keyboard, &input->mouse) : function_key(code);
 }
 
-static Key read_character(Keyboard *keyboard, Key code) {
+// The next byte of a sequence that is still arriving, or ERR.
+static int sequence_byte(void) {
+  timeout(get_escdelay());
+  int byte = getch();
+  nodelay(stdscr, true);
+  return byte;
+}
+
+// After Esc. A numbered sequence that curses does not know is an answer or is dropped, so that its
+// bytes do not act as keys.
+static Key read_escape(Mouse *position) {
+  int bracket = getch(), byte = bracket == '[' ? sequence_byte() : ERR;
+  if (byte < '0' || byte > '9') {
+    if (byte != ERR) ungetch(byte);
+    if (bracket != ERR) ungetch(bracket);
+    return KEYS_ESCAPE;
+  }
+  *position = (Mouse){0};
+  for (int *number = &position->y; byte >= '0' && byte <= ';'; byte = sequence_byte()) {
+    if (byte > '9') {
+      number = &position->x;
+    } else {
+      *number = MIN(*number * 10 + byte - '0', LARGEST_POSITION);
+    }
+  }
+  if (byte == 'n') return KEYS_READY;
+  return byte == 'R' && position->x && position->y ? KEYS_POSITION : 0;
+}
+
+static Key read_character(Keyboard *keyboard, Key code, Input *input) {
+  if (code == KEYS_ESCAPE && !keyboard->pasting) return read_escape(&input->mouse);
   if (code == CONTROL('c')) keyboard->pasting = false;  // The way out of a paste that never ends.
   if (!keyboard->pasting) return code == '\n' ? KEYS_ENTER : code == '\b' ? KEYS_BACKSPACE : code;
   if (code != '\n' || !keyboard->after_return) {
@@ -98,7 +135,7 @@ bool keyboard_read(Keyboard *keyboard, Input *input) {
     int kind = get_wch(&code);
     if (kind == ERR) return false;
     input->key = kind == KEY_CODE_YES ? read_function_key(keyboard, (int)code, input)
-                                      : read_character(keyboard, code);
+                                      : read_character(keyboard, code, input);
   }
   return true;
 }

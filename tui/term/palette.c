@@ -1,6 +1,7 @@
 #include "tui/term/palette.h"
 
-#include <stdlib.h>
+#include "sql/base/numbers.h"
+#include "tui/term/environment.h"
 
 enum { PLAIN, FILLED, SELECTED };
 enum { DEFAULT = -1, NEAR_BLACK = 16, SELECTION_BLUE = 24, GREY = 244 };
@@ -60,12 +61,13 @@ static void set_looks(Look *looks, int role, int colour_count) {
   }
 }
 
-void palette_init(Palette *palette) {
-  const char *no_colour = getenv("NO_COLOR");
-  bool coloured = !(no_colour && *no_colour) && has_colors() && start_color() == OK &&
-                  use_default_colors() == OK;
+void palette_init(Palette *palette, int most_colours) {
+  bool coloured = most_colours && !environment_has("NO_COLOR") && has_colors() &&
+                  start_color() == OK && use_default_colors() == OK;
+  // A direct-colour terminal reads numbers from 8 up as RGB.
+  int colour_count = !coloured ? 0 : COLORS > 256 ? 8 : MIN(COLORS, most_colours);
   for (int role = 0; role < ROLE_COUNT; role++) {
-    set_looks(palette->looks[role], role, coloured ? COLORS : 0);
+    set_looks(palette->looks[role], role, colour_count);
   }
 }
 

@@ -14,5 +14,6 @@ typedef struct {
   Look looks[ROLE_COUNT][3];  // Plain, filled and selected.
 } Palette;
 
-void palette_init(Palette *palette);
+// It uses no more than `most_colours`, whatever the terminal's description says.
+void palette_init(Palette *palette, int most_colours);
 Look palette_look(const Palette *palette, Style style);

@@ -1,13 +1,16 @@
 #include "tui/term/terminal.h"
 
-#include <errno.h>
+#include <poll.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 #include <wchar.h>
 
 #include "sql/base/vec.h"
 #include "tui/term/ascii.h"
+#include "tui/term/clock.h"
+#include "tui/term/environment.h"
 #include "tui/term/keyboard.h"
+#include "tui/term/link.h"
 #include "tui/term/palette.h"
 #include "tui/term/printable.h"
 #include "tui/term/signals.h"
@@ -16,17 +19,26 @@
 #define PASTE_ON "\033[?2004h"
 #define PASTE_OFF "\033[?2004l"
 #define MOUSE_OFF "\033[?1006;1000l"
-#define FRAME_BEGIN "\033[?2026h"
-#define FRAME_END "\033[?2026l"
+
+// Each is answered with the cursor's position. A no-break space is two bytes: it moves the cursor
+// one column if the terminal decodes UTF-8. The answer from row 1 would look like Shift-F3.
+#define ASK_CHARSET "\0337\033[2;1H\xC2\xA0\033[6n\0338"
+#define ASK_SIZE "\0337\033[999;999H\033[6n\0338"
+enum { CHARSET_ROW = 2, ANSWER_WAIT_MS = 150 };
 
 struct Terminal {
   FILE *keys;
+  Link link;
   SCREEN *screen;
   Palette palette;
   Keyboard keyboard;
   VEC(Cell) cells;
   Canvas frame;
-  bool ascii, repaint;
+  Charset charset;
+  int positions_due;
+  Input early;  // Typed before the first answers came, if its key is not 0.
+  bool repaint;
+  bool keyed;  // A key has come since the last frame.
 };
 
 static void emit(const char *sequence) {
@@ -47,29 +59,108 @@ static void prepare_farewell(void) {
   buffer_free(&farewell);
 }
 
+static void ask(Terminal *terminal, const char *question) {
+  terminal->positions_due++;
+  emit(question);
+}
+
+static void resize(Terminal *terminal, int width, int height) {
+  resize_term(height, width);
+  terminal->repaint = true;
+}
+
+// A serial console has no size, and no signal when it changes, but the terminal at its end knows.
+static void follow_size(Terminal *terminal) {
+  struct winsize size;
+  if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_row && size.ws_col) {
+    resize(terminal, size.ws_col, size.ws_row);
+  } else {
+    ask(terminal, ASK_SIZE);
+    terminal->repaint = true;
+  }
+}
+
+static void take_position(Terminal *terminal, Mouse position) {
+  if (!terminal->positions_due) return;
+  terminal->positions_due--;
+  if (terminal->charset == CHARSET_UNKNOWN && position.y == CHARSET_ROW) {
+    terminal->charset = position.x == 2 ? environment_unicode_charset() : CHARSET_ASCII;
+  } else if (position.x != COLS || position.y != LINES) {
+    resize(terminal, position.x, position.y);
+  }
+}
+
+// The next thing that the user has done, taking the terminal's answers on the way.
+static bool read_user(Terminal *terminal, Input *input) {
+  while (keyboard_read(&terminal->keyboard, input)) {
+    switch (input->key) {
+      case KEYS_POSITION: take_position(terminal, input->mouse); break;
+      case KEYS_READY: link_take_answer(&terminal->link); break;
+      default: return true;
+    }
+  }
+  return false;
+}
+
+// Waits until the terminal has answered, or is not likely to. The user's keys are dropped if
+// `key` is NULL; otherwise the first ends the wait, and is put there.
+static void await_answers(Terminal *terminal, Input *key) {
+  struct pollfd keys = {terminal_descriptor(terminal), POLLIN, 0};
+  for (int64_t deadline_ms = clock_ms() + ANSWER_WAIT_MS;;) {
+    for (Input input; read_user(terminal, &input);) {
+      if (!key) continue;
+      *key = input;
+      return;
+    }
+    int64_t left_ms = MAX(terminal->positions_due ? deadline_ms - clock_ms() : 0,
+                          link_patience_ms(&terminal->link));
+    if (left_ms <= 0 || (poll(&keys, 1, (int)left_ms) > 0 && keys.revents != POLLIN)) return;
+  }
+}
+
+static void leave_screen(Terminal *terminal) {
+  // The shell would take a late answer for typing.
+  if (terminal->positions_due || link_patience_ms(&terminal->link) > 0)
+    await_answers(terminal, NULL);
+  emit(PASTE_OFF);
+  endwin();
+}
+
 static void release(Terminal *terminal) {
   if (terminal->screen) {
-    emit(PASTE_OFF);
-    endwin();
+    leave_screen(terminal);
     delscreen(terminal->screen);
   }
   signals_remove();
-  if (terminal->keys != stdin) fclose(terminal->keys);
+  link_close(&terminal->link);
+  if (terminal->keys != stdin && terminal->keys != stdout) fclose(terminal->keys);
   buffer_free(&terminal->keyboard.paste);
   vec_free(&terminal->cells);
   free(terminal);
 }
 
-Terminal *terminal_open(int wake, Error *error) {
-  FILE *keys = isatty(STDIN_FILENO) ? stdin : fopen("/dev/tty", "r+e");
-  if (!keys) {
-    error_set(error, "no terminal to read keys from: %s", strerror(errno));
-    return NULL;
+// Gives the most colours to use, or -1 if the terminal cannot be drawn on.
+static int start_curses(Terminal *terminal) {
+  const char *name = getenv("TERM");
+  if (name && strcmp(name, "dumb") == 0) return -1;
+  // Without TERM, curses would take the description "unknown", which can do nothing.
+  if (name && *name && strcmp(name, "unknown") != 0) {
+    terminal->screen = newterm(name, terminal->link.stream, terminal->keys);
   }
-  signals_install(fileno(keys), wake);
+  if (terminal->screen) return tigetstr("cup") ? 256 : -1;
+  terminal->screen = newterm(BUILTIN_TERMINAL, terminal->link.stream, terminal->keys);
+  return terminal->screen ? environment_likely_colours() : -1;
+}
+
+Terminal *terminal_open(int wake, Error *error) {
   Terminal *terminal = NEW(Terminal);
-  *terminal = (Terminal){keys, newterm(NULL, stdout, keys), .ascii = ascii_only()};
-  if (!terminal->screen || !tigetstr("cup")) {
+  *terminal = (Terminal){isatty(STDIN_FILENO) ? stdin : fopen("/dev/tty", "r+e"),
+                         .charset = environment_charset()};
+  if (!terminal->keys) terminal->keys = stdout;  // A terminal is as a rule open for reading too.
+  signals_install(terminal_descriptor(terminal), wake);
+  link_open(&terminal->link);
+  int most_colours = start_curses(terminal);
+  if (most_colours < 0) {
     const char *name = getenv("TERM");
     error_set(error, "cannot draw on a terminal of type '%s'; try TERM=xterm-256color",
               name ? name : "");
@@ -77,9 +168,15 @@ Terminal *terminal_open(int wake, Error *error) {
     return NULL;
   }
   prepare_farewell();
-  palette_init(&terminal->palette);
+  palette_init(&terminal->palette, most_colours);
   keyboard_init();
+  idlok(stdscr, true);  // Lines that have only moved are scrolled, not sent again.
+  refresh();            // Enters the second screen, where the questions leave no mark.
   emit(PASTE_ON);
+  if (terminal->charset == CHARSET_UNKNOWN) ask(terminal, ASK_CHARSET);
+  follow_size(terminal);
+  await_answers(terminal, &terminal->early);  // So that the first frame is already right.
+  if (terminal->early.key) (void)!write(wake, "", 1);
   return terminal;
 }
 
@@ -89,33 +186,29 @@ void terminal_close(Terminal *terminal) {
 
 int terminal_descriptor(const Terminal *terminal) { return fileno(terminal->keys); }
 
-static void follow_size(void) {
-  struct winsize size;
-  if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_row && size.ws_col) {
-    resize_term(size.ws_row, size.ws_col);
-  }
-  clearok(curscr, true);
-}
-
-static void suspend(void) {
-  emit(PASTE_OFF);
-  endwin();
+static void suspend(Terminal *terminal) {
+  leave_screen(terminal);
   signals_stop();
   refresh();
-  follow_size();
+  follow_size(terminal);
   emit(PASTE_ON);
 }
 
+static bool next_input(Terminal *terminal, Input *input) {
+  *input = terminal->early;
+  terminal->early.key = 0;
+  return input->key || read_user(terminal, input);
+}
+
 bool terminal_read(Terminal *terminal, Input *input) {
-  if (signals_take_stop()) suspend();
-  if (signals_take_resize()) follow_size();
-  while (keyboard_read(&terminal->keyboard, input)) {
-    if (input->key == CONTROL('z')) {
-      suspend();
-    } else if (input->key == CONTROL('l')) {
-      terminal->repaint = true;
-    } else {
-      return true;
+  if (signals_take_stop()) suspend(terminal);
+  if (signals_take_resize()) follow_size(terminal);
+  while (next_input(terminal, input)) {
+    terminal->keyed = true;
+    switch (input->key) {
+      case CONTROL('z'): suspend(terminal); break;
+      case CONTROL('l'): follow_size(terminal); break;
+      default: return true;
     }
   }
   return false;
@@ -138,8 +231,10 @@ static void present_line(const Terminal *terminal, int y, cchar_t *line) {
          whole = wide && x + 1 < width && !cells[x + 1].code;
     wchar_t text[] = {!cell.code || wide != whole ? L' ' : (wchar_t)cell.code, (wchar_t)cell.mark,
                       0};
-    if (terminal->ascii) {
-      text[0] = (wchar_t)(unsigned char)ascii_stand_in((uint32_t)text[0]);
+    if (terminal->charset != CHARSET_UTF8) {
+      uint32_t code = (uint32_t)text[0];
+      text[0] = (wchar_t)(terminal->charset == CHARSET_CONSOLE ? console_stand_in(code)
+                                                               : (uint8_t)ascii_stand_in(code));
       text[1] = 0;
     } else if (whole) {
       x++;
@@ -153,29 +248,18 @@ static void present_line(const Terminal *terminal, int y, cchar_t *line) {
 }
 
 void terminal_present(Terminal *terminal, const Cell *cursor) {
+  if (link_is_behind(&terminal->link)) return;  // Its answer will wake the caller to draw again.
   const Canvas *frame = &terminal->frame;
   cchar_t *line = NEW_ARRAY(cchar_t, (size_t)frame->width);
   for (int y = 0; y < frame->height; y++) present_line(terminal, y, line);
   free(line);
-  emit(FRAME_BEGIN);
+  link_begin_frame(&terminal->link);
   curs_set(cursor != NULL);
   int at = cursor ? (int)(cursor - frame->cells) : 0;
   move(at / frame->stride, at % frame->stride);
   if (terminal->repaint) clearok(curscr, true);
   terminal->repaint = false;
   refresh();
-  emit(FRAME_END);
-}
-
-void terminal_copy(Text text) {
-  static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  fputs("\033]52;c;", stdout);
-  for (size_t at = 0; at < text.length; at += 3) {
-    size_t count = MIN(text.length - at, 3);
-    uint32_t group = 0;
-    for (size_t i = 0; i < count; i++)
-      group |= (uint32_t)(uint8_t)text.data[at + i] << (16 - 8 * i);
-    for (size_t i = 0; i < 4; i++) putchar(i <= count ? digits[group >> (18 - 6 * i) & 63] : '=');
-  }
-  emit("\a");
+  link_end_frame(&terminal->link, terminal->keyed);
+  terminal->keyed = false;
 }

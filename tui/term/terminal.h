@@ -19,8 +19,9 @@ bool terminal_read(Terminal *terminal, Input *input);
 
 // A blank canvas the size of the terminal, to draw and then present.
 Canvas terminal_begin_frame(Terminal *terminal);
-// `cursor` is a cell of the frame, or NULL to hide it.
+// `cursor` is a cell of the frame, or NULL to hide it. On a link that is behind, the frame is
+// skipped, and input arrives when it is time for another.
 void terminal_present(Terminal *terminal, const Cell *cursor);
 
-// Sets the clipboard by OSC 52, which crosses SSH.
+// Sets the clipboard by OSC 52, which crosses SSH, tmux and screen.
 void terminal_copy(Text text);
