@@ -20,8 +20,17 @@ static void add_each(Importer *importer, const char *name, const ProtobufCBinary
   }
 }
 
+// "1 linux.ftrace", which tells what a buffer's losses touch.
+static void add_buffer_source(Importer *importer, const Android__DataSourceConfig *source) {
+  char *pair = xformat("%u %.*s", source->target_buffer, TEXT_ARGS(text_of_binary(source->name)));
+  add_each(importer, "config_buffer_source", &(ProtobufCBinaryData){strlen(pair), (uint8_t *)pair},
+           1);
+  free(pair);
+}
+
 static void read_source(Importer *importer, const Android__DataSourceConfig *source) {
   add_each(importer, "config_data_source", &source->name, source->has_name ? 1 : 0);
+  if (source->has_name) add_buffer_source(importer, source);
   const Android__HeapprofdConfig *heap = source->heapprofd_config;
   if (heap) {
     add_each(importer, "config_heapprofd_process", heap->process_cmdline, heap->n_process_cmdline);
