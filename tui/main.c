@@ -13,8 +13,11 @@ typedef struct {
   Request request;
 } Plan;
 
-static const Command *command_for_view(const ViewClass *view) {
-  const Command *command = view ? find_command(view->name) : NULL;
+// What prints the view's rows when there is no terminal.
+static const Command *command_for_view(const Plan *plan) {
+  const ViewClass *view = plan->view;
+  const char *name = !view ? NULL : view->command ? view->command(&plan->request) : view->name;
+  const Command *command = name ? find_command(name) : NULL;
   return command ? command : find_command("summary");
 }
 
@@ -47,7 +50,7 @@ static bool check_operands(const Command *command, size_t given, Error *error) {
       return FAIL(error, "%s needs %.*s", command->name, TEXT_ARGS(operand));
     }
   }
-  return given <= most ||
+  return given <= most || strstr(command->operands, "...") ||
          FAIL(error, "too many operands for %s %s", command->name, command->operands);
 }
 
@@ -58,10 +61,10 @@ static bool check_view_flags(const Plan *plan, Error *error) {
   if (isatty(STDOUT_FILENO)) {
     return (!request_has(request, "format") && !request_has(request, "limit")) ||
            FAIL(error, "--format and --limit are for commands, such as `tracedig %s`",
-                command_for_view(plan->view)->name);
+                command_for_view(plan)->name);
   }
-  return !request_has(request, "base") || command_for_view(plan->view)->takes & TAKES_BASE ||
-         FAIL(error, "--base is for heap and cpu");
+  return !request_has(request, "base") || command_for_view(plan)->takes & TAKES_BASE ||
+         FAIL(error, "%s cannot compare with --base", command_for_view(plan)->name);
 }
 
 static bool make_plan(char **arguments, Plan *plan, Error *error) {
@@ -81,7 +84,7 @@ static bool make_plan(char **arguments, Plan *plan, Error *error) {
                : FAIL(error, "name a trace, or try `tracedig demo`");
   }
   if (!command && !check_view_flags(plan, error)) return false;
-  if (!command) command = command_for_view(plan->view);
+  if (!command) command = command_for_view(plan);
   return !command->check || command->check(request, error);
 }
 
@@ -104,12 +107,9 @@ static int carry_out(const Plan *plan) {
     return EXIT_SUCCESS;
   }
   if (request_has(request, "version")) return puts("tracedig " TRACEDIG_VERSION) < 0;
-  const char *path = request->operands.count && (plan->command || !plan->named)
-                         ? request->operands.items[0]
-                         : NULL;
-  if (plan->command) return run_command(plan->command, path, request);
-  if (isatty(STDOUT_FILENO)) return explore(path, plan->view, request);
-  return run_command(command_for_view(plan->view), path, request);
+  if (plan->command) return run_command(plan->command, request);
+  if (!isatty(STDOUT_FILENO)) return run_command(command_for_view(plan), request);
+  return explore(plan->named ? NULL : request->operands.items[0], plan->view, request);
 }
 
 int main(int argc, char **argv) {

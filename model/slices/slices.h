@@ -39,6 +39,10 @@ typedef struct {
 
 #define ALL_SLICES ((SliceQuery){.scope = WHOLE_TRACE, .within = NO_ID, .key = SLICE_BY_DURATION})
 
+static inline int slice_usual_order(const SliceQuery *query) {
+  return query->self ? SLICE_BY_SELF : SLICE_BY_DURATION;
+}
+
 // Narrows to the threads that `wanted` names: a tid, a name or a glob. Fails if there is none.
 bool slice_query_set_thread(SliceQuery *query, const Store *store, const char *wanted,
                             Error *error);

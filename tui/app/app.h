@@ -11,7 +11,9 @@ typedef VEC(View *) Views;
 // What the explorer keeps about each open view.
 typedef struct Visit {
   CommandLine opened_with;                  // Empty unless view_open or a reload gave flags.
+  char *flags;                              // The same, as they were given; or NULL.
   unsigned process_choices, range_choices;  // The app's, as of the view's scope.
+  bool begun;         // After a reload, a view opens only when it is next shown.
   bool typed_filter;  // The filter is the user's, so Esc clears it before it goes back.
 } Visit;
 
@@ -34,9 +36,10 @@ struct App {
   Terminal *terminal;
   int wake[2];  // A pipe on which workers and signals rouse the main loop.
 
-  Views views;   // Every open view.
-  Views trail;   // The way back. The last is on screen.
-  Views latest;  // For each class, the view last shown.
+  Views views;      // Every open view.
+  Views trail;      // The way back. The last is on screen.
+  Views latest;     // For each class, the view last shown.
+  VEC(Input) held;  // Input that came before there was a view to take it.
   Overlay *overlay;
   char *notice;
   Action deferred;  // For the view on screen, once it has opened.
@@ -44,6 +47,28 @@ struct App {
   Canvas body;  // As last drawn.
   bool quitting, reloading;
 };
+
+// explorer.c
+
+enum { TICK_MS = 100 };  // Between frames while work is under way.
+
+// Waits for a worker, a signal or, if `for_keys`, input. A negative time is for ever.
+void await_event(const App *app, bool for_keys, int64_t ms);
+// True if the worker is idle, or its work has returned, by the deadline.
+bool await_worker(const App *app, const Worker *worker, int64_t deadline_ms);
+// Closes the terminal and cancels the work. If that does not soon return, it ends the program, with
+// `error` or, if that is NULL, as interrupted.
+void leave_during(App *app, Worker *worker, const Error *error);
+void hold_input(App *app, const Input *input);
+
+// loading.c
+
+typedef enum { LOAD_DONE, LOAD_STOPPED, LOAD_FAILED } LoadOutcome;
+
+// Opens the traces of the command line, and the terminal.
+LoadOutcome load_trace(App *app, Error *error);
+// Reads them again, and brings each view back to its place. After a failure they are as they were.
+void reload_trace(App *app);
 
 // tabs.c
 
@@ -70,10 +95,10 @@ bool view_is_ready(const View *view);
 View *latest_view(const App *app, const ViewClass *class);
 // Shows that view, opening one with `request` if there is none. `request` may be NULL.
 void show_tab(App *app, const ViewClass *class, const Request *request);
-// As view_open. False if the flags are wrong.
-bool open_with_flags(App *app, const ViewClass *class, const char *flags, Error *error);
+// `class` may be NULL. The line is to be freed even after a failure.
+bool parse_view_flags(const ViewClass *class, const char *flags, CommandLine *line, Error *error);
 void describe_scope(const App *app, const Scope *scope, Buffer *flags);
-// Appends the flags that open_with_flags takes to bring the view back.
+// Appends the flags that view_open takes to bring the view back.
 void describe_view(const View *view, Buffer *flags);
 // Goes to the view before this one or, with none, to the summary.
 void go_back(App *app);
@@ -82,6 +107,20 @@ bool can_go_back(const App *app);
 // on screen what has been chosen since it was last shown.
 void tend_views(App *app);
 void close_views(App *app);
+
+// A view in words, which outlast its trace.
+typedef struct {
+  const ViewClass *class;
+  char *flags;
+  bool on_trail, latest;
+} Place;
+
+typedef VEC(Place) Places;
+
+// Closes every view, and gives their places, those of the trail last and in its order.
+Places leave_views(App *app);
+// Takes the places.
+void return_to_views(App *app, Places places);
 
 // dispatch.c
 

@@ -103,6 +103,7 @@ void perform_action(View *view, Action action) {
     case ACTION_NEXT_VIEW: show_tab(app, neighbouring_tab(app, 1), NULL); break;
     case ACTION_PREVIOUS_VIEW: show_tab(app, neighbouring_tab(app, -1), NULL); break;
     case ACTION_CLEAR_RANGE: clear_scope(view); break;
+    case ACTION_RELOAD: app->reloading = true; break;
     case ACTION_PALETTE: show_palette(view); break;
     case ACTION_HELP: show_help(view); break;
     case ACTION_QUIT: app->quitting = true; break;

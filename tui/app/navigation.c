@@ -28,7 +28,9 @@ static const ViewClass *class_named(const char *name) {
   return class;
 }
 
-bool view_is_ready(const View *view) { return !view->worker->opening && !view->worker->failure; }
+bool view_is_ready(const View *view) {
+  return view->visit->begun && !view->worker->opening && !view->worker->failure;
+}
 
 View *latest_view(const App *app, const ViewClass *class) {
   VEC_EACH (view, &app->latest) {
@@ -50,23 +52,10 @@ static void remove_view(Views *views, const View *view) {
   if (position != SIZE_MAX) vec_remove(views, position);
 }
 
-// A view is on the trail once, so that Esc does not go round in circles.
-static void show_view(App *app, View *view) {
-  remove_view(&app->trail, view);
-  if (app->trail.count == LONGEST_TRAIL) vec_remove(&app->trail, 0);
-  vec_push(&app->trail, view);
-  remove_view(&app->latest, latest_view(app, view->class));
-  vec_push(&app->latest, view);
-}
-
-// Takes the scope and the command line, whose request stands in for a missing one.
-static void open_view(App *app, const ViewClass *class, Scope scope, Opening opening,
-                      CommandLine line) {
-  const View *sibling = latest_view(app, class);
-  if (sibling && view_is_ready(sibling)) opening.sibling = sibling;
+// Takes the scope and the command line.
+static View *add_view(App *app, const ViewClass *class, Scope scope, CommandLine line) {
   Visit *visit = NEW(Visit);
-  *visit = (Visit){line, app->process_choices, app->range_choices, false};
-  if (!opening.request) opening.request = &visit->opened_with.request;
+  *visit = (Visit){line, NULL, app->process_choices, app->range_choices, false, false};
   View *view = xcalloc(1, class->size);
   *view = (View){class,
                  app,
@@ -79,8 +68,24 @@ static void open_view(App *app, const ViewClass *class, Scope scope, Opening ope
                  .worker = worker_new(app->wake[1]),
                  .visit = visit};
   vec_push(&app->views, view);
-  show_view(app, view);
-  if (class->open) class->open(view, &opening);
+  return view;
+}
+
+// A view is on the trail once, so that Esc does not go round in circles. The request and the target
+// are for one that has yet to open; without a request it has its own.
+static void show_view(View *view, const Request *request, Target target) {
+  App *app = view->app;
+  const View *sibling = latest_view(app, view->class);
+  remove_view(&app->trail, view);
+  if (app->trail.count == LONGEST_TRAIL) vec_remove(&app->trail, 0);
+  vec_push(&app->trail, view);
+  remove_view(&app->latest, sibling);
+  vec_push(&app->latest, view);
+  if (view->visit->begun) return;
+  Opening opening = {request ? request : &view->visit->opened_with.request, target,
+                     sibling && view_is_ready(sibling) ? sibling : NULL};
+  view->visit->begun = true;
+  if (view->class->open) view->class->open(view, &opening);
   view->worker->opening = view_is_busy(view);
 }
 
@@ -91,13 +96,11 @@ static bool is_given_up(const View *view) {
 
 void show_tab(App *app, const ViewClass *class, const Request *request) {
   View *latest = latest_view(app, class);
-  if (latest && !is_given_up(latest)) {
-    show_view(app, latest);
-    return;
+  if (!latest || is_given_up(latest)) {
+    remove_view(&app->trail, latest);
+    latest = add_view(app, class, scope_copy(&app->scope, app->trace->store), (CommandLine){0});
   }
-  remove_view(&app->trail, latest);
-  open_view(app, class, scope_copy(&app->scope, app->trace->store),
-            (Opening){.request = request, .target = NO_TARGET}, (CommandLine){0});
+  show_view(latest, request, NO_TARGET);
 }
 
 // The chosen process holds unless the target may lie outside it.
@@ -110,31 +113,42 @@ static bool scope_holds_target(const Scope *scope, const Store *store, Target ta
 void view_jump(View *view, const char *name, Target target) {
   Scope scope = scope_copy(&view->app->scope, view->store);
   if (!scope_holds_target(&scope, view->store, target)) scope_set_upid(&scope, view->store, NO_ID);
-  open_view(view->app, class_named(name), scope, (Opening){.target = target}, (CommandLine){0});
+  show_view(add_view(view->app, class_named(name), scope, (CommandLine){0}), NULL, target);
 }
 
-bool open_with_flags(App *app, const ViewClass *class, const char *flags, Error *error) {
+bool parse_view_flags(const ViewClass *class, const char *flags, CommandLine *line, Error *error) {
   OptionLists options = {0};
   vec_push(&options, &explorer_options[0]);
-  vec_push(&options, class->options);
+  if (class) vec_push(&options, class->options);
   add_common_options(&options, ~0u);
-  CommandLine line;
-  Scope scope = WHOLE_TRACE;
-  bool understood = parse_command_line(flags, &options, &line, error) &&
-                    request_scope(&line.request, app->trace->store, &scope, error);
+  bool understood = parse_command_line(flags, &options, line, error);
   vec_free(&options);
-  if (understood) {
-    open_view(app, class, scope, (Opening){.target = NO_TARGET}, line);
-  } else {
-    command_line_free(&line);
-  }
   return understood;
+}
+
+// NULL if the flags are wrong.
+static View *add_view_with_flags(App *app, const ViewClass *class, const char *flags,
+                                 Error *error) {
+  CommandLine line;
+  Scope scope;
+  if (parse_view_flags(class, flags, &line, error) &&
+      request_scope(&line.request, app->trace->store, &scope, error)) {
+    View *view = add_view(app, class, scope, line);
+    view->visit->flags = xstrdup(flags);
+    return view;
+  }
+  command_line_free(&line);
+  return NULL;
 }
 
 void view_open(View *view, const char *name, const char *flags) {
   Error error;
-  if (!open_with_flags(view->app, class_named(name), flags, &error))
+  View *opened = add_view_with_flags(view->app, class_named(name), flags, &error);
+  if (opened) {
+    show_view(opened, NULL, NO_TARGET);
+  } else {
     view_notice(view, "%s", error.message);
+  }
 }
 
 void describe_scope(const App *app, const Scope *scope, Buffer *flags) {
@@ -153,9 +167,13 @@ void describe_scope(const App *app, const Scope *scope, Buffer *flags) {
   }
 }
 
+void view_describe_scope(const View *view, Buffer *flags) {
+  describe_scope(view->app, &view->scope, flags);
+}
+
 void describe_view(const View *view, Buffer *flags) {
   if (view->class->describe && view_is_ready(view)) view->class->describe(view, flags);
-  if (view->class->rescope) describe_scope(view->app, &view->scope, flags);
+  if (view->class->rescope) view_describe_scope(view, flags);
 }
 
 bool can_go_back(const App *app) {
@@ -164,7 +182,7 @@ bool can_go_back(const App *app) {
 
 void go_back(App *app) {
   if (--app->trail.count) {
-    show_view(app, current_view(app));
+    show_view(current_view(app), NULL, NO_TARGET);
   } else {
     show_tab(app, class_named("summary"), NULL);
   }
@@ -181,8 +199,8 @@ void view_mark_range(View *view, int64_t from, int64_t to) {
   view->app->range_choices++;
 }
 
-static void apply_choices(App *app) {
-  View *view = current_view(app);
+static void apply_choices(View *view) {
+  const App *app = view->app;
   Visit *visit = view->visit;
   if (!view_is_ready(view) || (visit->process_choices == app->process_choices &&
                                visit->range_choices == app->range_choices))
@@ -202,10 +220,11 @@ static void apply_choices(App *app) {
 
 static void close_view(View *view) {
   worker_free(view->worker);
-  if (view->class->close) view->class->close(view);
+  if (view->visit->begun && view->class->close) view->class->close(view);
   scope_free(&view->scope);
   pattern_free(view->search);
   command_line_free(&view->visit->opened_with);
+  free(view->visit->flags);
   free(view->visit);
   free(view->search_text);
   free(view->filter);
@@ -223,7 +242,7 @@ void tend_views(App *app) {
     close_view(view);
     vec_remove(&app->views, i);
   }
-  apply_choices(app);
+  apply_choices(current_view(app));
   if (app->deferred && !current_view(app)->worker->opening) {
     Action action = app->deferred;
     app->deferred = ACTION_NONE;
@@ -236,4 +255,43 @@ void close_views(App *app) {
   vec_free(&app->views);
   vec_free(&app->trail);
   vec_free(&app->latest);
+}
+
+static void add_place(Places *places, View *view, bool on_trail) {
+  Buffer flags = {0};
+  if (view_is_ready(view)) {
+    apply_choices(view);
+    describe_view(view, &flags);
+  } else if (view->visit->flags) {
+    buffer_add_string(&flags, view->visit->flags);
+  } else {
+    view_describe_scope(view, &flags);
+  }
+  vec_push(places, (Place){view->class, buffer_take(&flags), on_trail,
+                           latest_view(view->app, view->class) == view});
+}
+
+Places leave_views(App *app) {
+  Places places = {0};
+  VEC_EACH (view, &app->latest) {
+    if (position_of(&app->trail, *view) == SIZE_MAX) add_place(&places, *view, false);
+  }
+  VEC_EACH (view, &app->trail) add_place(&places, *view, true);
+  close_views(app);
+  return places;
+}
+
+void return_to_views(App *app, Places places) {
+  VEC_EACH (place, &places) {
+    Error error;
+    View *view = add_view_with_flags(app, place->class, place->flags, &error);
+    if (!view)
+      view =
+          add_view(app, place->class, scope_copy(&app->scope, app->trace->store), (CommandLine){0});
+    if (place->on_trail) vec_push(&app->trail, view);
+    if (place->latest) vec_push(&app->latest, view);
+    free(place->flags);
+  }
+  vec_free(&places);
+  show_view(current_view(app), NULL, NO_TARGET);
 }

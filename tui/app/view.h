@@ -45,6 +45,8 @@ typedef struct {
   const char *short_title;  // For a narrow tab line.
   size_t size;  // Of the view's own struct, whose first member is a View. It starts zeroed.
   const Option *options;  // Its flags after --view: those of its command.
+  // The command that prints the same when there is no terminal, if it has not the view's name.
+  const char *(*command)(const Request *request);
   const Hint *hints;
   const char *notes;  // For the help, after the actions: lines of a term, a tab, and its meaning.
 
@@ -100,6 +102,8 @@ void view_jump(View *view, const char *name, Target target);
 // The same with flags as they follow `--view name` in a shell, quoted by buffer_add_shell_word.
 // Their --process, --from and --to hold in that view alone.
 void view_open(View *view, const char *name, const char *flags);
+// Appends the --process, --from and --to of the view's scope.
+void view_describe_scope(const View *view, Buffer *flags);
 // Chooses a process for every view; NO_ID is all.
 void view_choose_process(View *view, Id upid);
 // Marks a range of trace time for every view; INT64_MIN and INT64_MAX clear it.

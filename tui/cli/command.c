@@ -5,6 +5,7 @@
 
 #include "model/problems.h"
 #include "sql/base/units.h"
+#include "tui/cli/batch.h"
 #include "tui/cli/interrupt.h"
 #include "tui/cli/meter.h"
 #include "tui/term/printable.h"
@@ -52,11 +53,10 @@ static void warn_of_problems(const Trace *trace) {
   vec_free(&problems);
 }
 
-static Trace *load(const char *path, Progress *progress, Error *error) {
-  if (!path || (strcmp(path, "demo") == 0 && access(path, F_OK) != 0))
-    return trace_open_demo(progress, error);
+static Trace *load(const char *path, ImportOptions options, Progress *progress, Error *error) {
+  if (strcmp(path, "demo") == 0 && access(path, F_OK) != 0) return trace_open_demo(progress, error);
   Meter *meter = meter_start(path, progress);
-  Trace *trace = trace_open(path, IMPORT_ALL, progress, error);
+  Trace *trace = trace_open(path, options, progress, error);
   meter_stop(meter);
   return trace;
 }
@@ -64,38 +64,88 @@ static Trace *load(const char *path, Progress *progress, Error *error) {
 static bool load_traces(const Command *command, const char *path, Invocation *invocation,
                         Error *error) {
   const Request *request = invocation->request;
-  if (!text_starts_with(text_of(command->operands), TEXT("TRACE"))) return true;
-  invocation->trace = load(path, invocation->progress, error);
+  ImportOptions options = request_import_options(request);
+  invocation->trace = load(path, options, invocation->progress, error);
   if (!invocation->trace) return false;
   if (strcmp(command->name, "summary") != 0) warn_of_problems(invocation->trace);
   if (request_has(request, "base")) {
-    invocation->base = load(request_text(request, "base"), invocation->progress, error);
+    invocation->base =
+        load(request_text(request, "base"), options_for_base(options), invocation->progress, error);
     if (!invocation->base) return false;
     warn_of_problems(invocation->base);
   }
   return request_scope(request, invocation->trace->store, &invocation->scope, error);
 }
 
-int run_command(const Command *command, const char *path, const Request *request) {
-  Error error = {{0}};
+typedef struct {
+  const Command *command;
+  const Request *request;
+  char *text;
+} Order;
+
+static Report *new_report(const Request *request, FILE *out, int64_t start_ts) {
+  return (out == stdout ? report_new : report_new_tape)(
+      out, (Format)request_number(request, "format", FORMAT_TABLE),
+      request_number(request, "limit", -1), start_ts);
+}
+
+static bool flush_output(FILE *out, Error *error) {
+  return (fflush(out) == 0 && !ferror(out)) ||
+         FAIL(error, "cannot write the output: %s", strerror(errno));
+}
+
+// `path` is NULL for a command that reads no trace. `out` is standard output, or a tape.
+static int run_on_trace(void *context, const char *path, FILE *out) {
+  const Order *order = context;
+  Error error = {{0}}, unwritten;
   int status = EXIT_SUCCESS;
-  Invocation invocation = {
-      .request = request, .scope = WHOLE_TRACE, .progress = interrupt_watch(), .status = &status};
-  bool done = load_traces(command, path, &invocation, &error);
+  Invocation invocation = {.request = order->request,
+                           .scope = WHOLE_TRACE,
+                           .progress = interrupt_watch(),
+                           .status = &status,
+                           .text = order->text,
+                           .one_of_many = out != stdout};
+  bool done = !path || load_traces(order->command, path, &invocation, &error);
   if (done) {
-    invocation.report = report_new(stdout, (Format)request_number(request, "format", FORMAT_TABLE),
-                                   request_number(request, "limit", -1),
-                                   invocation.trace ? invocation.trace->store->start_ts : 0);
-    done = command->run(&invocation, &error);
+    invocation.report =
+        new_report(order->request, out, path ? invocation.trace->store->start_ts : 0);
+    done = order->command->run(&invocation, &error);
   }
   interrupt_exit_if_caught();
-  if ((fflush(stdout) != 0 || ferror(stdout)) && done) {
-    done = FAIL(&error, "cannot write the output: %s", strerror(errno));
-  }
+  done = flush_output(out, done ? &error : &unwritten) && done;
   if (!done) show_error(&error);
   report_free(invocation.report);
   scope_free(&invocation.scope);
   trace_close(invocation.base);
   trace_close(invocation.trace);
   return done ? status : EXIT_FAILURE;
+}
+
+static int run_on_traces(Order *order, size_t count) {
+  Report *report = new_report(order->request, stdout, 0);
+  int status = run_batch(order->request->operands.items, count, run_on_trace, order, report);
+  report_free(report);
+  Error error;
+  if (flush_output(stdout, &error)) return status;
+  show_error(&error);
+  return EXIT_FAILURE;
+}
+
+static size_t count_traces(const Command *command, const Request *request) {
+  if (command->count_traces) return command->count_traces(request);
+  return strstr(command->operands, "...") ? request->operands.count : command_reads_trace(command);
+}
+
+int run_command(const Command *command, const Request *request) {
+  Error error;
+  Order order = {command, request, command->read_text ? command->read_text(request, &error) : NULL};
+  if (command->read_text && !order.text) {
+    show_error(&error);
+    return EXIT_FAILURE;
+  }
+  size_t count = count_traces(command, request);
+  int status = count > 1 ? run_on_traces(&order, count)
+                         : run_on_trace(&order, count ? request->operands.items[0] : NULL, stdout);
+  free(order.text);
+  return status;
 }

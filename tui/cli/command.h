@@ -17,17 +17,23 @@ typedef struct {
   Report *report;
   Progress *progress;  // Ctrl-C cancels it.
   int *status;         // What to exit with after a success. It starts as 0.
+  const char *text;    // What the command's `read_text` gave, or NULL.
   bool one_of_many;  // Its rows join other traces' in one report, so it must print nothing itself.
 } Invocation;
 
 typedef struct {
   const char *name;
-  const char *operands;  // As help shows them: "TRACE [SQL]". Those in brackets are optional.
+  // As help shows them: "TRACE [SQL]". Those in brackets are optional; "TRACE..." is one or more.
+  const char *operands;
   const char *summary;
   const Option *options;  // Ends with a zeroed entry. May be NULL.
   unsigned takes;
   // Optional. Rejects a wrong combination of flags, with exit 2, before the trace is read.
   bool (*check)(const Request *request, Error *error);
+  // Optional. How many of the operands are traces, if "TRACE..." is followed by another.
+  size_t (*count_traces)(const Request *request);
+  // Optional. Reads, once and before any trace, text that is to be freed. NULL on failure.
+  char *(*read_text)(const Request *request, Error *error);
   bool (*run)(const Invocation *invocation, Error *error);
 } Command;
 
@@ -35,9 +41,13 @@ typedef struct {
 extern const Command *const commands[];
 const Command *find_command(const char *name);
 
-// Loads the request's traces, if the command's operands begin with TRACE, and runs the command.
-// A `path` of NULL, or "demo" where no file has that name, is the demo. Gives the exit status.
-int run_command(const Command *command, const char *path, const Request *request);
+static inline bool command_reads_trace(const Command *command) {
+  return text_starts_with(text_of(command->operands), TEXT("TRACE"));
+}
+
+// Runs the command, on each of the request's traces if it reads any. "demo", where no file has that
+// name, is the demo. Gives the exit status.
+int run_command(const Command *command, const Request *request);
 
 enum { EXIT_USAGE = 2, EXIT_FINDING = 3 };
 // Prints the error, which may have several lines, on standard error.

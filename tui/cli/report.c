@@ -3,6 +3,7 @@
 #include "sql/base/units.h"
 #include "sql/store/strings.h"
 #include "tui/cli/encode.h"
+#include "tui/cli/tape.h"
 #include "tui/cli/text_table.h"
 #include "tui/term/printable.h"
 
@@ -18,12 +19,20 @@ struct Report {
   VEC(char *) json_keys;
   Buffer pending;
   TextTable table;
+  bool is_tape;
+  size_t field_count;
 };
 
 Report *report_new(FILE *out, Format format, int64_t limit, int64_t start_ts) {
   if (limit < 0) limit = format == FORMAT_TABLE ? TABLE_ROWS : 0;
   Report *report = NEW(Report);
   *report = (Report){out, format, limit ? limit : INT64_MAX, start_ts, .table = {.out = out}};
+  return report;
+}
+
+Report *report_new_tape(FILE *tape, Format format, int64_t limit, int64_t start_ts) {
+  Report *report = report_new(tape, format, limit, start_ts);
+  report->is_tape = true;
   return report;
 }
 
@@ -46,7 +55,13 @@ void report_heading(Report *report, const char *format, ...) {
   if (report->format != FORMAT_TABLE) return;
   va_list arguments;
   va_start(arguments, format);
-  print_line(report->out, "", format, arguments);
+  if (report->is_tape) {
+    buffer_vformat(&report->pending, format, arguments);
+    tape_write(report->out, TAPE_HEADING, (Value[]){value_text(buffer_text(&report->pending))}, 1);
+    buffer_truncate(&report->pending, 0);
+  } else {
+    print_line(report->out, "", format, arguments);
+  }
   va_end(arguments);
 }
 
@@ -109,8 +124,24 @@ static void begin_json(Report *report) {
   strings_free(&used);
 }
 
+static void begin_tape(Report *report) {
+  TapeValues values = {0};
+  for (const Field *field = report->fields; field < report->fields + report->field_count; field++) {
+    vec_push(&values, value_string(field->name));
+    vec_push(&values, value_int(field->unit));
+    vec_push(&values, value_int(field->flags));
+  }
+  tape_write(report->out, TAPE_BEGIN, values.items, values.count);
+  vec_free(&values);
+}
+
 void report_begin(Report *report, const Field *fields, size_t count) {
   report->fields = fields;
+  report->field_count = count;
+  if (report->is_tape) {
+    begin_tape(report);
+    return;
+  }
   unsigned left_out = report->format == FORMAT_TABLE ? FIELD_DATA_ONLY : FIELD_TABLE_ONLY;
   for (size_t i = 0; i < count; i++) {
     if (!(fields[i].flags & left_out)) vec_push(&report->shown, i);
@@ -165,10 +196,25 @@ static void add_data_row(Report *report, const Value *values) {
   if (out->length >= WRITE_SIZE) write_pending(report);
 }
 
+// The table that a tape ends up in knows no trace's start.
+static void add_tape_row(Report *report, const Value *values) {
+  TapeValues row = {0};
+  for (size_t i = 0; i < report->field_count; i++) {
+    bool shifts = report->format == FORMAT_TABLE && report->fields[i].unit == UNIT_TIME &&
+                  values[i].type == VALUE_INT;
+    vec_push(&row,
+             shifts ? value_int(subtract_clamped(values[i].integer, report->start_ts)) : values[i]);
+  }
+  tape_write(report->out, TAPE_ROW, row.items, row.count);
+  vec_free(&row);
+}
+
 bool report_row(Report *report, const Value *values) {
   report->refused_a_row = report->rows == report->limit;
   if (report->refused_a_row || ferror(report->out)) return false;
-  if (report->format == FORMAT_TABLE) {
+  if (report->is_tape) {
+    add_tape_row(report, values);
+  } else if (report->format == FORMAT_TABLE) {
     add_table_row(report, values);
   } else {
     add_data_row(report, values);
@@ -191,6 +237,10 @@ static void end_table(Report *report, int64_t total) {
 }
 
 void report_end(Report *report, int64_t total) {
+  if (report->is_tape) {
+    tape_write(report->out, TAPE_END, (Value[]){value_int(total)}, 1);
+    return;
+  }
   if (report->format == FORMAT_TABLE) end_table(report, total);
   if (report->format == FORMAT_JSON) {
     buffer_add_string(&report->pending, report->rows ? "\n]\n" : "]\n");

@@ -28,6 +28,8 @@ typedef struct Report Report;
 // `limit` is the most rows to give: 0 for all, or negative for the format's default, which is
 // all but for the table form. UNIT_TIME counts from `start_ts`.
 Report *report_new(FILE *out, Format format, int64_t limit, int64_t start_ts);
+// The same, but it writes its calls to a tape (tape.h) for another report to print.
+Report *report_new_tape(FILE *tape, Format format, int64_t limit, int64_t start_ts);
 Format report_format(const Report *report);
 // The most rows it will take, or INT64_MAX, so that a model need not sort or build the rest.
 int64_t report_limit(const Report *report);

@@ -39,6 +39,13 @@ void add_flag(Buffer *flags, const char *name, const char *value) {
   buffer_add_shell_word(flags, value);
 }
 
+ImportOptions request_import_options(const Request *request) {
+  return (ImportOptions){.member = request_text(request, "member"),
+                         .from = request_number(request, "from", INT64_MIN),
+                         .to = request_number(request, "to", INT64_MAX),
+                         .process = request_text(request, "process")};
+}
+
 bool request_scope(const Request *request, Store *store, Scope *scope, Error *error) {
   *scope = (Scope){.from = request_time(request, "from", store, INT64_MIN),
                    .to = request_time(request, "to", store, INT64_MAX)};

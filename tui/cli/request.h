@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/scope.h"
+#include "model/trace.h"
 #include "sql/base/buffer.h"
 
 typedef enum { OPTION_FLAG, OPTION_TEXT, OPTION_NUMBER, OPTION_TIME, OPTION_CHOICE } OptionKind;
@@ -37,5 +38,11 @@ int64_t request_time(const Request *request, const char *name, const Store *stor
 // Appends " --name value" for a shell, unless the value is NULL.
 void add_flag(Buffer *flags, const char *name, const char *value);
 
+// What --member, --process, --from and --to ask of an import.
+ImportOptions request_import_options(const Request *request);
+// The base trace's processes are found by the names that they have in the other.
+static inline ImportOptions options_for_base(ImportOptions options) {
+  return (ImportOptions){.from = options.from, .to = options.to};
+}
 // The scope that --process, --from and --to give in this store.
 bool request_scope(const Request *request, Store *store, Scope *scope, Error *error);

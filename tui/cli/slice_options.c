@@ -49,7 +49,7 @@ bool request_slice_query(const Request *request, const Store *store, SliceQuery 
   query->threads_only = request_number(request, "tracks", 0) != 0;
   query->finished_only = request_has(request, "finished");
   query->self = request_number(request, "measure", 0) != 0;
-  query->key = (int)request_number(request, "sort", query->self ? SLICE_BY_SELF : query->key);
+  query->key = (int)request_number(request, "sort", slice_usual_order(query));
   query->reverse = request_has(request, "reverse");
   const char *thread = request_text(request, "thread");
   return request_slice(request, store, &query->within, error) &&
@@ -72,4 +72,26 @@ Id request_selected_slice(const Request *request, const Store *store) {
   int64_t id;
   bool is_id = text_to_int(text_of(request_text(request, "select")), &id);
   return is_id && id >= 0 && id < slice_rows(store) ? (Id)id : NO_ID;
+}
+
+void describe_slice_query(const SliceQuery *query, const Store *store, bool grouped,
+                          const char *search, Buffer *flags) {
+  Id utid = slice_query_only_thread(query, store);
+  if (utid != NO_ID) buffer_format(flags, " --thread %" PRId64, thread_tid(store, utid));
+  if (query->within != NO_ID) buffer_format(flags, " --slice %u", query->within);
+  add_flag(flags, "name", query->glob);
+  add_flag(flags, "search", search);
+  add_flag(flags, "by", grouped ? "name" : NULL);
+  add_flag(flags, "measure", query->self ? "self" : NULL);
+  add_flag(flags, "tracks", query->threads_only ? NULL : "all");
+  if (query->outermost != (!grouped && !query->self)) {
+    add_flag(flags, "nesting", query->outermost ? "outermost" : "all");
+  }
+  if (query->key != slice_usual_order(query)) {
+    Text names = TEXT(SLICE_KEY_NAMES), name = text_cut(&names, '|');
+    for (int key = 0; key < query->key; key++) name = text_cut(&names, '|');
+    buffer_format(flags, " --sort %.*s", TEXT_ARGS(name));
+  }
+  if (query->reverse) buffer_add_string(flags, " --reverse");
+  if (query->finished_only) buffer_add_string(flags, " --finished");
 }

@@ -22,3 +22,6 @@ bool request_slice_query(const Request *request, const Store *store, SliceQuery 
 bool request_slice(const Request *request, const Store *store, Id *slice, Error *error);
 // The slice whose id --select gives, or NO_ID if it gives none of this trace.
 Id request_selected_slice(const Request *request, const Store *store);
+// Appends the flags that give a view this query, with `search` in place of its own.
+void describe_slice_query(const SliceQuery *query, const Store *store, bool grouped,
+                          const char *search, Buffer *flags);

@@ -1,5 +1,6 @@
 #include "model/names.h"
 #include "model/slices/breakdown.h"
+#include "model/slices/changes.h"
 #include "tui/cli/command.h"
 #include "tui/cli/slice_options.h"
 
@@ -159,6 +160,59 @@ static void list_names(const Invocation *invocation, const SliceQuery *query, co
   slice_groups_free(&result);
 }
 
+static const Field change_fields[] = {
+    {"name", UNIT_NONE, FIELD_DATA_ONLY},
+    {"count", UNIT_COUNT, FIELD_SIGNED},
+    {"total", UNIT_DURATION, FIELD_SIGNED},
+    {"dur", UNIT_DURATION, FIELD_DATA_ONLY},
+    {"self", UNIT_DURATION, FIELD_SIGNED},
+    {"median", UNIT_DURATION, FIELD_SIGNED},
+    {"p95", UNIT_DURATION, FIELD_DATA_ONLY},
+    {"max", UNIT_DURATION, FIELD_DATA_ONLY},
+    {"base_count", UNIT_COUNT, FIELD_DATA_ONLY},
+    {"base_total", UNIT_DURATION, 0},
+    {"longest_id", UNIT_NONE, FIELD_DATA_ONLY},
+    {"name", UNIT_NONE, FIELD_TABLE_ONLY | FIELD_ELASTIC},
+};
+
+static bool add_change(Report *report, const SliceChange *change) {
+  const Value values[COUNT_OF(change_fields)] = {
+      value_text(change->name),
+      value_int(slice_change(change, SLICE_BY_COUNT)),
+      value_int(slice_change(change, SLICE_BY_DURATION)),
+      value_int(slice_change(change, SLICE_BY_DURATION)),
+      value_int(slice_change(change, SLICE_BY_SELF)),
+      value_int(slice_change(change, SLICE_BY_MEDIAN)),
+      value_int(slice_change(change, SLICE_BY_P95)),
+      value_int(slice_change(change, SLICE_BY_MAX)),
+      value_int(change->base.count),
+      value_int(change->base.total),
+      value_id(change->longest),
+      value_text(change->name),
+  };
+  StateTimes times;
+  for (int kind = 0; kind < STATE_COUNT; kind++) {
+    times.ns[kind] = subtract_clamped(change->now.times.ns[kind], change->base.times.ns[kind]);
+  }
+  return row_with_states(report, values, COUNT_OF(values), GROUP_FIELDS_BEFORE_STATES, &times);
+}
+
+static void list_changes(const Invocation *invocation, const SliceQuery *query) {
+  Report *report = invocation->report;
+  SliceChanges changes =
+      slice_changes(invocation->trace->store, invocation->base->store, query, invocation->progress);
+  report_heading(report, "The change since %s, largest first.",
+                 path_basename(invocation->base->path));
+  Field fields[MOST_FIELDS];
+  begin_with_states(report, fields, change_fields, COUNT_OF(change_fields),
+                    GROUP_FIELDS_BEFORE_STATES, &(StateTimes){0});
+  VEC_EACH (change, &changes) {
+    if (!add_change(report, change)) break;
+  }
+  report_end(report, (int64_t)changes.count);
+  vec_free(&changes);
+}
+
 static void list_shares(const Invocation *invocation, const SliceQuery *query, const IdVec *slices,
                         bool by_cpu) {
   Store *store = invocation->trace->store;
@@ -204,9 +258,25 @@ static bool run(const Invocation *invocation, Error *error) {
   if (understood && !slice_rows(store)) {
     warn_user("this trace has no slices; they come from atrace categories or track events");
   }
-  if (understood) list(invocation, &query);
+  if (understood && invocation->base) {
+    list_changes(invocation, &query);
+  } else if (understood) {
+    list(invocation, &query);
+  }
   slice_query_free(&query);
   return understood;
+}
+
+static bool check(const Request *request, Error *error) {
+  if (!request_has(request, "base")) return check_slice_options(request, error);
+  int64_t key = request_number(request, "sort", SLICE_BY_DURATION);
+  if (request_listing(request) != LIST_NAMES)
+    return FAIL(error, "--base compares slices by name: add --by name");
+  if (request_has(request, "slice"))
+    return FAIL(error, "--slice and --base cannot be used together");
+  return (key != SLICE_BY_START && key != SLICE_BY_NAME) ||
+         FAIL(error, "--base sorts by the change in a figure, not by %s",
+              request_text(request, "sort"));
 }
 
 const Command slices_command = {
@@ -214,7 +284,7 @@ const Command slices_command = {
     .operands = "TRACE",
     .summary = "slices, longest first, with their time by thread state",
     .options = slice_options,
-    .takes = TAKES_PROCESS | TAKES_TIME | TAKES_REPORT,
-    .check = check_slice_options,
+    .takes = TAKES_PROCESS | TAKES_TIME | TAKES_BASE | TAKES_REPORT,
+    .check = check,
     .run = run,
 };

@@ -251,12 +251,17 @@ static void describe(const View *view, Buffer *flags) {
   add_flag(flags, "sql", ((const Console *)view)->script);
 }
 
+static const char *command(const Request *request) {
+  return request_has(request, "sql") ? "query" : NULL;
+}
+
 const ViewClass sql_view = {
     .name = "sql",
     .title = "SQL",
     .key = '0',
     .size = sizeof(Console),
     .options = (const Option[]){{"sql", OPTION_TEXT, "SQL", "run this first"}, {0}},
+    .command = command,
     .hints = schema_hints,
     .notes =
         "Enter\twhile typing: run if it ends in ; or else break the line\n"

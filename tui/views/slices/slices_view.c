@@ -1,8 +1,6 @@
 // Slices, longest first, with their thread states: opening and keys.
 #include "tui/views/slices/slices_view.h"
 
-#include <inttypes.h>
-
 #include "tui/cli/slice_options.h"
 
 static const Hint hints[] = {
@@ -101,6 +99,18 @@ static void follow_target(SlicesView *view, Target target) {
   if (target.text) view_set_filter(base, target.text);
 }
 
+// With a base trace, the names are first shown as what has changed.
+static void compare_names(SlicesView *view, const char *selected) {
+  View *base = &view->view;
+  if (!base->base || !view->grouped) return;
+  Buffer flags = {0};
+  describe_slice_query(&view->query, base->store, true, base->filter, &flags);
+  view_describe_scope(base, &flags);
+  add_flag(&flags, "select", selected);
+  view_open(base, "changes", buffer_string(&flags));
+  buffer_free(&flags);
+}
+
 static void open_slices(View *base, const Opening *opening) {
   SlicesView *view = (SlicesView *)base;
   view->query = ALL_SLICES;
@@ -115,6 +125,7 @@ static void open_slices(View *base, const Opening *opening) {
   if (key && slice == NO_ID)
     rebuild = (Rebuild){.kind = REBUILD_TO_GROUP, .name = store_find_string(base->store, key)};
   rebuild_rows(view, rebuild);
+  compare_names(view, key);
 }
 
 static void close_slices(View *base) {
@@ -146,10 +157,6 @@ static void step_order(SlicesView *view, int direction) {
   reorder(view);
 }
 
-static int usual_order(const SliceQuery *query) {
-  return query->self ? SLICE_BY_SELF : SLICE_BY_DURATION;
-}
-
 static bool change_query(SlicesView *view, Action action) {
   SliceQuery *query = &view->query;
   switch (action) {
@@ -168,19 +175,20 @@ static bool change_query(SlicesView *view, Action action) {
       reorder(view);
       return true;
     case ACTION_SORT_BY_IO:
-      query->key = query->key == STATE_IO ? usual_order(query) : STATE_IO;
+      query->key = query->key == STATE_IO ? slice_usual_order(query) : STATE_IO;
       query->reverse = false;
       break;
     case ACTION_MEASURE:
       query->self ^= true;
       if (query->key == SLICE_BY_SELF || query->key == SLICE_BY_DURATION)
-        query->key = usual_order(query);
+        query->key = slice_usual_order(query);
       query->outermost = !view->grouped && !query->self;
       break;
     case ACTION_GROUP:
       view->grouped ^= true;
-      if (query->key > SLICE_BY_SELF) query->key = usual_order(query);
+      if (query->key > SLICE_BY_SELF) query->key = slice_usual_order(query);
       query->outermost = !view->grouped && !query->self;
+      compare_names(view, NULL);
       break;
     default: return false;
   }
@@ -286,25 +294,7 @@ static void rescope(View *base) {
 
 static void describe(const View *base, Buffer *flags) {
   const SlicesView *view = (const SlicesView *)base;
-  const SliceQuery *query = &view->query;
-  Id utid = slice_query_only_thread(query, base->store);
-  if (utid != NO_ID) buffer_format(flags, " --thread %" PRId64, thread_tid(base->store, utid));
-  if (query->within != NO_ID) buffer_format(flags, " --slice %u", query->within);
-  add_flag(flags, "name", query->glob);
-  add_flag(flags, "search", base->filter);
-  add_flag(flags, "by", view->grouped ? "name" : NULL);
-  add_flag(flags, "measure", query->self ? "self" : NULL);
-  add_flag(flags, "tracks", query->threads_only ? NULL : "all");
-  if (query->outermost != (!view->grouped && !query->self)) {
-    add_flag(flags, "nesting", query->outermost ? "outermost" : "all");
-  }
-  if (query->key != usual_order(query)) {
-    Text names = TEXT(SLICE_KEY_NAMES), name = text_cut(&names, '|');
-    for (int key = 0; key < query->key; key++) name = text_cut(&names, '|');
-    buffer_format(flags, " --sort %.*s", TEXT_ARGS(name));
-  }
-  if (query->reverse) buffer_add_string(flags, " --reverse");
-  if (query->finished_only) buffer_add_string(flags, " --finished");
+  describe_slice_query(&view->query, base->store, view->grouped, base->filter, flags);
   const OutlineRow *row = selected_row(view);
   if (row && row->is_group) {
     add_flag(flags, "select",

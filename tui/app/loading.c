@@ -1,0 +1,130 @@
+// Reading the trace behind a progress bar: at the start, and again on request.
+#include <sys/stat.h>
+
+#include "model/directory.h"
+#include "tui/app/app.h"
+#include "tui/term/clock.h"
+
+enum { QUICK_LOAD_MS = 30 };  // A load that fails sooner never touches the screen.
+
+typedef struct {
+  const App *app;
+  const Request *wanted;  // Its --process, --from and --to.
+  Trace *trace, *base;
+  Scope scope;
+} Load;
+
+static bool load_work(void *context, Progress *progress, Error *error) {
+  Load *load = context;
+  const App *app = load->app;
+  ImportOptions options = request_import_options(load->wanted);
+  options.member = app->member;
+  load->trace = app->path ? trace_open(app->path, options, progress, error)
+                          : trace_open_demo(progress, error);
+  if (!load->trace || !request_scope(load->wanted, load->trace->store, &load->scope, error))
+    return false;
+  store_directory(load->trace->store);
+  const char *base = request_text(app->request, "base");
+  if (base) load->base = trace_open(base, options_for_base(options), progress, error);
+  return !base || load->base;
+}
+
+static void free_load(Load *load) {
+  scope_free(&load->scope);
+  trace_close(load->base);
+  trace_close(load->trace);
+}
+
+static void draw_loading(App *app, const Worker *worker) {
+  Canvas frame = terminal_begin_frame(app->terminal);
+  char *title = xformat("Loading %s", app->path ? path_basename(app->path) : "the demo");
+  draw_progress(frame, title, worker);
+  draw_spinner(canvas_row(frame, 0));
+  canvas_string(frame, 1, frame.height - 1, ROLE_MUTED, "Esc stop");
+  terminal_present(app->terminal, NULL);
+  free(title);
+}
+
+// False if the user stopped the load.
+static bool watch_load(App *app, const Worker *worker) {
+  while (!worker->returned) {
+    for (Input input; terminal_read(app->terminal, &input); hold_input(app, &input)) {
+      if (input.key == CONTROL('c') || input.key == KEYS_ESCAPE || input.key == 'q') return false;
+    }
+    draw_loading(app, worker);
+    await_event(app, true, TICK_MS);
+  }
+  return true;
+}
+
+// Opens the terminal too, if it is not open.
+static LoadOutcome run_load(App *app, Load *load, Error *error) {
+  static const JobClass loading = {.work = load_work};
+  Worker *worker = worker_new(app->wake[1]);
+  worker_start(worker, &loading, load);
+  bool failed = await_worker(app, worker, clock_ms() + QUICK_LOAD_MS) && !worker->succeeded;
+  if (!failed && !app->terminal) app->terminal = terminal_open(app->wake[1], error);
+  LoadOutcome outcome = LOAD_FAILED;
+  if (app->terminal && !watch_load(app, worker)) {
+    outcome = LOAD_STOPPED;
+  } else if (app->terminal && worker->succeeded) {
+    outcome = LOAD_DONE;
+  } else if (failed || app->terminal) {
+    *error = worker->error;
+  }
+  if (!app->trace && !worker->returned)
+    leave_during(app, worker, outcome == LOAD_STOPPED ? NULL : error);
+  worker_free(worker);
+  return outcome;
+}
+
+static void take_load(App *app, Load *load) {
+  SWAP(app->trace, load->trace);
+  SWAP(app->base, load->base);
+  SWAP(app->scope, load->scope);
+}
+
+LoadOutcome load_trace(App *app, Error *error) {
+  Load load = {.app = app, .wanted = app->request};
+  LoadOutcome outcome = run_load(app, &load, error);
+  if (outcome == LOAD_DONE) take_load(app, &load);
+  free_load(&load);
+  return outcome;
+}
+
+static bool can_be_read_again(const char *path) {
+  struct stat status;
+  return !path || (strcmp(path, "-") != 0 && (stat(path, &status) != 0 || S_ISREG(status.st_mode)));
+}
+
+static LoadOutcome load_again(App *app, Load *load, Error *error) {
+  if (!can_be_read_again(app->path) || !can_be_read_again(request_text(app->request, "base"))) {
+    error_set(error, "A trace that came through a pipe cannot be read again");
+    return LOAD_FAILED;
+  }
+  Buffer flags = {0};
+  describe_scope(app, &app->scope, &flags);
+  CommandLine wanted;
+  bool understood = parse_view_flags(NULL, buffer_string(&flags), &wanted, error);
+  load->wanted = &wanted.request;
+  LoadOutcome outcome = understood ? run_load(app, load, error) : LOAD_FAILED;
+  command_line_free(&wanted);
+  buffer_free(&flags);
+  return outcome;
+}
+
+void reload_trace(App *app) {
+  Load load = {.app = app};
+  Error error;
+  LoadOutcome outcome = load_again(app, &load, &error);
+  if (outcome == LOAD_DONE) {
+    Places places = leave_views(app);
+    take_load(app, &load);
+    return_to_views(app, places);
+  }
+  view_notice(current_view(app), "%s",
+              outcome == LOAD_DONE      ? "Read the trace again"
+              : outcome == LOAD_STOPPED ? "Stopped; the trace is as it was"
+                                        : error.message);
+  free_load(&load);
+}
