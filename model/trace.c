@@ -1,6 +1,7 @@
 #include "model/trace.h"
 
 #include "importers/import.h"
+#include "sql/base/units.h"
 
 static Trace *finish_opening(Store *store, bool imported, const char *path) {
   if (!imported) {
@@ -28,6 +29,25 @@ void trace_close(Trace *trace) {
   store_free(trace->store);
   free(trace->path);
   free(trace);
+}
+
+Archive archive_list(const char *path, Progress *progress) {
+  Archive archive = {0};
+  PackedTraces members = import_members(path, progress);
+  VEC_EACH (member, &members) {
+    const char *detail = member->size < 0 ? member->format
+                                          : arena_format(&archive.arena, "%s, %s", member->format,
+                                                         format_size(member->size).text);
+    vec_push(&archive.traces,
+             (ArchiveMember){arena_copy(&archive.arena, text_of(member->name)), detail});
+  }
+  packed_traces_free(&members);
+  return archive;
+}
+
+void archive_free(Archive *archive) {
+  vec_free(&archive->traces);
+  arena_free(&archive->arena);
 }
 
 Engine *trace_engine(Trace *trace) {

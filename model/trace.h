@@ -16,6 +16,19 @@ Trace *trace_open_bytes(Text bytes, const char *name, Progress *progress, Error 
 Trace *trace_open_demo(Progress *progress, Error *error);
 void trace_close(Trace *trace);
 
+typedef struct {
+  const char *name, *detail;  // The name is for ImportOptions.member.
+} ArchiveMember;
+
+typedef struct {
+  VEC(ArchiveMember) traces;
+  Arena arena;
+} Archive;
+
+// It has no traces if the file is no archive, or cannot be read twice.
+Archive archive_list(const char *path, Progress *progress);
+void archive_free(Archive *archive);
+
 // The engine that runs the user's SQL, opened on first use. It serves one thread at a time.
 Engine *trace_engine(Trace *trace);
 

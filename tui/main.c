@@ -1,6 +1,7 @@
 // Decides what the command line asks for: a command, the explorer or help.
 #include <unistd.h>
 
+#include "sql/base/memory_limit.h"
 #include "tui/app/explorer.h"
 #include "tui/cli/usage.h"
 #include "tui/term/environment.h"
@@ -72,7 +73,7 @@ static bool make_plan(char **arguments, Plan *plan, Error *error) {
   const Command *command = plan->command;
   if (!command) vec_push(&plan->options, &explorer_options[0]);
   vec_push(&plan->options, command ? command->options : plan->view ? plan->view->options : NULL);
-  add_common_options(&plan->options, command ? command->takes : ~0u);
+  add_common_options(&plan->options, command ? command_takes(command) : ~0u);
   Request *request = &plan->request;
   if (!parse_arguments(arguments, &plan->options, true, request, error)) return false;
   if (command) vec_remove(&request->operands, 0);
@@ -109,6 +110,7 @@ static int carry_out(const Plan *plan) {
   if (request_has(request, "version")) return puts("tracedig " TRACEDIG_VERSION) < 0;
   if (plan->command) return run_command(plan->command, request);
   if (!isatty(STDOUT_FILENO)) return run_command(command_for_view(plan), request);
+  memory_limit_set(request_memory(request));
   return explore(plan->named ? NULL : request->operands.items[0], plan->view, request);
 }
 

@@ -12,7 +12,7 @@ static void *run_task(void *context) {
 
 void run_together(Task first, Task second) {
   pthread_t thread;
-  if (pthread_create(&thread, NULL, run_task, &second) != 0) die("cannot start a thread");
+  if (pthread_create(&thread, NULL, run_task, &second) != 0) out_of_threads();
   first.run(first.context);
   pthread_join(thread, NULL);
 }

@@ -128,6 +128,7 @@ void return_to_views(App *app, Places places);
 bool input_must_wait(const App *app, const Input *input);
 void handle_input(App *app, const Input *input);
 void perform_action(View *view, Action action);
+void pass_to_overlay(View *view, const Input *input);
 void show_overlay(App *app, Overlay *overlay);
 
 // chrome.c

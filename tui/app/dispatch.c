@@ -142,10 +142,13 @@ bool input_must_wait(const App *app, const Input *input) {
          action != ACTION_BACK && action != ACTION_NEXT_VIEW && action != ACTION_PREVIOUS_VIEW;
 }
 
-static void pass_to_overlay(App *app, const Input *input) {
+void pass_to_overlay(View *view, const Input *input) {
+  App *app = view->app;
+  static const Input escape = {.key = KEYS_ESCAPE};
+  if (input->key == CONTROL('c')) input = &escape;
   Overlay *overlay = app->overlay;
   app->overlay = NULL;
-  if (overlay->input(overlay, current_view(app), input) && !app->overlay) {
+  if (overlay->input(overlay, view, input) && !app->overlay) {
     app->overlay = overlay;
   } else {
     overlay->free(overlay);
@@ -158,7 +161,7 @@ void handle_input(App *app, const Input *input) {
   free(app->notice);
   app->notice = NULL;
   if (app->overlay) {
-    pass_to_overlay(app, interrupt ? &(Input){.key = KEYS_ESCAPE} : input);
+    pass_to_overlay(view, input);
   } else if ((interrupt || input->key == KEYS_ESCAPE) && can_be_stopped(view)) {
     worker_stop(view->worker);
   } else if (interrupt) {

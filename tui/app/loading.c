@@ -12,6 +12,7 @@ typedef struct {
   const Request *wanted;  // Its --process, --from and --to.
   Trace *trace, *base;
   Scope scope;
+  Archive archive;  // After a failure, the traces that an archive has to choose from.
 } Load;
 
 static bool load_work(void *context, Progress *progress, Error *error) {
@@ -21,6 +22,7 @@ static bool load_work(void *context, Progress *progress, Error *error) {
   options.member = app->member;
   load->trace = app->path ? trace_open(app->path, options, progress, error)
                           : trace_open_demo(progress, error);
+  if (!load->trace && app->path && !app->member) load->archive = archive_list(app->path, progress);
   if (!load->trace || !request_scope(load->wanted, load->trace->store, &load->scope, error))
     return false;
   store_directory(load->trace->store);
@@ -31,6 +33,7 @@ static bool load_work(void *context, Progress *progress, Error *error) {
 
 static void free_load(Load *load) {
   scope_free(&load->scope);
+  archive_free(&load->archive);
   trace_close(load->base);
   trace_close(load->trace);
 }
@@ -62,7 +65,8 @@ static LoadOutcome run_load(App *app, Load *load, Error *error) {
   static const JobClass loading = {.work = load_work};
   Worker *worker = worker_new(app->wake[1]);
   worker_start(worker, &loading, load);
-  bool failed = await_worker(app, worker, clock_ms() + QUICK_LOAD_MS) && !worker->succeeded;
+  bool failed = await_worker(app, worker, clock_ms() + QUICK_LOAD_MS) && !worker->succeeded &&
+                load->archive.traces.count < 2;
   if (!failed && !app->terminal) app->terminal = terminal_open(app->wake[1], error);
   LoadOutcome outcome = LOAD_FAILED;
   if (app->terminal && !watch_load(app, worker)) {
@@ -84,9 +88,43 @@ static void take_load(App *app, Load *load) {
   SWAP(app->scope, load->scope);
 }
 
+// What stands for a view while there is none, for the picker.
+typedef struct {
+  View view;
+  const Archive *archive;
+} Chooser;
+
+static void accept_member(View *view, int64_t index) {
+  view->app->member = xstrdup(((Chooser *)view)->archive->traces.items[index].name);
+}
+
+// Sets app->member, unless the user declines.
+static void choose_member(App *app, const Archive *archive) {
+  VEC(Choice) choices = {0};
+  VEC_EACH (member, &archive->traces) {
+    vec_push(&choices, (Choice){member->name, member->detail, member - archive->traces.items});
+  }
+  Chooser chooser = {{.app = app}, archive};
+  view_pick(&chooser.view, "Which of the archive's traces?", choices.items, choices.count, 0,
+            accept_member);
+  while (app->overlay) {
+    Canvas frame = terminal_begin_frame(app->terminal), bottom = canvas_take_bottom(&frame, 1);
+    app->overlay->draw(app->overlay, &chooser.view, frame, bottom);
+    terminal_present(app->terminal, app->cursor);
+    await_event(app, true, -1);
+    for (Input input; app->overlay && terminal_read(app->terminal, &input);)
+      pass_to_overlay(&chooser.view, &input);
+  }
+  vec_free(&choices);
+}
+
 LoadOutcome load_trace(App *app, Error *error) {
   Load load = {.app = app, .wanted = app->request};
   LoadOutcome outcome = run_load(app, &load, error);
+  if (outcome == LOAD_FAILED && app->terminal && load.archive.traces.count > 1) {
+    choose_member(app, &load.archive);
+    outcome = app->member ? run_load(app, &load, error) : LOAD_STOPPED;
+  }
   if (outcome == LOAD_DONE) take_load(app, &load);
   free_load(&load);
   return outcome;

@@ -38,7 +38,7 @@ static void run_waiting(Worker *worker) {
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
   pthread_attr_setstacksize(&attributes, STACK_BYTES);
-  if (pthread_create(&worker->thread, &attributes, work, worker) != 0) die("cannot start a thread");
+  if (pthread_create(&worker->thread, &attributes, work, worker) != 0) out_of_threads();
   pthread_attr_destroy(&attributes);
 }
 

@@ -1,5 +1,6 @@
 #include "tui/cli/arguments.h"
 
+#include "sql/base/memory_limit.h"
 #include "sql/base/units.h"
 #include "tui/cli/command.h"
 #include "tui/cli/packages.h"
@@ -26,6 +27,9 @@ void add_common_options(OptionLists *lists, unsigned takes) {
       {TAKES_REPORT,
        {{"format", OPTION_CHOICE, "table|csv|json", "the form of the output"},
         {"limit", OPTION_NUMBER, "N", "at most N rows; 0 is all"}}},
+      {TAKES_TRACE,
+       {{"member", OPTION_TEXT, "NAME", "which trace to read, of an archive that has several"},
+        {"max-memory", OPTION_TEXT, "SIZE", "stop past this much memory, not what is free: 2G"}}},
       {0, {{"help", OPTION_FLAG, NULL, "show this help"}}},
   };
   for (size_t i = 0; i < COUNT_OF(groups); i++) {
@@ -106,7 +110,9 @@ bool parse_arguments(char **arguments, const OptionLists *lists, bool check, Req
   if (check && request_number(request, "from", 0) > request_number(request, "to", INT64_MAX)) {
     return FAIL(error, "--from is later than --to");
   }
-  return true;
+  uint64_t bytes;
+  const char *memory = check ? request_text(request, "max-memory") : NULL;
+  return !memory || memory_size_parse(memory, &bytes, error);
 }
 
 void request_free(Request *request) {

@@ -9,6 +9,7 @@
 
 #include "sql/base/arena.h"
 #include "sql/base/buffer.h"
+#include "sql/base/memory_limit.h"
 #include "tui/cli/tape.h"
 
 // A child that came to its own end exits with this plus its status. Any other has died.
@@ -23,6 +24,7 @@ typedef struct {
 
 typedef struct {
   const char *const *paths;
+  uint64_t memory;
   BatchWork *work;
   void *context;
   Child *children;
@@ -45,7 +47,7 @@ static void start_child(Batch *batch, size_t index, size_t share) {
   if (child->pid) return;
   prctl(PR_SET_PDEATHSIG, SIGTERM);
   dup2(child->messages, STDERR_FILENO);
-  /*LIMIT*/
+  memory_limit_set(batch->memory / share);
   FILE *tape = fdopen(child->tape, "w");
   _exit(tape ? FINISHED + batch->work(batch->context, batch->paths[index], tape) : EXIT_FAILURE);
 }
@@ -168,9 +170,9 @@ static size_t usable_cores(void) {
   return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (size_t)CPU_COUNT(&cores) : 1;
 }
 
-int run_batch(const char *const *paths, size_t count, BatchWork *work, void *context,
-              Report *report) {
-  Batch batch = {paths, work, context, NEW_ARRAY(Child, count), .report = report};
+int run_batch(const char *const *paths, size_t count, uint64_t memory, BatchWork *work,
+              void *context, Report *report) {
+  Batch batch = {paths, memory, work, context, NEW_ARRAY(Child, count), .report = report};
   size_t width = MIN(usable_cores(), count);
   int status = EXIT_SUCCESS;
   signal(SIGCHLD, SIG_DFL);

@@ -8,6 +8,6 @@
 typedef int BatchWork(void *context, const char *path, FILE *tape);
 
 // Gives `report` the rows of every trace that succeeded, in the order of `paths`, each after a
-// `trace` column. Gives the greatest exit status.
-int run_batch(const char *const *paths, size_t count, BatchWork *work, void *context,
-              Report *report);
+// `trace` column. The children share `memory` bytes. Gives the greatest exit status.
+int run_batch(const char *const *paths, size_t count, uint64_t memory, BatchWork *work,
+              void *context, Report *report);

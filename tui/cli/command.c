@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "model/problems.h"
+#include "sql/base/memory_limit.h"
 #include "sql/base/units.h"
 #include "tui/cli/batch.h"
 #include "tui/cli/interrupt.h"
@@ -123,7 +124,8 @@ static int run_on_trace(void *context, const char *path, FILE *out) {
 
 static int run_on_traces(Order *order, size_t count) {
   Report *report = new_report(order->request, stdout, 0);
-  int status = run_batch(order->request->operands.items, count, run_on_trace, order, report);
+  int status = run_batch(order->request->operands.items, count, request_memory(order->request),
+                         run_on_trace, order, report);
   report_free(report);
   Error error;
   if (flush_output(stdout, &error)) return status;
@@ -133,7 +135,8 @@ static int run_on_traces(Order *order, size_t count) {
 
 static size_t count_traces(const Command *command, const Request *request) {
   if (command->count_traces) return command->count_traces(request);
-  return strstr(command->operands, "...") ? request->operands.count : command_reads_trace(command);
+  if (strstr(command->operands, "...")) return request->operands.count;
+  return command_takes(command) & TAKES_TRACE ? 1 : 0;
 }
 
 int run_command(const Command *command, const Request *request) {
@@ -144,6 +147,7 @@ int run_command(const Command *command, const Request *request) {
     return EXIT_FAILURE;
   }
   size_t count = count_traces(command, request);
+  if (count == 1) memory_limit_set(request_memory(request));
   int status = count > 1 ? run_on_traces(&order, count)
                          : run_on_trace(&order, count ? request->operands.items[0] : NULL, stdout);
   free(order.text);

@@ -7,7 +7,7 @@
 #include "tui/cli/request.h"
 
 // The common flags that a command honours. Any other is a usage error, never ignored.
-enum { TAKES_PROCESS = 1, TAKES_TIME = 2, TAKES_BASE = 4, TAKES_REPORT = 8 };
+enum { TAKES_PROCESS = 1, TAKES_TIME = 2, TAKES_BASE = 4, TAKES_REPORT = 8, TAKES_TRACE = 16 };
 
 typedef struct {
   const Request *request;
@@ -41,8 +41,10 @@ typedef struct {
 extern const Command *const commands[];
 const Command *find_command(const char *name);
 
-static inline bool command_reads_trace(const Command *command) {
-  return text_starts_with(text_of(command->operands), TEXT("TRACE"));
+// Its `takes`, with TAKES_TRACE if its operands begin with one.
+static inline unsigned command_takes(const Command *command) {
+  return command->takes |
+         (text_starts_with(text_of(command->operands), TEXT("TRACE")) ? TAKES_TRACE : 0);
 }
 
 // Runs the command, on each of the request's traces if it reads any. "demo", where no file has that

@@ -34,7 +34,7 @@ Meter *meter_start(const char *path, const Progress *progress) {
   meter->progress = progress;
   printable_append(&meter->name, printable_prefix(text_of(path_basename(path)), NAME_WIDTH));
   if (pipe(meter->stop) != 0 || pthread_create(&meter->thread, NULL, show, meter) != 0) {
-    die("cannot start a thread");
+    out_of_threads();
   }
   return meter;
 }

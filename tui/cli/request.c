@@ -1,5 +1,7 @@
 #include "tui/cli/request.h"
 
+#include "sql/base/memory_limit.h"
+
 static const Setting *last_setting(const Request *request, const char *name) {
   const Setting *last = NULL;
   VEC_EACH (setting, &request->settings) {
@@ -37,6 +39,13 @@ void add_flag(Buffer *flags, const char *name, const char *value) {
   if (!value) return;
   buffer_format(flags, " --%s ", name);
   buffer_add_shell_word(flags, value);
+}
+
+uint64_t request_memory(const Request *request) {
+  uint64_t bytes;
+  Error error;
+  const char *size = request_text(request, "max-memory");
+  return size && memory_size_parse(size, &bytes, &error) ? bytes : memory_available();
 }
 
 ImportOptions request_import_options(const Request *request) {

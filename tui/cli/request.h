@@ -38,6 +38,8 @@ int64_t request_time(const Request *request, const char *name, const Store *stor
 // Appends " --name value" for a shell, unless the value is NULL.
 void add_flag(Buffer *flags, const char *name, const char *value);
 
+// The bytes of --max-memory, or else those that are available.
+uint64_t request_memory(const Request *request);
 // What --member, --process, --from and --to ask of an import.
 ImportOptions request_import_options(const Request *request);
 // The base trace's processes are found by the names that they have in the other.
