@@ -1,6 +1,7 @@
 // What the user asked of an import.
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -9,6 +10,10 @@ typedef struct {
   // Bulky rows outside these may be left out, where that changes no answer inside them.
   int64_t from, to;     // Nanoseconds after the trace's start; INT64_MIN and INT64_MAX for no edge.
   const char *process;  // As --process takes it; NULL for all.
+  // Only the rows that touch the above, as SQL wants. Otherwise, also those around them that the
+  // analyses need.
+  bool bare;
+  int64_t slice;  // The public id of a slice to keep wherever it lies.
 } ImportOptions;
 
 #define IMPORT_ALL ((ImportOptions){.from = INT64_MIN, .to = INT64_MAX})

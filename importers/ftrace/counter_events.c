@@ -211,3 +211,13 @@ void apply_ion_heap_grow(FtraceApplier *ftrace, const Event *event, Id utid) {
 void apply_ion_heap_shrink(FtraceApplier *ftrace, const Event *event, Id utid) {
   apply_ion_heap(ftrace, event, utid, -1);
 }
+
+void apply_lowmemory_kill(FtraceApplier *ftrace, const Event *event, Id utid) {
+  enum { COMM = 1, PID };
+  (void)utid;
+  Store *store = ftrace->store;
+  Id row = kernel_lmk_add(store);
+  kernel_lmk_set_ts(store, row, event->ts);
+  kernel_lmk_set_pid(store, row, event_u32(event, PID));
+  kernel_lmk_set_name(store, row, event_name(ftrace, event, COMM));
+}

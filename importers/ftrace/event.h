@@ -77,6 +77,7 @@ static inline bool event_is_whole(uint32_t number, bool has_emitter) {
   APPLIED(rss_stat, 4)                       \
   APPLIED(rss_stat_throttled, 4)             \
   APPLIED(oom_score_adj_update, 3)           \
+  APPLIED(lowmemory_kill, 2)                 \
   APPLIED(mark_victim, 1)
 
 typedef struct {

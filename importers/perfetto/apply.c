@@ -64,6 +64,7 @@ static void free_batch(void *slot) { vec_free(&((Batch *)slot)->new_names); }
 
 static void prepare_memory(void *context) {
   Store *store = ((Pipeline *)context)->merge.store;
+  if (store->sieve) return;  // Its tables move.
   for (size_t i = 0; i < TABLE_COUNT; i++) block_heap_prepare(&store->tables[i].heap);
 }
 

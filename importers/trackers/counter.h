@@ -10,6 +10,7 @@ static inline Id counters_push(Trackers *trackers, int64_t ts, Id track, double 
   counter_set_ts(store, row, ts);
   counter_set_track_id(store, row, track);
   counter_set_value(store, row, value);
+  trackers_cover(trackers, ts);
   return row;
 }
 

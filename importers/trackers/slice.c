@@ -111,7 +111,6 @@ static bool make_way(Trackers *trackers, Stack *stack, int64_t ts, int64_t dur) 
       pop_from(trackers, stack, depth, end);
       open_above = false;
     } else if (!open_above && dur != STILL_OPEN && ts < end && add_clamped(ts, dur) > end) {
-      stat_count(trackers->store, STAT_slice_drop_overlapping_complete_event);
       return false;
     }
   }
@@ -121,7 +120,10 @@ static bool make_way(Trackers *trackers, Stack *stack, int64_t ts, int64_t dur) 
 static Id push(Trackers *trackers, const SliceEvent *event, int64_t dur) {
   Store *store = trackers->store;
   Stack *stack = stack_of(trackers->slices, event->track);
-  if (stack->finished && !make_way(trackers, stack, event->ts, dur)) return NO_ID;
+  if (stack->finished && !make_way(trackers, stack, event->ts, dur)) {
+    stat_count(store, STAT_slice_drop_overlapping_complete_event);
+    return NO_ID;
+  }
   size_t depth = stack->levels.count;
   if (stack->flat && depth && dur == STILL_OPEN) return NO_ID;
   if (depth == MAX_DEPTH) {
@@ -142,6 +144,16 @@ static Id push(Trackers *trackers, const SliceEvent *event, int64_t dur) {
   if (event->arg_count) hold_args(trackers->slices, &vec_last(&stack->levels), event);
   if (dur != STILL_OPEN) finish(trackers, stack, &vec_last(&stack->levels), dur);
   return row;
+}
+
+bool slices_fit(Trackers *trackers, Id track, int64_t ts, int64_t dur) {
+  Stack *stack = stack_of(trackers->slices, track);
+  return !stack->finished || make_way(trackers, stack, ts, dur);
+}
+
+Id slices_store_args(Trackers *trackers, ArgVec *args) {
+  merge_equal_keys(&trackers->slices->place_of_key, args);
+  return arg_sets_share(&trackers->store->args, args->items, args->count);
 }
 
 Id slices_begin(Trackers *trackers, const SliceEvent *event) {

@@ -20,6 +20,11 @@ Id slices_complete(Trackers *trackers, const SliceEvent *event, int64_t dur);
 Id slices_end(Trackers *trackers, const SliceEvent *event);
 // The same choice of slice and merging of arguments, but the slice stays open.
 Id slices_annotate(Trackers *trackers, const SliceEvent *event);
+// Whether a slice of `dur` from `ts` would lie wholly inside or after each of the track's finished
+// slices. If not, slices_complete drops it.
+bool slices_fit(Trackers *trackers, Id track, int64_t ts, int64_t dur);
+// Stores `args`, of which the last with each key counts, as a set that many slices may have.
+Id slices_store_args(Trackers *trackers, ArgVec *args);
 // The top of the track's stack, which may have finished; NO_ID if the stack is empty.
 Id slices_top(const Trackers *trackers, Id track);
 // Makes a begin on this track count only if nothing is open there.

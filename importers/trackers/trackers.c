@@ -5,6 +5,9 @@
 #include "importers/trackers/sched.h"
 #include "importers/trackers/slice.h"
 #include "importers/trackers/track.h"
+#include "sql/store/sieve.h"
+
+static void set_bounds(void *context);
 
 Trackers *trackers_new(Store *store) {
   Trackers *trackers = NEW(Trackers);
@@ -17,6 +20,7 @@ Trackers *trackers_new(Store *store) {
                          .sched = sched_tracker_new(store),
                          .counters = counter_tracker_new()};
   trackers_add_machine(trackers);
+  sieve_bound_by(store, set_bounds, trackers);
   return trackers;
 }
 
@@ -43,8 +47,8 @@ static void cover_column(Trackers *trackers, TableId table_id, size_t column) {
   }
 }
 
-static void set_bounds(Trackers *trackers) {
-  cover_column(trackers, TABLE_counter, COLUMN_counter_ts);
+static void set_bounds(void *context) {
+  Trackers *trackers = context;
   cover_column(trackers, TABLE_android_logs, COLUMN_android_logs_ts);
   cover_column(trackers, TABLE_heap_profile_allocation, COLUMN_heap_profile_allocation_ts);
   cover_column(trackers, TABLE_perf_sample, COLUMN_perf_sample_ts);
@@ -57,6 +61,7 @@ static void set_bounds(Trackers *trackers) {
 void trackers_finish(Trackers *trackers) {
   slice_tracker_finish(trackers);
   counter_tracker_finish(trackers);
+  sieve_stop(trackers->store);
   sched_tracker_finish(trackers);
   set_bounds(trackers);
 }

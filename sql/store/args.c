@@ -37,12 +37,12 @@ Id arg_sets_add(ArgSets *sets, const Arg *args, size_t count) {
   }
   buffer_truncate(&sets->bytes, (size_t)(out - start));
   vec_push(&sets->ends, sets->bytes.length);
-  return sets->first_id + (Id)sets->ends.count - 1;
+  return numbering_id(&sets->numbering, (Id)sets->ends.count - 1);
 }
 
 ArgCursor arg_sets_read(const ArgSets *sets, Id id) {
-  size_t index = id - sets->first_id;
-  if (id < sets->first_id || index >= sets->ends.count) return (ArgCursor){0};
+  size_t index = numbering_place(&sets->numbering, id);
+  if (index >= sets->ends.count) return (ArgCursor){0};
   const uint8_t *bytes = (const uint8_t *)sets->bytes.data;
   return (ArgCursor){bytes + (index ? sets->ends.items[index - 1] : 0),
                      bytes + sets->ends.items[index]};
@@ -77,7 +77,24 @@ bool arg_next(ArgCursor *cursor, Arg *arg) {
   return true;
 }
 
+void arg_sets_keep(ArgSets *sets, bool *kept) {
+  MAP_EACH (entry, &sets->shared) kept[numbering_place(&sets->numbering, (Id)entry->value)] = true;
+  numbering_keep(&sets->numbering, kept, (Id)sets->ends.count);
+  size_t count = 0, length = 0, start = 0;
+  for (size_t place = 0; place < sets->ends.count; place++) {
+    size_t end = sets->ends.items[place];
+    if (kept[place]) {
+      memmove(sets->bytes.data + length, sets->bytes.data + start, end - start);
+      sets->ends.items[count++] = length += end - start;
+    }
+    start = end;
+  }
+  sets->ends.count = count;
+  sets->bytes.length = length;
+}
+
 void arg_sets_free(ArgSets *sets) {
+  numbering_free(&sets->numbering);
   buffer_free(&sets->bytes);
   vec_free(&sets->ends);
   map_free(&sets->shared);

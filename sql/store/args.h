@@ -6,6 +6,7 @@
 #include "sql/base/map.h"
 #include "sql/base/value.h"
 #include "sql/base/vec.h"
+#include "sql/store/numbering.h"
 #include "sql/store/strings.h"
 
 typedef enum {
@@ -43,7 +44,7 @@ static inline Arg arg_of_string(StringId key, StringId string) {
 
 // A zeroed ArgSets is empty.
 typedef struct {
-  Id first_id;
+  Numbering numbering;
   Buffer bytes;
   VEC(size_t) ends;
   Map shared;  // The ids that arg_sets_share has given, by the hash of their bytes.
@@ -60,6 +61,8 @@ Id arg_sets_share(ArgSets *sets, const Arg *args, size_t count);
 // An id that is not in `sets`, NO_ID included, gives a cursor with nothing to read.
 ArgCursor arg_sets_read(const ArgSets *sets, Id id);
 bool arg_next(ArgCursor *cursor, Arg *arg);
+// Leaves the sets whose place is set in `kept`, and those that were shared.
+void arg_sets_keep(ArgSets *sets, bool *kept);
 void arg_sets_free(ArgSets *sets);
 
 // The name that `args.value_type` shows.

@@ -160,8 +160,10 @@ void column_set_slowly(Column *column, BlockHeap *heap, Id row, uint64_t cell) {
   if (row >> BLOCK_BITS < column->packed.count) {
     Block *block = &column->packed.items[row >> BLOCK_BITS];
     if (!store_if_it_fits(block, index, cell)) repack_with(block, heap, index, cell);
+  } else if (row < column->moved) {
+    front_set(column, row, cell);
   } else {
-    column->written_from = row - index;
+    column->written_from = MAX(row - index, column->moved);
     column->open[index] = cell;
   }
 }

@@ -35,8 +35,14 @@ typedef struct {
   // The first row of the open block, once that has been written to; until then, NO_ID. So one
   // test serves a write, and a block that nothing was written to is never looked at.
   Id written_from;
+  Id moved;  // In the front of a sieve, how many rows have moved on to the real table.
   VEC(Block) packed;
+  struct Front *front;
 } Column;
+
+// These reach a row that has moved on; see sieve.h.
+__attribute__((cold, pure)) uint64_t front_get(const Column *column, Id row);
+void front_set(const Column *column, Id row, uint64_t cell);
 
 static inline uint64_t block_get(const Block *block, size_t index) {
   uint64_t word;
@@ -47,8 +53,8 @@ static inline uint64_t block_get(const Block *block, size_t index) {
 
 static inline uint64_t column_get(const Column *column, Id row) {
   size_t block = row >> BLOCK_BITS, index = row & (BLOCK_ROWS - 1);
-  if (block >= column->packed.count) return column->open[index];
-  return block_get(&column->packed.items[block], index);
+  if (block < column->packed.count) return block_get(&column->packed.items[block], index);
+  return row < column->moved ? front_get(column, row) : column->open[index];
 }
 
 void column_set_slowly(Column *column, BlockHeap *heap, Id row, uint64_t cell);

@@ -1,5 +1,7 @@
 #include "sql/store/store.h"
 
+#include "sql/store/sieve.h"
+
 #define TABLE(name, description) static const ColumnSpec name##_columns[] = {
 #define COLUMN(table, name, type, description) {#name, COLUMN_##type, description},
 #define END_TABLE(name) \
@@ -34,18 +36,35 @@ Store *store_new(void) {
 
 void store_freeze(Store *store) {
   stats_write_table(store);
-  store->event_args.first_id = (Id)store->args.ends.count;
+  store->event_args.numbering.next_old = (Id)store->args.ends.count;
   store->strings.shared = true;
 }
 
-void store_free(Store *store) {
-  if (!store) return;
+void store_forget_derived(Store *store) {
   for (Derived *derived = store->derived, *next; derived; derived = next) {
     next = derived->next;
     if (derived->result) derived->derivation->free(derived->result);
     pthread_mutex_destroy(&derived->building);
     free(derived);
   }
+  store->derived = NULL;
+}
+
+static void narrowing_free(Narrowing *narrowing) {
+  if (!narrowing) return;
+  free(narrowing->processes);
+  vec_free(&narrowing->checkpoints);
+  map_free(&narrowing->hidden.places);
+  vec_free(&narrowing->hidden.times);
+  free(narrowing);
+}
+
+void store_free(Store *store) {
+  if (!store) return;
+  store_forget_derived(store);
+  sieve_stop(store);
+  narrowing_free(store->narrowing);
+  for (size_t i = 0; i < TABLE_COUNT; i++) numbering_free(&store->numberings[i]);
   if (store->event_source.free) store->event_source.free(store->event_source.context);
   for (size_t i = 0; i < TABLE_COUNT; i++) table_free(&store->tables[i]);
   for (size_t i = 0; i < STAT_COUNT; i++) map_free(&store->stats.indexed[i]);
@@ -67,6 +86,7 @@ bool store_require_events(Store *store, Progress *progress, Error *error) {
     table_free(&store->tables[TABLE_ftrace_event]);
     table_init(&store->tables[TABLE_ftrace_event], &specs[TABLE_ftrace_event], &store->strings);
     arg_sets_free(&store->event_args);
+    store->event_args.numbering.next_old = (Id)store->args.ends.count;
   }
   store->events_filled = filled;
   pthread_mutex_unlock(&store->events_lock);
@@ -95,9 +115,26 @@ const void *store_derive(Store *store, const Derivation *derivation) {
   return derived->result;
 }
 
+bool store_holds(const Store *store, int64_t from, int64_t to, const bool *processes) {
+  const Narrowing *held = store->narrowing;
+  if (!held) return true;
+  if (MAX(from, store->start_ts) < held->from || MIN(to, store->end_ts) > held->to) return false;
+  for (Id upid = 0; held->processes && upid < process_rows(store); upid++) {
+    if (!processes || (processes[upid] && !held->processes[upid])) return false;
+  }
+  return true;
+}
+
+bool store_holds_event(const Store *store, int64_t ts, Id utid) {
+  const Narrowing *held = store->narrowing;
+  if (!held) return true;
+  if (ts < held->from || ts > held->to) return false;
+  Id upid = utid == NO_ID ? NO_ID : thread_upid(store, utid);
+  return !held->processes || (upid != NO_ID && held->processes[upid]);
+}
+
 ArgCursor store_args(const Store *store, Id arg_set_id) {
-  if (arg_set_id == NO_ID) return (ArgCursor){0};
-  bool imported = arg_set_id < store->args.ends.count;
+  bool imported = arg_set_id < numbering_id(&store->args.numbering, (Id)store->args.ends.count);
   return arg_sets_read(imported ? &store->args : &store->event_args, arg_set_id);
 }
 

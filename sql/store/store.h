@@ -11,6 +11,7 @@
 #include "sql/base/error.h"
 #include "sql/base/progress.h"
 #include "sql/store/args.h"
+#include "sql/store/narrowing.h"
 #include "sql/store/stats.h"
 #include "sql/store/table.h"
 
@@ -44,7 +45,10 @@ struct Store {
   ArgSets args;
   ArgSets event_args;  // Of ftrace_event. Their ids follow those of `args`.
   Stats stats;
-  int64_t start_ts, end_ts;  // The trace's bounds.
+  int64_t start_ts, end_ts;           // The trace's bounds.
+  Narrowing *narrowing;               // NULL if it holds the whole trace.
+  Numbering numberings[TABLE_COUNT];  // The ids that the rows have in a whole load.
+  struct Sieve *sieve;
   EventSource event_source;
   pthread_mutex_t events_lock;
   bool events_filled;
@@ -67,6 +71,30 @@ typedef struct {
 
 // The result of `derivation`, built by the first thread to ask while others that ask wait.
 const void *store_derive(Store *store, const Derivation *derivation);
+
+// Frees every such result. No other thread may be using the store.
+void store_forget_derived(Store *store);
+
+// Whether the store has all that touches these times and processes. NULL means every process.
+bool store_holds(const Store *store, int64_t from, int64_t to, const bool *processes);
+// Whether something that a thread did at `ts` belongs in the store.
+bool store_holds_event(const Store *store, int64_t ts, Id utid);
+
+// How many rows the table has in a whole load.
+static inline Id store_whole_rows(const Store *store, TableId table) {
+  return numbering_id(&store->numberings[table], store->tables[table].rows);
+}
+
+// The id that users know a slice by, which is its row in a whole load. NO_ID gives NO_ID.
+static inline Id slice_public_id(const Store *store, Id slice) {
+  return slice == NO_ID ? NO_ID : numbering_id(&store->numberings[TABLE_slice], slice);
+}
+
+// NO_ID if the store has no such slice.
+static inline Id slice_from_public_id(const Store *store, int64_t id) {
+  if (id < 0 || id >= store_whole_rows(store, TABLE_slice)) return NO_ID;
+  return numbering_place(&store->numberings[TABLE_slice], (Id)id);
+}
 
 static inline StringId store_intern(Store *store, Text text) {
   return strings_intern(&store->strings, text);

@@ -23,8 +23,26 @@ void table_free(Table *table) {
 
 void table_pack(Table *table) {
   if (table->rows >= NO_ID - BLOCK_ROWS) die("a table has more than 2^32 rows");
+  if (table->front) {
+    front_empty(table->front);
+    return;
+  }
   for (size_t i = 0; i < table->spec->column_count; i++) {
     column_pack(&table->columns[i], &table->heap);
+  }
+}
+
+void table_append(Table *table, const uint64_t *const *cells, Id count) {
+  for (Id done = 0; done < count;) {
+    Id row = table_add_row(table), index = row % BLOCK_ROWS;
+    Id run = MIN(count - done, BLOCK_ROWS - index);
+    for (size_t i = 0; i < table->spec->column_count; i++) {
+      if (!cells[i]) continue;
+      table->columns[i].written_from = row - index;
+      memcpy(table->columns[i].open + index, cells[i] + done, run * sizeof **cells);
+    }
+    table->rows = row + run;
+    done += run;
   }
 }
 

@@ -29,7 +29,11 @@ typedef struct {
   uint64_t *open_cells;
   BlockHeap heap;
   Map least_ints;  // pair_key(column, row) where an INT truly is INT64_MIN, whose cell is NULL's.
+  struct Front *front;  // Set if it stands in for a sieved table.
 } Table;
+
+// Passes a front's open block on; see sieve.h.
+void front_empty(struct Front *front);
 
 // Each type's C value as a cell and back. NO_INT, NO_ID, NaN and NO_STRING are the NULL cell,
 // and the cells of INT and ID columns order as their values do, NULL first.
@@ -73,6 +77,9 @@ static inline uint64_t table_cell(const Table *table, size_t column, Id row) {
 static inline void table_set_cell(Table *table, size_t column, Id row, uint64_t cell) {
   column_set(&table->columns[column], &table->heap, row, cell);
 }
+
+// Appends `count` rows. For each column, `cells` has their cells, or NULL if all are NULL.
+void table_append(Table *table, const uint64_t *const *cells, Id count);
 
 Value table_value(const Table *table, size_t column, Id row);
 // `value` is NULL or of the column's type. Unlike a cell, it may be INT64_MIN.

@@ -72,7 +72,7 @@ TEST(groups_keep_row_order_and_leave_out_null) {
 }
 
 TEST(only_equal_argument_sets_are_shared) {
-  ArgSets sets = {.first_id = 5};
+  ArgSets sets = {.numbering.next_old = 5};
   Arg one = {.key = 1, .type = ARG_INT, .integer = -7},
       other = {.key = 1, .type = ARG_UINT, .integer = -7}, read;
   assert_int_equal(arg_sets_share(&sets, &one, 1), 5);
