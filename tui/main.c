@@ -55,17 +55,35 @@ static bool check_operands(const Command *command, size_t given, Error *error) {
          FAIL(error, "too many operands for %s %s", command->name, command->operands);
 }
 
-// The explorer takes every common flag, since any view may be opened later; but its output has no
-// form, and a command that stands in for it may have no use for a second trace.
-static bool check_view_flags(const Plan *plan, Error *error) {
-  const Request *request = &plan->request;
-  if (isatty(STDOUT_FILENO)) {
-    return (!request_has(request, "format") && !request_has(request, "limit")) ||
-           FAIL(error, "--format and --limit are for commands, such as `tracedig %s`",
-                command_for_view(plan)->name);
+static bool check_flags(const Command *command, const Request *request, Error *error) {
+  return !command->check || command->check(request, error);
+}
+
+// The explorer takes every common flag, since any view may be opened later, so --base need not suit
+// the first; but its output has no form.
+static bool check_explorer_flags(const Command *command, const Request *request, Error *error) {
+  if (request_has(request, "format") || request_has(request, "limit")) {
+    return FAIL(error, "--format and --limit are for commands, such as `tracedig %s`",
+                command->name);
   }
-  return !request_has(request, "base") || command_for_view(plan)->takes & TAKES_BASE ||
-         FAIL(error, "%s cannot compare with --base", command_for_view(plan)->name);
+  Request without_base = {0};
+  VEC_EACH (operand, &request->operands) vec_push(&without_base.operands, *operand);
+  VEC_EACH (setting, &request->settings) {
+    if (strcmp(setting->option->name, "base") != 0) vec_push(&without_base.settings, *setting);
+  }
+  bool good = check_flags(command, &without_base, error);
+  request_free(&without_base);
+  return good;
+}
+
+static bool check_view_flags(const Plan *plan, Error *error) {
+  const Command *command = command_for_view(plan);
+  const Request *request = &plan->request;
+  if (isatty(STDOUT_FILENO)) return check_explorer_flags(command, request, error);
+  if (request_has(request, "base") && !(command->takes & TAKES_BASE)) {
+    return FAIL(error, "%s cannot compare with --base", command->name);
+  }
+  return check_flags(command, request, error);
 }
 
 static bool make_plan(char **arguments, Plan *plan, Error *error) {
@@ -84,9 +102,7 @@ static bool make_plan(char **arguments, Plan *plan, Error *error) {
                ? FAIL(error, "no command is called '%s'", request->operands.items[0])
                : FAIL(error, "name a trace, or try `tracedig demo`");
   }
-  if (!command && !check_view_flags(plan, error)) return false;
-  if (!command) command = command_for_view(plan);
-  return !command->check || command->check(request, error);
+  return command ? check_flags(command, request, error) : check_view_flags(plan, error);
 }
 
 static void print_help(const Plan *plan) {

@@ -110,12 +110,14 @@ TEST(ctrl_c_stops_a_load_that_never_ends) {
   close(writer);
 }
 
-TEST(damage_is_mentioned_whichever_view_opens) {
+TEST(damage_is_mentioned_in_the_views_that_it_touches) {
   Builder *builder = builder_new();
   builder_slice(builder, 100, 50, 10, "work");
   builder_print(builder, 120, 10, "B|no pid");
   Screen *screen = screen_open(80, 24, built_file(builder), "--view", "slices");
-  assert_shows(screen, "lost or damaged data; 1 shows what");
+  assert_shows(screen, "Incomplete: ");
+  screen_press(screen, "4");
+  assert_hides(screen, "Incomplete");
   screen_press(screen, "1");
   assert_shows(screen, "PROBLEMS");
   screen_close(screen);
@@ -137,5 +139,5 @@ RUN_TESTS(cmocka_unit_test(the_summary_leads_into_a_view_and_back),
           cmocka_unit_test(a_signal_restores_the_terminal),
           cmocka_unit_test(ctrl_z_restores_the_terminal_until_it_continues),
           cmocka_unit_test(ctrl_c_stops_a_load_that_never_ends),
-          cmocka_unit_test(damage_is_mentioned_whichever_view_opens),
+          cmocka_unit_test(damage_is_mentioned_in_the_views_that_it_touches),
           cmocka_unit_test(a_missing_trace_gets_one_line))

@@ -13,6 +13,7 @@ typedef struct Visit {
   CommandLine opened_with;                  // Empty unless view_open or a reload gave flags.
   char *flags;                              // The same, as they were given; or NULL.
   unsigned process_choices, range_choices;  // The app's, as of the view's scope.
+  Buffer losses;      // What the trace lost of the data that the view reads; empty if nothing.
   bool begun;         // After a reload, a view opens only when it is next shown.
   bool typed_filter;  // The filter is the user's, so Esc clears it before it goes back.
 } Visit;

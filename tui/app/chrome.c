@@ -5,7 +5,7 @@
 #include "tui/widgets/bars.h"
 #include "tui/widgets/panes.h"
 
-enum { SPIN_MS = 100, QUIET_MS = 150, PROGRESS_WIDTH = 40 };
+enum { SPIN_MS = 100, QUIET_MS = 150, PROGRESS_WIDTH = 40, LEAST_BODY = 8 };
 
 void draw_spinner(Canvas line) {
   static const char *const spokes[] = {"|", "/", "-", "\\"};
@@ -75,6 +75,11 @@ static void draw_bottom_line(const View *view, Canvas line) {
   }
 }
 
+static void draw_losses(const View *view, Canvas line) {
+  draw_key(canvas_take_right(&line, 9), 2, TEXT("1"), "more");
+  canvas_format(line, 1, 0, ROLE_WARNING, "Incomplete: %s", buffer_string(&view->visit->losses));
+}
+
 void view_show_cursor(View *view, Canvas canvas, int x, int y) {
   Canvas cell = canvas_part(canvas, x, y, 1, 1);
   if (cell.width && cell.height) view->app->cursor = cell.cells;
@@ -83,6 +88,8 @@ void view_show_cursor(View *view, Canvas canvas, int x, int y) {
 void draw_screen(App *app, Canvas frame) {
   View *view = current_view(app);
   Canvas top = canvas_take_top(&frame, 1), bottom = canvas_take_bottom(&frame, 1);
+  if (view->visit->losses.length && frame.height > LEAST_BODY)
+    draw_losses(view, canvas_take_bottom(&frame, 1));
   app->body = frame;
   app->cursor = NULL;
   if (view->worker->failure) {

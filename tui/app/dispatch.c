@@ -42,6 +42,8 @@ static void copy_view(View *view) {
   view->class->draw(view, body);
   Buffer text = {0};
   canvas_to_text(body, &text);
+  if (view->visit->losses.length)
+    buffer_format(&text, " Incomplete: %s\n", buffer_string(&view->visit->losses));
   buffer_add_string(&text, "$ tracedig ");
   buffer_add_shell_word(&text, view->trace->path);
   add_flag(&text, "member", view->app->member);

@@ -5,7 +5,6 @@
 #include <signal.h>
 #include <unistd.h>
 
-#include "model/problems.h"
 #include "tui/app/app.h"
 #include "tui/cli/command.h"
 #include "tui/term/clock.h"
@@ -114,15 +113,6 @@ static void run(App *app) {
   }
 }
 
-// The summary lists them itself.
-static void warn_of_problems(View *view) {
-  Problems problems = trace_problems(view->store);
-  if (problems.count && view->class != find_view_class("summary")) {
-    view_notice(view, "This trace has lost or damaged data; 1 shows what");
-  }
-  vec_free(&problems);
-}
-
 int explore(const char *path, const ViewClass *first, const Request *request) {
   App app = {.request = request, .path = path};
   if (request_has(request, "member")) app.member = xstrdup(request_text(request, "member"));
@@ -134,7 +124,6 @@ int explore(const char *path, const ViewClass *first, const Request *request) {
                                          : EXIT_FAILURE;
   if (outcome == LOAD_DONE) {
     show_tab(&app, first ? first : find_view_class("summary"), request);
-    warn_of_problems(current_view(&app));
     run(&app);
   }
   close_terminal(&app);

@@ -55,7 +55,9 @@ static void remove_view(Views *views, const View *view) {
 // Takes the scope and the command line.
 static View *add_view(App *app, const ViewClass *class, Scope scope, CommandLine line) {
   Visit *visit = NEW(Visit);
-  *visit = (Visit){line, NULL, app->process_choices, app->range_choices, false, false};
+  *visit =
+      (Visit){line, .process_choices = app->process_choices, .range_choices = app->range_choices};
+  if (class->reads) problems_describe(app->trace->store, class->reads, false, &visit->losses);
   View *view = xcalloc(1, class->size);
   *view = (View){class,
                  app,
@@ -224,6 +226,7 @@ static void close_view(View *view) {
   scope_free(&view->scope);
   pattern_free(view->search);
   command_line_free(&view->visit->opened_with);
+  buffer_free(&view->visit->losses);
   free(view->visit->flags);
   free(view->visit);
   free(view->search_text);

@@ -3,6 +3,7 @@
 // return within a frame: longer work is a job (app/job.h).
 #pragma once
 
+#include "model/problems.h"
 #include "model/scope.h"
 #include "model/trace.h"
 #include "sql/base/pattern.h"
@@ -50,6 +51,8 @@ typedef struct {
   const Hint *hints;
   const char *notes;  // For the help, after the actions: lines of a term, a tab, and its meaning.
 
+  // The DataKinds that its numbers come from. A line under it tells of any that the trace lost.
+  unsigned reads;
   // Whether the trace has anything for it, at a glance. If not, its tab is dimmed.
   bool (*has_content)(const Store *store);
   // If it starts a job, the view is not drawn and its keys are held until that job has ended.

@@ -5,7 +5,6 @@
 
 #include "model/problems.h"
 #include "sql/base/memory_limit.h"
-#include "sql/base/units.h"
 #include "tui/cli/batch.h"
 #include "tui/cli/interrupt.h"
 #include "tui/cli/meter.h"
@@ -38,20 +37,11 @@ void show_error(const Error *error) {
 }
 
 static void warn_of_problems(const Trace *trace) {
-  enum { NAMED = 3 };
-  Problems problems = trace_problems(trace->store);
-  Buffer list = {0};
-  for (size_t i = 0; i < MIN(problems.count, NAMED); i++) {
-    buffer_format(&list, "%s%s (%s)", i ? ", " : "", problems.items[i].name,
-                  format_count(problems.items[i].count).text);
+  Buffer words = {0};
+  if (problems_describe(trace->store, DATA_ALL, true, &words)) {
+    warn_user("warning: %s: %s", trace->path, buffer_string(&words));
   }
-  if (problems.count > NAMED) buffer_format(&list, " and %zu more", problems.count - NAMED);
-  if (problems.count) {
-    warn_user("warning: %s has lost or damaged data: %s; `tracedig summary` explains",
-              path_basename(trace->path), buffer_string(&list));
-  }
-  buffer_free(&list);
-  vec_free(&problems);
+  buffer_free(&words);
 }
 
 static Trace *load(const char *path, ImportOptions options, Progress *progress, Error *error) {
@@ -62,13 +52,12 @@ static Trace *load(const char *path, ImportOptions options, Progress *progress, 
   return trace;
 }
 
-static bool load_traces(const Command *command, const char *path, Invocation *invocation,
-                        Error *error) {
+static bool load_traces(const char *path, Invocation *invocation, Error *error) {
   const Request *request = invocation->request;
   ImportOptions options = request_import_options(request);
   invocation->trace = load(path, options, invocation->progress, error);
   if (!invocation->trace) return false;
-  if (strcmp(command->name, "summary") != 0) warn_of_problems(invocation->trace);
+  warn_of_problems(invocation->trace);
   if (request_has(request, "base")) {
     invocation->base =
         load(request_text(request, "base"), options_for_base(options), invocation->progress, error);
@@ -106,7 +95,7 @@ static int run_on_trace(void *context, const char *path, FILE *out) {
                            .status = &status,
                            .text = order->text,
                            .one_of_many = out != stdout};
-  bool done = !path || load_traces(order->command, path, &invocation, &error);
+  bool done = !path || load_traces(path, &invocation, &error);
   if (done) {
     invocation.report =
         new_report(order->request, out, path ? invocation.trace->store->start_ts : 0);

@@ -10,14 +10,23 @@ static bool begins_word(const char *name, const char *at) {
   return at == name || !is_letter(at[-1]) || (is_upper(*at) && !is_upper(at[-1]));
 }
 
-static bool has_letters(const char *name, Text word, bool at_words) {
+// Where the first match of the word's letters ends, or NULL.
+static const char *find_letters(const char *name, Text word, bool at_words) {
   size_t found = 0;
   bool in_run = false;
-  for (const char *at = name; *at && found < word.length; at++) {
+  const char *at = name;
+  for (; *at && found < word.length; at++) {
     in_run = is_same(*at, word.data[found]) && (!at_words || in_run || begins_word(name, at));
     found += in_run;
   }
-  return found == word.length;
+  return found == word.length ? at : NULL;
+}
+
+// The length of the shortest match that ends at `end`.
+static size_t match_length(const char *end, Text word) {
+  const char *at = end;
+  for (size_t left = word.length; left;) left -= is_same(*--at, word.data[left - 1]);
+  return (size_t)(end - at);
 }
 
 static bool begins_with(const char *at, Text word) {
@@ -27,12 +36,15 @@ static bool begins_with(const char *at, Text word) {
 }
 
 Match fuzzy_match(const char *name, Text word) {
-  if (!has_letters(name, word, false)) return MATCH_NONE;
+  const char *end = find_letters(name, word, false);
+  if (!end) return MATCH_NONE;
   bool inside = false;
   for (const char *at = name; *at; at++) {
     if (!begins_with(at, word)) continue;
     if (begins_word(name, at)) return at == name ? MATCH_START : MATCH_WORD;
     inside = true;
   }
-  return inside ? MATCH_INSIDE : has_letters(name, word, true) ? MATCH_INITIALS : MATCH_LETTERS;
+  if (inside) return MATCH_INSIDE;
+  if (find_letters(name, word, true)) return MATCH_INITIALS;
+  return match_length(end, word) <= 2 * word.length ? MATCH_CLOSE : MATCH_LETTERS;
 }

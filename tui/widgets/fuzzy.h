@@ -9,6 +9,7 @@ typedef enum {
   MATCH_WORD,      // One of the name's words does.
   MATCH_INSIDE,    // It is somewhere in the name.
   MATCH_INITIALS,  // Its letters come in order, in runs that each begin a word: "sysserv".
+  MATCH_CLOSE,     // They come in order, within twice their number: "rndrthr".
   MATCH_LETTERS,   // They come in order.
   MATCH_NONE,
 } Match;

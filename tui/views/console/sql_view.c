@@ -269,6 +269,7 @@ const ViewClass sql_view = {
         "Up Down\tfrom the first or last line: go through the history\n"
         "Ctrl-O Ctrl-X\tbreak the line in any case; clear the text\n"
         "Ctrl-W U K\tdelete a word, to the line's start, to its end\n",
+    .reads = DATA_ALL,
     .open = open_console,
     .close = close_console,
     .draw = draw,

@@ -155,9 +155,9 @@ static void draw(View *base, Canvas canvas) {
                                                {"COUNT", 7, .right = true, .optional = 3},
                                                {"SLICE", 24, .stretch = 4}};
   ChangesView *view = (ChangesView *)base;
-  draw_header(base, canvas_take_top(&canvas, 1), "%s name%s changed since %s · %s",
-              format_count((int64_t)view->rows.count).text, view->rows.count == 1 ? "" : "s",
-              path_basename(base->base->path), measures[view->shown_measure].name);
+  draw_header(base, canvas_take_top(&canvas, 1), "%s · %s name%s changed since %s",
+              measures[view->shown_measure].name, format_count((int64_t)view->rows.count).text,
+              view->rows.count == 1 ? "" : "s", path_basename(base->base->path));
   if (!view->rows.count) {
     draw_nothing(canvas, "The slices are the same in both traces.", NULL);
     return;
@@ -229,6 +229,7 @@ const ViewClass changes_view = {
                             {ACTION_SEARCH, "search", ACTION_NONE},
                             {.action = ACTION_REVERSE},
                             {0}},
+    .reads = DATA_SCHEDULING | DATA_SLICES,
     .open = open_changes,
     .close = close_changes,
     .draw = draw,

@@ -315,6 +315,7 @@ const ViewClass slices_view = {
     .hints = hints,
     .notes = notes,
     .has_content = has_content,
+    .reads = DATA_SCHEDULING | DATA_SLICES,
     .open = open_slices,
     .close = close_slices,
     .draw = draw_slices,

@@ -219,6 +219,7 @@ const ViewClass why_view = {
     .size = sizeof(WhyView),
     .options = why_options,
     .hints = hints,
+    .reads = DATA_SCHEDULING | DATA_SLICES,
     .open = open_why,
     .close = close_why,
     .draw = draw_why,

@@ -23,5 +23,6 @@ const ViewClass cpu_view = {.name = "cpu",
                             .hints = hints,
                             .notes = STACK_LEGEND "TREND\tits samples over the trace's time",
                             .has_content = has_content,
+                            .reads = DATA_SAMPLES,
                             .open = open_cpu,
                             STACK_SCREEN_OPERATIONS};

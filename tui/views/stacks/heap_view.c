@@ -25,5 +25,6 @@ const ViewClass heap_view = {.name = "heap",
                              .hints = hints,
                              .notes = STACK_LEGEND "TREND\tthe row at each dump",
                              .has_content = has_content,
+                             .reads = DATA_HEAP,
                              .open = open_heap,
                              STACK_SCREEN_OPERATIONS};
