@@ -32,6 +32,7 @@ static void accept_pick(View *view, int64_t value) {
 typedef struct {
   Arena arena;
   VEC(Choice) choices;
+  VEC(size_t) tabs;  // Places in view_classes, in the order of their keys.
   bool listed[ACTION_COUNT];
 } Palette;
 
@@ -39,6 +40,7 @@ static void list_views(Palette *palette) {
   for (const char *key = TAB_KEYS; *key; key++) {
     for (size_t i = 0; view_classes[i]; i++) {
       if (view_classes[i]->key != *key) continue;
+      vec_push(&palette->tabs, i);
       vec_push(&palette->choices,
                (Choice){arena_format(&palette->arena, "%s view", view_classes[i]->title),
                         arena_format(&palette->arena, "%c", *key), pick_value(PICK_VIEW, i, 0)});
@@ -60,15 +62,15 @@ static void list_actions(Palette *palette, const View *view, size_t place) {
   }
 }
 
+// Those of the view on screen come first, then those of the tabs that have content.
 static void list_all_actions(Palette *palette, const View *view) {
-  enum { HERE, WITH_CONTENT, WITHOUT };
-  for (int turn = HERE; turn <= WITHOUT; turn++) {
-    for (size_t i = 0; view_classes[i]; i++) {
-      const ViewClass *class = view_classes[i];
-      int its_turn = class == view->class                 ? HERE
-                     : view_has_content(view->app, class) ? WITH_CONTENT
-                                                          : WITHOUT;
-      if (its_turn == turn && (class->key || turn == HERE)) list_actions(palette, view, i);
+  for (size_t i = 0; view_classes[i]; i++) {
+    if (view_classes[i] == view->class) list_actions(palette, view, i);
+  }
+  for (int wants_content = 1; wants_content >= 0; wants_content--) {
+    VEC_EACH (tab, &palette->tabs) {
+      if (view_has_content(view->app, view_classes[*tab]) == wants_content)
+        list_actions(palette, view, *tab);
     }
   }
 }
@@ -88,5 +90,6 @@ void show_palette(View *view) {
   }
   view_pick(view, "Go to or do", palette.choices.items, palette.choices.count, -1, accept_pick);
   vec_free(&palette.choices);
+  vec_free(&palette.tabs);
   arena_free(&palette.arena);
 }
