@@ -22,8 +22,12 @@ foreach(test ${tests})
   set_tests_properties(${name} PROPERTIES TIMEOUT 300)
 endforeach()
 
-add_executable(key_latency bench/key_latency.c)
-target_link_libraries(key_latency PRIVATE test_support)
+file(GLOB benchmarks CONFIGURE_DEPENDS bench/*.c)
+foreach(benchmark ${benchmarks})
+  get_filename_component(name ${benchmark} NAME_WE)
+  add_executable(${name} ${benchmark})
+  target_link_libraries(${name} PRIVATE test_support)
+endforeach()
 
 add_test(NAME layers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/layers ${CMAKE_SOURCE_DIR})
 
