@@ -1,0 +1,140 @@
+// A systrace report: a web page with the viewer's code, and the recording in scripts of its own.
+#include <strings.h>
+
+#include "importers/text/scan.h"
+#include "importers/text/sections.h"
+#include "importers/text/text_import.h"
+
+typedef enum {
+  IN_PAGE,
+  IN_SECTION,
+  IN_PACKED_SECTION,  // Gzipped, in base64.
+  IN_STRING,          // The oldest reports have one JavaScript string.
+} Place;
+
+typedef struct {
+  Sections sections;
+  Place place;
+  bool has_data;
+} Page;
+
+static const struct {
+  const char *text;
+  Place place;
+} openings[] = {
+    {"<script class=\"trace-data\" type=\"application/text\">", IN_SECTION},
+    {"<script id=\"viewer-data\" type=\"text/plain\">", IN_PACKED_SECTION},
+    {"var linuxPerfData = \"\\", IN_STRING},
+};
+
+static bool starts_in_any_case(Text text, const char *prefix) {
+  return text.length >= strlen(prefix) && strncasecmp(text.data, prefix, strlen(prefix)) == 0;
+}
+
+// The data comes after megabytes of viewer, so only the title tells a report from another page.
+static Match recognise(Text start) {
+  start = text_trim(start);
+  if (!starts_in_any_case(start, "<!doctype html") && !starts_in_any_case(start, "<html")) {
+    return MATCH_NONE;
+  }
+  bool is_sure = text_contains(start, TEXT("<title>Android System Trace"));
+  for (size_t i = 0; i < COUNT_OF(openings); i++) {
+    is_sure |= text_contains(start, text_of(openings[i].text));
+  }
+  return is_sure ? MATCH_SURE : MATCH_POSSIBLE;
+}
+
+// Each of these takes whole lines, or the end of the file, and gives what follows its own place.
+
+static Text read_page(Page *page, Text rest) {
+  Text before, after, line = text_cut(&rest, '\n');
+  for (size_t i = 0; i < COUNT_OF(openings); i++) {
+    if (!text_split(line, text_of(openings[i].text), &before, &after)) continue;
+    // The viewer's code may quote an opening, but not at the end of a line or the start of one.
+    if (text_trim(after).length && text_trim(before).length) continue;
+    page->place = openings[i].place;
+    page->has_data = true;
+    if (text_trim(after).length) {
+      return (Text){after.data, (size_t)(rest.data + rest.length - after.data)};
+    }
+  }
+  return rest;
+}
+
+static Text read_section(Page *page, Text rest) {
+  Text content;
+  bool ends = text_split(rest, TEXT("</script>"), &content, &rest);
+  if (page->place == IN_PACKED_SECTION) {
+    sections_read_packed(&page->sections, content);
+  } else {
+    sections_read(&page->sections, content);
+  }
+  if (!ends) return rest;
+  sections_end(&page->sections, false);
+  page->place = IN_PAGE;
+  return rest;
+}
+
+// systrace escaped nothing in the string but the line ends.
+static Text read_string(Page *page, Text rest) {
+  Text line = text_cut(&rest, '\n');
+  while (text_ends_with(line, TEXT("\r"))) line.length--;
+  bool is_last = text_ends_with(line, TEXT("\";")), goes_on = text_ends_with(line, TEXT("\\"));
+  line.length -= is_last ? 2 : goes_on;
+  bool breaks = text_ends_with(line, TEXT("\\n"));
+  line.length -= breaks ? 2 : 0;
+  sections_read(&page->sections, line);
+  if (breaks) sections_read(&page->sections, TEXT("\n"));
+  if (!is_last) return rest;
+  sections_end(&page->sections, false);
+  page->place = IN_PAGE;
+  return rest;
+}
+
+static size_t read_window(void *context, Text window, int64_t end) {
+  static Text (*const readers[])(Page *, Text) = {[IN_PAGE] = read_page,
+                                                  [IN_SECTION] = read_section,
+                                                  [IN_PACKED_SECTION] = read_section,
+                                                  [IN_STRING] = read_string};
+  Page *page = context;
+  const char *newline = window.length ? memrchr(window.data, '\n', window.length) : NULL;
+  size_t whole = newline ? (size_t)(newline + 1 - window.data) : 0, unread = window.length - whole;
+  Text rest = end == NO_INT ? (Text){window.data, whole} : window;
+  while (rest.length) rest = readers[page->place](page, rest);
+  if (end != NO_INT && page->place != IN_PAGE) {
+    sections_end(&page->sections, true);
+    text_import_note_cut(page->sections.store, (uint64_t)end - unread);
+  }
+  return unread;
+}
+
+static bool read_report(Page *page, const Input *input, Progress *progress, Error *error) {
+  if (!text_import_read(input, page->sections.store, progress, error, read_window, page))
+    return false;
+  if (page->sections.unpacks_too_far) return refuse_ratio(error);
+  return page->has_data ||
+         FAIL(error, "this is a web page with no systrace data in it, or one cut short before it");
+}
+
+static bool read_again(const Input *input, Trackers *trackers, KernelText *text, Progress *progress,
+                       Error *error) {
+  Page page = {.sections = sections_open(trackers, text, progress)};
+  bool complete = read_report(&page, input, progress, error);
+  sections_free(&page.sections);
+  return complete;
+}
+
+static bool import_report(const Import *import, Error *error) {
+  Trackers *trackers = trackers_new(import->store);
+  KernelText *text = kernel_text_new(trackers, import->progress);
+  Page page = {.sections = sections_open(trackers, text, import->progress)};
+  bool imported = read_report(&page, import->input, import->progress, error);
+  if (imported) sections_apply(&page.sections);
+  sections_free(&page.sections);
+  imported = imported && text_import_finish(import, trackers, text, read_again, error);
+  kernel_text_free(text);
+  trackers_free(trackers);
+  return imported;
+}
+
+const Format html_format = {"systrace HTML", recognise, import_report};

@@ -1,0 +1,122 @@
+#include "importers/text/line.h"
+
+#include "importers/text/scan.h"
+#include "importers/trackers/trackers.h"
+
+// The kernel's names are 15 bytes, but systrace puts in whole ones from `ps`.
+enum { LONGEST_TASK_COLUMNS = 512, NANOSECOND_PLACES = 9, LONGEST_ID = 10, LONGEST_FLAGS = 8 };
+
+static void drop_last(Text *text, char byte) {
+  while (text->length && text->data[text->length - 1] == byte) text->length--;
+}
+
+static bool take_last_byte(Text *text, char byte) {
+  if (!text->length || text->data[text->length - 1] != byte) return false;
+  text->length--;
+  return true;
+}
+
+static bool take_last_id(Text *text, uint32_t *id) {
+  size_t start = text->length;
+  while (start && is_digit(text->data[start - 1])) start--;
+  Text digits = text_skip(*text, start);
+  uint64_t value;
+  size_t count = take_digits(&digits, &value);
+  text->length = start;
+  *id = (uint32_t)value;
+  return count && count <= LONGEST_ID && value <= UINT32_MAX;
+}
+
+bool line_parse_task(Text text, Line *line) {
+  line->tgid = 0;
+  drop_last(&text, ' ');
+  if (take_last_byte(&text, ')')) {
+    if (!take_last_id(&text, &line->tgid)) line->tgid = 0;
+    drop_last(&text, '-');
+    drop_last(&text, ' ');
+    if (!take_last_byte(&text, '(')) return false;
+    drop_last(&text, ' ');
+  }
+  if (!take_last_id(&text, &line->tid) || !take_last_byte(&text, '-')) return false;
+  drop_last(&text, ' ');
+  line->task = text_equal(text, TEXT("<...>")) ? (Text){0} : text;
+  return true;
+}
+
+// System calls print as `sys_read(fd: 3)` and `sys_read -> 0x0`, and the function tracer's lines
+// as `callee <-caller`.
+void line_parse_event(Text text, Line *line) {
+  const char *at = text.data, *end = at + text.length;
+  while (at < end && *at != ':' && *at != ' ' && *at != '(') at++;
+  line->name = (Text){text.data, (size_t)(at - text.data)};
+  Text body = text_skip(text, line->name.length);
+  if (!take_byte(&body, ':') && text_contains(body, TEXT(" <-"))) {
+    line->name = TEXT("function");
+    body = text;
+  }
+  skip_spaces(&body);
+  line->body = body;
+}
+
+// `rest` follows the bracket that may open the CPU's column.
+static bool parse_from_cpu(Text rest, Line *line) {
+  uint64_t cpu;
+  size_t digits = take_digits(&rest, &cpu);
+  if (!digits || digits > LONGEST_ID || cpu >= MAX_CPUS || !take_byte(&rest, ']')) return false;
+  line->cpu = (uint32_t)cpu;
+  skip_spaces(&rest);
+  line->flags = (Text){rest.data, 0};
+  if (rest.length && !is_digit(*rest.data)) {
+    size_t longest = MIN(rest.length, LONGEST_FLAGS), length = 0;
+    while (length < longest && rest.data[length] != ' ') length++;
+    line->flags.length = length;
+    rest = text_skip(rest, length);
+    skip_spaces(&rest);
+  }
+  if (!take_decimal(&rest, NANOSECOND_PLACES, &line->ts) || !take_byte(&rest, ':')) return false;
+  skip_spaces(&rest);
+  line_parse_event(rest, line);
+  return line->name.length;
+}
+
+bool line_parse(Text text, Line *line) {
+  size_t limit = MIN(text.length, LONGEST_TASK_COLUMNS);
+  for (size_t at = 0; at < limit; at++) {
+    const char *bracket = memchr(text.data + at, '[', limit - at);
+    if (!bracket) break;
+    at = (size_t)(bracket - text.data);
+    if (line_parse_task((Text){text.data, at}, line) &&
+        parse_from_cpu(text_skip(text, at + 1), line)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+uint8_t line_flags(const Line *line) {
+  static const uint8_t bits[UINT8_MAX + 1] = {['h'] = FLAG_HARDIRQ,
+                                              ['s'] = FLAG_SOFTIRQ,
+                                              ['H'] = FLAG_HARDIRQ | FLAG_SOFTIRQ,
+                                              ['z'] = FLAG_NMI,
+                                              ['Z'] = FLAG_NMI | FLAG_HARDIRQ};
+  Text text = line->flags;
+  // Further on, `d` is a digit of the preemption count.
+  uint8_t flags = take_byte(&text, 'd') || take_byte(&text, 'D') ? FLAG_IRQS_OFF : 0;
+  for (size_t i = 0; i < text.length; i++) flags |= bits[(uint8_t)text.data[i]];
+  return flags;
+}
+
+bool line_salvage(Line *line) {
+  enum { PRIORITY_DIGITS = 3 };
+  Text body = line->body, before = body;
+  uint32_t number;
+  if (!body.length) return false;
+  if (!take_last_id(&before, &number) && before.length == body.length) return true;
+  // An end needs no pid, and a slice's name is no number.
+  if (text_starts_with(body, TEXT("E|"))) line->body.length = 1;
+  return line->body.length == 1
+             ? !is_digit(*body.data)
+             : text_starts_with(body, TEXT("B|")) || text_ends_with(before, TEXT(" target_cpu=")) ||
+                   (text_ends_with(before, TEXT("prio=")) &&
+                    body.length - before.length == PRIORITY_DIGITS);
+}
