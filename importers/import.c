@@ -2,6 +2,8 @@
 
 #include <sys/stat.h>
 
+#include "importers/input/unwrap.h"
+
 // Takes over the file.
 static bool import(Store *store, TraceFile file, ImportOptions options, Progress *progress,
                    Error *error) {

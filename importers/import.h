@@ -1,7 +1,9 @@
 // From a trace's bytes to a frozen store.
 #pragma once
 
-#include "importers/input/unwrap.h"
+#include "importers/options.h"
+#include "importers/packed_traces.h"
+#include "sql/store/store.h"
 
 // Both fill and freeze `store`, which is new. A damaged trace loads as far as it can, and `stats`
 // says what was lost. They fail, with one line that names the cause, on input that is missing,

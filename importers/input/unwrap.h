@@ -2,16 +2,7 @@
 #pragma once
 
 #include "importers/format.h"
-
-typedef struct {
-  char *name;          // As ImportOptions.member takes it.
-  const char *format;  // Format.name, or "archive".
-  int64_t size;        // Unpacked from the archive; negative if it does not say.
-} PackedTrace;
-
-typedef VEC(PackedTrace) PackedTraces;
-
-void packed_traces_free(PackedTraces *members);
+#include "importers/packed_traces.h"
 
 typedef struct {
   Store *store;        // Where damage is noted.

@@ -177,7 +177,7 @@ static const char *slice_fault(const Store *store, Id slice) {
   return nested ? NULL : "a slice is not under its parent";
 }
 
-static bool is_store_sound(const Store *store, Error *error) {
+bool is_store_sound(const Store *store, Error *error) {
   for (TableId id = 0; id < TABLE_COUNT; id++) {
     const TableSpec *spec = store->tables[id].spec;
     for (size_t column = 0; column < spec->column_count; column++) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sql/base/buffer.h"
-#include "sql/base/error.h"
+#include "sql/store/store.h"
 #include "tests/support/testing.h"
 
 // Appends a small trace that has every kind of packet and event.
@@ -14,5 +14,7 @@ void mutate_fields(Random *random, Text trace, int changes, Buffer *out);
 // Overwrites about `changes` bytes, and sometimes cuts the trace short.
 void mutate_bytes(Random *random, Buffer *trace, int changes);
 
+// Reads every row, and checks what refers to other rows.
+bool is_store_sound(const Store *store, Error *error);
 // Imports `trace` and reads every row. True if it is refused with a message or gives sound tables.
 bool imports_soundly(Text trace, Error *fault);

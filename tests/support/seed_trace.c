@@ -1,3 +1,4 @@
+#include "importers/builder/memory_dumps.h"
 #include "tests/support/mutation.h"
 #include "tests/support/track_events.h"
 
@@ -105,6 +106,33 @@ static void add_profiles(Builder *b) {
   builder_symbols(b, "leak", (BuilderLine[]){{"inner", "a.cc", 1}, {"leak", "a.cc", 9}}, 2);
 }
 
+static void add_memory_dumps(Builder *b) {
+  for (int64_t i = 1; i <= 2; i++) {
+    Writer *dump = builder_memory_dump(b, 800 + i, 10, MEMORY_DETAILED);
+    dump_node(dump, 1, "malloc", 4096 * i);
+    dump_number(dump, "object_count", 7, false);
+    dump_node(dump, 2, "malloc/allocated_objects", 2048);
+    dump_node(dump, 3, "v8/heap", 1024);
+    dump_string(dump, "url", "about:blank");
+    dump_node(dump, 4, "global/1f", 512);
+    dump_weak(dump);
+    dump_edge(dump, 3, 2, 0);
+    dump_edge(dump, 2, 4, 2);
+  }
+}
+
+static void add_android(Builder *b) {
+  builder_process(b, 40, "system_server");
+  builder_async_begin(b, 90, 40, "launching: com.example.app", 1);
+  builder_async_end(b, 450, 40, "launching: com.example.app", 1);
+  builder_slice(b, 160, 20, 10, "bindApplication");
+  builder_slice(b, 185, 10, 10, "activityResume");
+  builder_slice(b, 340, 30, 10, "Choreographer#doFrame 7");
+  builder_slice(b, 375, 10, 10,
+                "monitor contention with owner RenderThread (11) at void A.b()(A.java:1) waiters=0 "
+                "blocking from void C.d()(C.java:2)");
+}
+
 void seed_trace(Buffer *out) {
   Builder *b = builder_new();
   add_system(b);
@@ -112,10 +140,12 @@ void seed_trace(Buffer *out) {
   builder_compact_sched(b, true);
   add_scheduling(b, 400);
   add_kernel_events(b);
+  add_android(b);
   builder_flush(b);
   add_track_events(b);
   add_legacy_events(b);
   add_profiles(b);
+  add_memory_dumps(b);
   buffer_add(out, builder_bytes(b));
   builder_free(b);
 }
