@@ -199,6 +199,7 @@ void demo_trace(Buffer *out) {
   plan_frames(&phone);
   simulator_run(&phone.sim, TRACE_END);
   write_memory(&phone);
+  write_browser(builder);
   buffer_add(out, builder_bytes(builder));
   vec_free(&phone.queued_frames);
   simulator_free(&phone.sim);

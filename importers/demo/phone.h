@@ -69,3 +69,5 @@ void plan_launch(Phone *phone);
 void plan_frames(Phone *phone);
 // The gallery's heap dumps, and everyone's memory counters.
 void write_memory(Phone *phone);
+// A browser's processes, and snapshots of their memory.
+void write_browser(Builder *builder);

@@ -85,12 +85,23 @@ static bool check_query(const MemoryAtlas *atlas, const MemoryQuery *query, Erro
          check_dump(atlas->base.store, "the base", MAX(query->since, 1), error);
 }
 
+// The base's last snapshot up to the same time from its start, or else its first. Counts from 1.
+static uint32_t last_of_base(const MemoryTree *tree) {
+  Store *base = tree->atlas->base.store;
+  Scope times = {tree->query.scope.from, tree->query.scope.to, NULL};
+  Scope scope = scope_in_base(&times, tree->atlas->trace.store, base);
+  uint32_t dump = memory_snapshot_rows(base);
+  while (dump > 1 && memory_snapshot_timestamp(base, dump - 1) > scope.to) dump--;
+  scope_free(&scope);
+  return dump;
+}
+
 static void read_sides(MemoryTree *tree) {
   const MemoryAtlas *atlas = tree->atlas;
   uint32_t dump = tree->query.dump, since = tree->query.since;
   if (!dump && !tree->dumps.count) return;
   tree->sides[NOW] = memory_snapshot_read(&atlas->trace, dump ? dump - 1 : vec_last(&tree->dumps));
-  if (!since && atlas->base.store) since = memory_snapshot_rows(atlas->base.store);
+  if (!since && atlas->base.store) since = last_of_base(tree);
   if (!since) return;
   tree->sides[BEFORE] =
       memory_snapshot_read(atlas->base.store ? &atlas->base : &atlas->trace, since - 1);

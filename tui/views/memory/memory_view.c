@@ -213,6 +213,7 @@ const ViewClass memory_view = {
     .key = '4',
     .size = sizeof(MemoryScreen),
     .has_content = has_snapshots,
+    .reads = DATA_MEMORY_GRAPH,
     .options = memory_view_options,
     .hints = overview_hints,
     .notes =
