@@ -30,32 +30,32 @@ typedef struct {
   Entry entry;
   ColumnOffsets resume;
   int64_t offset, last_ts;
-} Piece;
+} Stretch;
 
-static void queue_piece(const Bundle *bundle, QueueKind kind, Piece *piece) {
-  if (!piece->entry.tag) return;
-  piece->entry.state = bundle->packet->state->index;
-  reader_queue(bundle->reader, queue_of(bundle, kind), &piece->entry, piece->last_ts);
-  piece->entry.tag = 0;
+static void queue_stretch(const Bundle *bundle, QueueKind kind, Stretch *stretch) {
+  if (!stretch->entry.tag) return;
+  stretch->entry.state = bundle->packet->state->index;
+  reader_queue(bundle->reader, queue_of(bundle, kind), &stretch->entry, stretch->last_ts);
+  stretch->entry.tag = 0;
 }
 
-// An empty piece that starts at the cursor's next event.
-static void start_piece(Piece *piece, QueueKind kind, const FtraceCursor *cursor) {
-  piece->entry = (Entry){.payload = wire_rest(cursor->rest)};
+// An empty stretch that starts at the cursor's next event.
+static void start_stretch(Stretch *stretch, QueueKind kind, const FtraceCursor *cursor) {
+  stretch->entry = (Entry){.payload = wire_rest(cursor->rest)};
   if (kind == QUEUE_OF_EVENTS) return;
   for (size_t i = 0; i < MAX_COLUMNS; i++) {
-    piece->resume.offsets[i] = (uint32_t)(cursor->columns[i].at - cursor->rest.at);
+    stretch->resume.offsets[i] = (uint32_t)(cursor->columns[i].at - cursor->rest.at);
   }
 }
 
 // The slow way, for a bundle in which time goes backwards or that straddles a clock snapshot.
-static void queue_in_pieces(const Bundle *bundle, QueueKind kind, const Run *run) {
+static void queue_in_stretches(const Bundle *bundle, QueueKind kind, const Run *run) {
   Store *store = bundle->reader->importer.store;
   FtraceCursor cursor = {.rest = wire_of(run->payload), .left = run->count};
   if (kind != QUEUE_OF_EVENTS) ftrace_cursor_bind(&cursor, kind, run->payload, true);
-  Piece piece = {0}, next = {0};
+  Stretch stretch = {0}, next = {0};
   while (cursor.left) {
-    start_piece(&next, kind, &cursor);
+    start_stretch(&next, kind, &cursor);
     if (!ftrace_cursor_next(&cursor, kind)) {
       stat_count(store, STAT_compact_sched_has_parse_errors);
       break;
@@ -63,22 +63,23 @@ static void queue_in_pieces(const Bundle *bundle, QueueKind kind, const Run *run
     int64_t reading = (int64_t)cursor.raw_ts, ts = -1;
     bool converted = clocks_convert(bundle->reader->clocks, bundle->clock, reading, &ts);
     next.offset = subtract_clamped(ts, reading);
-    if (ts < piece.last_ts || next.offset != piece.offset) queue_piece(bundle, kind, &piece);
+    if (ts < stretch.last_ts || next.offset != stretch.offset)
+      queue_stretch(bundle, kind, &stretch);
     if (ts < 0) {
       stat_count(store, converted ? STAT_trace_sorter_negative_timestamp_dropped
                                   : STAT_clock_sync_failure);
       continue;
     }
-    if (!piece.entry.tag) {
-      piece = next;
-      piece.entry.ts = ts;
-      piece.entry.note =
-          (Text){(char *)&piece.resume, kind == QUEUE_OF_EVENTS ? 0 : sizeof piece.resume};
+    if (!stretch.entry.tag) {
+      stretch = next;
+      stretch.entry.ts = ts;
+      stretch.entry.note =
+          (Text){(char *)&stretch.resume, kind == QUEUE_OF_EVENTS ? 0 : sizeof stretch.resume};
     }
-    piece.entry.tag++;
-    piece.last_ts = ts;
+    stretch.entry.tag++;
+    stretch.last_ts = ts;
   }
-  queue_piece(bundle, kind, &piece);
+  queue_stretch(bundle, kind, &stretch);
   vec_free(&cursor.comms);
 }
 
@@ -87,15 +88,15 @@ static void queue_run(const Bundle *bundle, QueueKind kind, const Run *run) {
   const Conversion *conversion =
       clocks_conversion(bundle->reader->clocks, bundle->clock, run->first);
   if (run->in_order && conversion && run->last <= conversion->last) {
-    Piece whole = {
+    Stretch whole = {
         .entry = {add_clamped(run->first, conversion->offset), run->payload, .tag = run->count},
         .last_ts = add_clamped(run->last, conversion->offset)};
     if (whole.entry.ts >= 0 && whole.last_ts < INT64_MAX) {
-      queue_piece(bundle, kind, &whole);
+      queue_stretch(bundle, kind, &whole);
       return;
     }
   }
-  queue_in_pieces(bundle, kind, run);
+  queue_in_stretches(bundle, kind, run);
 }
 
 // NULL if the recorder did not know its clock.

@@ -8,7 +8,7 @@
 enum { EVENTS_BETWEEN_CHECKS = 1 << 14 };
 
 typedef struct {
-  TraceFile file;
+  Input input;
   TidHistory history;
 } Kept;
 
@@ -84,9 +84,10 @@ static Occupant *occupant_of(Builder *builder, const Source *source) {
   return &builder->occupants.items[cpu];
 }
 
-// Takes the arguments gathered.
+// Takes the arguments gathered. NO_ID if the store was loaded for another part of the trace.
 static Id add_row(Builder *builder, const Source *source, StringId name, Id utid) {
   Store *store = builder->store;
+  if (!store_holds_event(store, source->ts, utid)) return NO_ID;
   Id args = arg_sets_share(&store->event_args, builder->args.items, builder->args.count);
   EventRow row = {source->ts, name, args, source->queue->machine, .cpu = source->queue->cpu};
   return event_row_add(store, &row, utid);
@@ -140,7 +141,8 @@ static void add_compact_waking(Builder *builder, const Source *source) {
   add_integer(builder, args[PRIO].key, (int32_t)values[WAKING_PRIO]);
   add_integer(builder, args[TARGET_CPU].key, (int32_t)values[WAKING_CPU]);
   Id row = add_row(builder, source, spec->name, waker);
-  ftrace_event_set_common_flags(builder->store, row, (uint16_t)values[WAKING_FLAGS]);
+  if (row != NO_ID)
+    ftrace_event_set_common_flags(builder->store, row, (uint16_t)values[WAKING_FLAGS]);
 }
 
 static void add_field(Builder *builder, const Source *source, ArgSpec spec, const Field *field) {
@@ -213,7 +215,7 @@ static void add_event(Builder *builder, const Source *source) {
   }
 }
 
-static bool add_events(Store *store, Reader *reader, const TidHistory *history) {
+static void add_events(Store *store, Reader *reader, const TidHistory *history) {
   Builder builder = {store, reader, .tids.history = history};
   Merge merge;
   merge_init(&merge, &reader->queues, reader->importer.store, true);
@@ -231,34 +233,30 @@ static bool add_events(Store *store, Reader *reader, const TidHistory *history) 
   vec_free(&builder.args);
   map_free(&builder.spec_of_number);
   map_free(&builder.tids.utids);
-  return !source;
 }
 
 static bool fill(void *context, Store *store, Progress *progress, Error *error) {
   const Kept *kept = context;
-  Text mapping;
-  if (!trace_file_map(&kept->file, &mapping, error)) {
-    return FAIL(error, "cannot read the kernel events: %s", error->message);
-  }
   Store *discarded = store_new();  // Takes the counts and metadata that `store` has already.
   Reader *reader = reader_new(discarded, progress, &bundles_handler);
-  bool filled = reader_read(reader, mapping, error) &&
-                (add_events(store, reader, &kept->history) || FAIL(error, "cancelled"));
+  bool read = reader_read(reader, &kept->input, error);
+  if (read) add_events(store, reader, &kept->history);
+  read = read && reader_check(reader, error);
   reader_free(reader);
   store_free(discarded);
-  trace_file_unmap(mapping);
-  return filled;
+  return read || (!progress_cancelled(progress) &&
+                  FAIL(error, "cannot read the kernel events: %s", error->message));
 }
 
 static void free_kept(void *context) {
   Kept *kept = context;
-  trace_file_close(&kept->file);
+  input_close(&kept->input);
   vec_free(&kept->history);
   free(kept);
 }
 
-EventSource event_table_source(TraceFile file, TidHistory history) {
+EventSource event_table_source(Input input, TidHistory history) {
   Kept *kept = NEW(Kept);
-  *kept = (Kept){file, history};
+  *kept = (Kept){input, history};
   return (EventSource){kept, fill, free_kept};
 }

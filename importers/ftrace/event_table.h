@@ -2,8 +2,8 @@
 // keeps only the open file; the table is filled by reading its kernel events again.
 #pragma once
 
-#include "importers/input/file.h"
+#include "importers/input/input.h"
 #include "importers/trackers/process.h"
 
 // Takes over both.
-EventSource event_table_source(TraceFile file, TidHistory history);
+EventSource event_table_source(Input input, TidHistory history);

@@ -109,7 +109,7 @@ static FtraceApplier *new_applier(Reader *reader) {
   return ftrace;
 }
 
-bool reader_apply(Reader *reader) {
+bool reader_apply(Reader *reader, Error *error) {
   static const RelaySpec spec = {BATCHES, sizeof(Batch), fill_batch, free_batch, prepare_memory};
   Importer *importer = &reader->importer;
   Pipeline pipeline = {.decoder = decoder_new()};
@@ -127,5 +127,5 @@ bool reader_apply(Reader *reader) {
   ftrace_applier_free(ftrace);
   decoder_free(pipeline.decoder);
   merge_free(&pipeline.merge);
-  return !progress_cancelled(importer->progress);
+  return reader_check(reader, error);
 }

@@ -1,5 +1,5 @@
 // One TracePacket: what it does to its sequence, what its time is, and who takes its payload.
-#include "importers/perfetto/framing.h"
+#include "importers/perfetto/packet_shape.h"
 #include "importers/perfetto/reader.h"
 
 enum {
@@ -20,7 +20,8 @@ enum {
 
 enum { FLAG_CLEARED = 1, FLAG_NEEDS_STATE = 2 };
 
-// Interned data above this size is not copied: its chunk is kept instead.
+// Interned data above this size is read where it lies. The rest is copied, or each look-up would
+// bring back pages that were let go.
 enum { LARGEST_COPIED = 16 << 10, MAX_PAYLOADS = 4 };
 
 typedef struct {
@@ -77,21 +78,13 @@ static bool select_machine(Reader *reader, uint32_t id) {
   return true;
 }
 
-static void keep_chunk(Reader *reader) {
-  reader->chunks.items[reader->chunk].needed_until = INT64_MAX;
-}
-
 static void read_interned_data(Reader *reader, Sequence *sequence, Text bytes) {
   Store *store = reader->importer.store;
   if (!sequence->valid) {
     stat_count(store, STAT_interned_data_skipped_incremental_state_invalid);
     return;
   }
-  if (bytes.length > LARGEST_COPIED) {
-    keep_chunk(reader);
-  } else {
-    bytes.data = arena_copy(&reader->sequences.arena, bytes);
-  }
+  if (bytes.length <= LARGEST_COPIED) bytes.data = arena_copy(&reader->sequences.arena, bytes);
   if (!sequence_intern(sequence, bytes)) stat_count(store, STAT_interned_data_tokenizer_errors);
 }
 
@@ -160,7 +153,6 @@ static void read_payloads(Reader *reader, const Header *header, const Field *pay
     if (has_time) {
       dispatch(reader, &packet);
     } else {
-      keep_chunk(reader);
       vec_push(&reader->deferred, (DeferredPacket){packet, reader->chunk, clock, header->timestamp,
                                                    clock_is_described(clock) ? reading : NO_INT});
     }

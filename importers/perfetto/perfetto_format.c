@@ -3,11 +3,8 @@
 #include "importers/perfetto/reader.h"
 
 static bool import_packets(const Import *import, Error *error) {
-  Text mapping;
-  if (!trace_file_map(&import->input->file, &mapping, error)) return false;
   Reader *reader = reader_new(import->store, import->progress, NULL);
-  bool imported =
-      reader_read(reader, mapping, error) && (reader_apply(reader) || FAIL(error, "cancelled"));
+  bool imported = reader_read(reader, import->input, error) && reader_apply(reader, error);
   if (imported) {
     Trackers *trackers = reader->importer.trackers;
     reader_finish(reader);
@@ -16,10 +13,9 @@ static bool import_packets(const Import *import, Error *error) {
     metadata_set(trackers, "trace_size_bytes", value_int((int64_t)import->input->given_size));
     metadata_set(trackers, "trace_time_clock_id", value_int(clocks_trace_clock(reader->clocks)));
     import->store->event_source =
-        event_table_source(input_take(import->input).file, threads_take_history(trackers));
+        event_table_source(input_take(import->input), threads_take_history(trackers));
   }
   reader_free(reader);
-  trace_file_unmap(mapping);
   return imported;
 }
 

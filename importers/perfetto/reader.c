@@ -1,6 +1,6 @@
 #include "importers/perfetto/reader.h"
 
-#include "importers/perfetto/framing.h"
+#include "importers/perfetto/packet_shape.h"
 
 #define HANDLER(name) extern const PacketHandler name;
 #include <handler_list.inc>
@@ -33,63 +33,55 @@ Reader *reader_new(Store *store, Progress *progress, const PacketHandler *only) 
   return reader;
 }
 
-static size_t add_chunk(Reader *reader, Window window) {
-  vec_push(&reader->chunks, (Chunk){window, -1});
+static size_t add_chunk(Reader *reader, Text bytes) {
+  vec_push(&reader->chunks, (Chunk){bytes, -1});
   return reader->chunk = reader->chunks.count - 1;
 }
 
-// Lets go of what can be read again or will not be needed.
-static void close_chunk(Reader *reader, size_t index) {
-  Chunk *chunk = &reader->chunks.items[index];
-  if (chunk->window.owned && chunk->needed_until >= 0) return;
-  window_release(chunk->window);
-  chunk->window.owned = false;
-}
-
-static void read_compressed(Reader *reader, Framing *framing, Piece piece) {
-  Store *store = reader->importer.store;
-  if (piece.kind != PIECE_UNPACKED) piece_unpack(&piece, framing);
-  size_t outer = reader->chunk, index = add_chunk(reader, (Window){piece.bytes, true});
-  Wire wire = wire_of(piece.bytes);
-  bool refused = framing->allowance <= 0;
-  for (Field field; !refused && wire_next(&wire, &field);) {
+static void read_run(Reader *reader, Text run) {
+  size_t outer = reader->chunk;
+  add_chunk(reader, run);
+  Wire wire = wire_of(run);
+  for (Field field; wire_next(&wire, &field);) {
     if (field.number == TRACE_PACKET) read_packet(reader, field.bytes);
   }
-  if (!wire_done(wire)) stat_count(store, STAT_malformed_packet);
-  close_chunk(reader, index);
+  if (!wire_done(wire)) stat_count(reader->importer.store, STAT_malformed_packet);
+  trace_file_release(run);
   reader->chunk = outer;
 }
 
-static void read_parcel(Reader *reader, Framing *framing, Parcel *parcel) {
-  size_t index = add_chunk(reader, parcel->window);
+static void read_parcel(Reader *reader, const Parcel *parcel) {
+  add_chunk(reader, parcel->window);
   VEC_EACH (piece, &parcel->pieces) {
-    if (piece->kind == PIECE_PACKET) {
-      read_packet(reader, piece->bytes);
+    if (piece->is_run) {
+      read_run(reader, parcels_unpack(reader->parcels, *piece));
     } else {
-      read_compressed(reader, framing, *piece);
+      read_packet(reader, piece->bytes);
     }
   }
-  close_chunk(reader, index);
-  parcel->window.owned = false;
-  parcel->pieces.count = 0;
+  trace_file_release(parcel->window);
 }
 
 static int compare_chunks(const void *a, const void *b) {
   return COMPARE(((const Chunk *)a)->needed_until, ((const Chunk *)b)->needed_until);
 }
 
-bool reader_read(Reader *reader, Text mapping, Error *error) {
+bool reader_check(Reader *reader, Error *error) {
+  return parcels_check(reader->parcels, error) &&
+         (!progress_cancelled(reader->importer.progress) || FAIL(error, "cancelled"));
+}
+
+bool reader_read(Reader *reader, const Input *input, Error *error) {
   Progress *progress = reader->importer.progress;
-  Framing framing;
-  if (!framing_start(&framing, reader->importer.store, mapping, error)) return false;
-  for (Parcel *parcel; !progress_cancelled(progress) && (parcel = relay_next(framing.relay));) {
-    read_parcel(reader, &framing, parcel);
+  reader->parcels = parcels_open(input, reader->importer.store, error);
+  if (!reader->parcels) return false;
+  for (const Parcel *parcel;
+       !progress_cancelled(progress) && (parcel = parcels_next(reader->parcels));) {
+    read_parcel(reader, parcel);
     progress_report(progress, (uint64_t)parcel->position * READ_PERMILLE,
-                    (uint64_t)mapping.length * 1000);
+                    (uint64_t)input->file.size * 1000);
   }
-  framing_stop(&framing);
-  if (progress_cancelled(progress)) return FAIL(error, "cancelled");
-  if (!framing_check_size(&framing, error)) return false;
+  if (!reader_check(reader, error)) return false;
   if (!reader->packet_count) {
     return FAIL(error, "not a Perfetto trace, or one that is damaged or cut short at its start");
   }
@@ -115,9 +107,7 @@ void reader_free(Reader *reader) {
   arena_free(&reader->importer.scratch);
   clocks_free(reader->clocks);
   queues_free(&reader->queues);
-  VEC_EACH (chunk, &reader->chunks) {
-    if (chunk->window.owned) window_release(chunk->window);
-  }
+  parcels_close(reader->parcels);
   VEC_EACH (machine, &reader->machines) {
     for (size_t i = 0; i < COUNT_OF(machine->cpu_queues); i++) vec_free(&machine->cpu_queues[i]);
   }
@@ -132,8 +122,7 @@ void reader_passed(Reader *reader, int64_t ts, uint64_t done) {
   for (; reader->released_chunks < reader->chunks.count; reader->released_chunks++) {
     Chunk *chunk = &reader->chunks.items[reader->released_chunks];
     if (chunk->needed_until >= ts) break;
-    if (chunk->needed_until >= 0) window_release(chunk->window);
-    chunk->window.owned = false;
+    if (chunk->needed_until >= 0) trace_file_release(chunk->bytes);
   }
   uint64_t total = reader->queues.event_count;
   progress_report(reader->importer.progress, total * READ_PERMILLE + done * (1000 - READ_PERMILLE),

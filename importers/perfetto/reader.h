@@ -2,16 +2,16 @@
 // and queues what is to be applied. Handlers need only handler.h.
 #pragma once
 
-#include "importers/input/windows.h"
 #include "importers/perfetto/clocks.h"
 #include "importers/perfetto/handler.h"
+#include "importers/perfetto/parcels.h"
 #include "importers/perfetto/queues.h"
 
 enum { PACKET_FIELD_LIMIT = 256 };
 
-// Part of the trace, kept until everything that points into it has been applied.
+// Part of the trace, whose pages are let go once all that points into it has been applied.
 typedef struct {
-  Window window;
+  Text bytes;
   int64_t needed_until;  // Negative if nothing points into it.
 } Chunk;
 
@@ -39,6 +39,7 @@ typedef struct {
 typedef struct Reader {
   Importer importer;
   const PacketHandler *handlers[PACKET_FIELD_LIMIT];
+  Parcels *parcels;
   Sequences sequences;
   Clocks *clocks;
   Queues queues;  // The ItemQueues come first.
@@ -55,10 +56,12 @@ typedef struct Reader {
 
 // With `only`, every other handler is left out.
 Reader *reader_new(Store *store, Progress *progress, const PacketHandler *only);
-// The mapping must outlive the reader. Reading takes the first READ_PERMILLE of the progress.
-bool reader_read(Reader *reader, Text mapping, Error *error);
-// Applies all that was queued, on two threads. False if it was cancelled.
-bool reader_apply(Reader *reader);
+// Reading takes the first READ_PERMILLE of the progress.
+bool reader_read(Reader *reader, const Input *input, Error *error);
+// Applies all that was queued, on two threads.
+bool reader_apply(Reader *reader, Error *error);
+// Fails if the import was cancelled, or the file has changed under it.
+bool reader_check(Reader *reader, Error *error);
 // Runs the handlers' last hooks.
 void reader_finish(Reader *reader);
 void reader_free(Reader *reader);
