@@ -9,7 +9,7 @@ enum { DATA_OF_KERNEL = DATA_SCHEDULING | DATA_SLICES | DATA_DMABUF | DATA_COUNT
 enum { DATA_OF_BUFFER = DATA_ALL + 1 };  // Whatever the config sends to the buffer at `idx`.
 
 // What stands for the # in a wording.
-typedef enum { SAYS_COUNT, SAYS_SIZE, SAYS_OFFSET, SAYS_INDEXES } Figure;
+typedef enum { SAYS_COUNT, SAYS_SIZE, SAYS_INDEXES } Figure;
 
 typedef struct {
   const char *pattern;  // Of names in `stats`.
@@ -121,12 +121,13 @@ static void add_figure(Buffer *words, const Draft *draft) {
   switch (draft->wording->figure) {
     case SAYS_COUNT: buffer_add_string(words, format_count(problem->count).text); break;
     case SAYS_SIZE: buffer_add_string(words, format_size(problem->count).text); break;
-    case SAYS_OFFSET:
-      if (problem->offset != NO_INT)
-        buffer_format(words, " at byte %s", format_count(problem->offset).text);
-      break;
     case SAYS_INDEXES: buffer_add(words, buffer_text(&draft->indexes));
   }
+}
+
+static void add_offset(Buffer *words, const Problem *problem) {
+  if (problem->offset != NO_INT)
+    buffer_format(words, " at byte %s", format_count(problem->offset).text);
 }
 
 static void spell_wording(Buffer *words, const Draft *draft) {
@@ -135,6 +136,8 @@ static void spell_wording(Buffer *words, const Draft *draft) {
   for (const char *at = draft->wording->words; *at; at++) {
     if (*at == '#') {
       add_figure(words, draft);
+    } else if (*at == '@') {
+      add_offset(words, &draft->problem);
     } else if (*at != '~' || plural) {
       buffer_append(words, *at == '~' ? "s" : at, 1);
     }
@@ -147,10 +150,8 @@ static void spell_description(Buffer *words, const Problem *problem) {
   text_split(text_of(problem->description), TEXT(". "), &sentence, &rest);
   buffer_append(words, sentence.data, sentence.length - text_ends_with(sentence, TEXT(".")));
   if (words->data[1] >= 'a') words->data[0] |= 'a' - 'A';
-  buffer_format(words, " (%s", format_count(problem->count).text);
-  if (problem->offset != NO_INT)
-    buffer_format(words, ", from byte %s", format_count(problem->offset).text);
-  buffer_add_byte(words, ')');
+  buffer_format(words, " (%s)", format_count(problem->count).text);
+  add_offset(words, problem);
 }
 
 static Problem finish(Draft *draft) {
@@ -176,6 +177,8 @@ static int worst_first(const void *left, const void *right) {
 // Some counters only say in another way what a better one says.
 static bool is_repetition(const Store *store, Id row) {
   switch (stats_key(store, row)) {
+    case STAT_trace_truncated:
+      return stat_get(store, STAT_gzip_damaged) || stat_get(store, STAT_archive_damaged);
     case STAT_traced_buf_bytes_overwritten:
       return stat_get_at(store, STAT_long_trace_mode_bytes_overwritten, stats_idx(store, row)) != 0;
     case STAT_ftrace_cpu_overrun_delta:

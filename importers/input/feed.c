@@ -34,9 +34,13 @@ struct Feed {
 };
 
 void damage_note(Store *store, Stat stat, uint64_t offset) {
-  if (!stat_get(store, stat)) stat_set_at(store, STAT_damage_offset, stat, (int64_t)offset);
+  // Each layer finds the same cut, and the outermost finds it first.
+  if (stat == STAT_trace_truncated && stat_get(store, stat)) return;
   stat_count(store, stat);
-  if (stat == STAT_trace_truncated) stat_set(store, stat, 1);  // Each layer finds the same cut.
+  pthread_mutex_lock(&store->stats.lock);
+  uint64_t *first = map_slot(&store->stats.indexed[STAT_damage_offset], stat, offset);
+  *first = MIN(*first, offset);
+  pthread_mutex_unlock(&store->stats.lock);
 }
 
 static bool fill_batch(void *context, void *slot) {

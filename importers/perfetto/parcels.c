@@ -51,7 +51,8 @@ static Text unpack(Parcels *parcels, Unpacker *unpacker, Piece run) {
     parcels->unpacked += out->length - before;
   }
   expander_free(expander);
-  if (status != EXPAND_DONE) stat_count(parcels->store, STAT_compressed_packets_damaged);
+  if (status != EXPAND_DONE)
+    damage_note(parcels->store, STAT_compressed_packets_damaged, run.offset);
   return is_bomb(parcels) ? (Text){0} : spill_keep(&unpacker->spill, buffer_text(out));
 }
 
@@ -63,31 +64,36 @@ static uint64_t offset_of(const Parcels *parcels, const uint8_t *at) {
   return feed_offset(parcels->feed) + (size_t)((const char *)at - parcels->window.data);
 }
 
-static Piece piece_of(Parcels *parcels, Text packet) {
-  Field field;
-  for (Wire wire = wire_of(packet); wire_next(&wire, &field);) {
-    if ((field.number != PACKET_DEFLATED && field.number != PACKET_ZSTD) || !field.bytes.length)
-      continue;
-    Piece run = {field.bytes, true, field.number == PACKET_ZSTD ? CODEC_ZSTD : CODEC_DEFLATE};
-    if (++parcels->run_count % READERS_SHARE == 0) return run;
-    return (Piece){unpack(parcels, &parcels->ahead, run), true, CODEC_NONE};
+static void add_piece(Parcels *parcels, Parcel *parcel, Text packet, uint64_t offset) {
+  Piece piece = {packet, .offset = offset};
+  Wire wire = wire_of(packet);
+  for (Field field; !piece.is_run && wire_next(&wire, &field);) {
+    if ((field.number == PACKET_DEFLATED || field.number == PACKET_ZSTD) && field.bytes.length) {
+      piece = (Piece){field.bytes, true, field.number == PACKET_ZSTD ? CODEC_ZSTD : CODEC_DEFLATE,
+                      offset};
+    }
   }
-  return (Piece){packet, false, CODEC_NONE};
+  if (piece.is_run && ++parcels->run_count % READERS_SHARE) {
+    piece = (Piece){unpack(parcels, &parcels->ahead, piece), .is_run = true};
+  }
+  vec_push(&parcel->pieces, piece);
 }
 
-// Takes a packet, or passes another field of the trace. An unsound one is believed only if its
-// length leads to packets; the reader then makes of it what it can.
+// Takes a packet, or passes a number that stands between packets. Either is believed, if it is no
+// sound packet, only when packets follow it.
 static bool take_field(Parcels *parcels, Parcel *parcel, Wire *wire) {
   Wire rest = *wire;
   Field field;
   if (!wire_next(&rest, &field) || !field.number) return false;
   bool is_packet = *wire->at == PACKET_TAG;
-  bool sound = is_sound_packet(field.bytes);
-  if (!is_packet || !sound) {
+  uint64_t offset = offset_of(parcels, wire->at);
+  if (is_packet && is_sound_packet(field.bytes)) {
+    add_piece(parcels, parcel, field.bytes, offset);
+  } else {
     bool leads_on = wire_done(rest) || starts_with_packets(wire_rest(rest));
     if (!leads_on || (!is_packet && field.type == WIRE_BYTES)) return false;
+    if (is_packet) damage_note(parcels->store, STAT_malformed_packet, offset);
   }
-  if (is_packet) vec_push(&parcel->pieces, piece_of(parcels, field.bytes));
   *wire = rest;
   return true;
 }

@@ -9,7 +9,8 @@
 typedef struct {
   Text bytes;
   bool is_run;
-  Codec codec;  // Of a run that is still compressed.
+  Codec codec;      // Of a run that is still compressed.
+  uint64_t offset;  // Of such a run in the trace.
 } Piece;
 
 typedef struct {
