@@ -94,7 +94,9 @@ static void add_rows(const Lister *lister, const TidHistory *history) {
     tid_replay_until(&tids, event->row.ts);
     Id utid = map_get_id(&tids.utids, task_key(0, event->tid));
     if (store_holds_event(lister->store, event->row.ts, utid)) {
-      event_row_add(lister->store, &event->row, utid);
+      if (store_holds_event(lister->store, event->row.ts, utid)) {
+        event_row_add(lister->store, &event->row, utid);
+      }
     }
   }
   map_free(&tids.utids);
