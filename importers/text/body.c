@@ -44,8 +44,11 @@ static BodyField declared_field(EventType type, Text name) {
 }
 
 static Step compile_step(EventType type, Text label, Text spec) {
-  static const char marks[] = {
-      [BODY_HEX] = 'x', [BODY_WORD] = 'w', [BODY_STATE] = 't', [BODY_TEXT] = 's'};
+  static const char marks[] = {[BODY_CLONE_FLAGS] = 'x',
+                               [BODY_WORD] = 'w',
+                               [BODY_STATE] = 't',
+                               [BODY_SHORT_STATE] = 'u',
+                               [BODY_TEXT] = 's'};
   bool optional = text_ends_with(spec, TEXT("?"));
   spec.length -= optional;
   Text number = text_cut(&spec, ':'), name = text_cut(&number, '=');
@@ -66,16 +69,10 @@ static Pattern compile(EventType type, Text source) {
   return pattern;
 }
 
-static bool is_marker_name(Text name) {
-  // Without symbols, the kernel prints the address of tracing_mark_write, and old kernels print 0.
-  return text_contains(name, TEXT("tracing_mark_write")) || text_equal(name, TEXT("0")) ||
-         text_equal(name, TEXT("zero")) || text_starts_with(name, TEXT("0x"));
-}
-
 static void add_name(Spellings *spellings, const char *name, EventType type) {
   StringId id = strings_intern(&spellings->names, text_of(name));
   if (id >= spellings->types.count) vec_resize(&spellings->types, id + 1);
-  spellings->types.items[id] = is_marker_name(text_of(name)) ? EVENT_print : type;
+  spellings->types.items[id] = type;
 }
 
 Spellings *spellings_new(void) {
@@ -84,6 +81,8 @@ Spellings *spellings_new(void) {
   for (uint32_t type = 0; type < EVENT_FIRST_UNKNOWN; type++) {
     if (catalog_name(type)) add_name(spellings, catalog_name(type), type);
   }
+  add_name(spellings, "tracing_mark_write", EVENT_print);
+  add_name(spellings, "0", EVENT_print);
   for (size_t i = COUNT_OF(sources); i--;) {
     spellings->patterns[i] = compile(sources[i].type, text_of(sources[i].pattern));
     spellings->first[sources[i].type] = &spellings->patterns[i];
@@ -100,7 +99,10 @@ void spellings_free(Spellings *spellings) {
 EventType spellings_find(Spellings *spellings, Text name) {
   StringId id = strings_find(&spellings->names, name);
   if (id) return spellings->types.items[id];
-  return is_marker_name(name) ? EVENT_print : EVENT_generic;
+  // The function that writes markers may have a suffix, or without symbols be only an address.
+  bool is_marker =
+      text_starts_with(name, TEXT("tracing_mark_write")) || text_starts_with(name, TEXT("0x"));
+  return is_marker ? EVENT_print : EVENT_generic;
 }
 
 static bool take_hex(Text *rest, uint64_t *value) {
@@ -163,11 +165,31 @@ static inline bool take_text(Text *rest, const Step *next) {
   return false;
 }
 
+// The low byte is the signal sent on exit: SIGCHLD or none.
+static bool could_be_clone_flags(uint64_t flags) {
+  return (flags & 0xFF) == 0 || (flags & 0xFF) == 17;
+}
+
+// The kernel prints them in hex with no prefix, and Perfetto's converter in decimal.
+static bool take_clone_flags(Text *rest, uint64_t *flags) {
+  Text start = *rest;
+  if (!take_integer(rest, true, flags)) return false;
+  uint64_t decimal;
+  if (!could_be_clone_flags(*flags) &&
+      body_integer((Text){start.data, start.length - rest->length}, &decimal) &&
+      could_be_clone_flags(decimal)) {
+    *flags = decimal;
+  }
+  return true;
+}
+
 static inline bool take_value(Text *rest, const Step *step, BodyValue *value) {
   BodyKind kind = step->field.kind;
   Text start = *rest;
-  if (kind == BODY_INTEGER || kind == BODY_HEX) {
-    if (!take_integer(rest, kind == BODY_HEX, &value->number)) return false;
+  if (kind == BODY_INTEGER) {
+    if (!take_integer(rest, false, &value->number)) return false;
+  } else if (kind == BODY_CLONE_FLAGS) {
+    if (!take_clone_flags(rest, &value->number)) return false;
   } else if (kind == BODY_TEXT) {
     if (!take_text(rest, step + 1)) return false;
   } else {
@@ -209,7 +231,7 @@ static bool find_pair(Text text, const BodyField *field, BodyValue *value) {
   for (Text key; body_next_pair(&text, &key, &value->text);) {
     if (!text_equal(key, field->name)) continue;
     value->field = field;
-    if (field->kind == BODY_TEXT || field->kind == BODY_STATE) return true;
+    if (field->kind >= BODY_STATE) return true;
     return number_of_word(value->text, &value->number);
   }
   return false;

@@ -3,7 +3,15 @@
 
 #include "importers/ftrace/catalog.h"
 
-typedef enum { BODY_INTEGER, BODY_HEX, BODY_WORD, BODY_STATE, BODY_TEXT } BodyKind;
+// Those before BODY_STATE give a number.
+typedef enum {
+  BODY_INTEGER,
+  BODY_CLONE_FLAGS,
+  BODY_WORD,
+  BODY_STATE,
+  BODY_SHORT_STATE,
+  BODY_TEXT
+} BodyKind;
 
 typedef struct {
   Text name;
@@ -15,7 +23,7 @@ typedef struct {
 typedef struct {
   const BodyField *field;
   Text text;
-  uint64_t number;  // Not set for BODY_TEXT and BODY_STATE.
+  uint64_t number;
 } BodyValue;
 
 enum { MAX_BODY_VALUES = 8 };
@@ -32,7 +40,7 @@ typedef struct Spellings Spellings;
 Spellings *spellings_new(void);
 void spellings_free(Spellings *spellings);
 
-// EVENT_generic for a name that the catalogue lacks. Every kind of marker is EVENT_print.
+// EVENT_generic for a name that the catalogue lacks. A marker is EVENT_print.
 EventType spellings_find(Spellings *spellings, Text name);
 // False if the event has no pattern, or lacks a field that its patterns require.
 bool body_parse(const Spellings *spellings, EventType type, Text text, Body *body);

@@ -43,7 +43,7 @@ static void add_value(Lister *lister, const BodyValue *value) {
   if (!field->name.length) return;
   if (field->kind == BODY_TEXT) {
     add_text(lister, field->name, value->text);
-  } else if (field->kind == BODY_STATE) {
+  } else if (field->kind >= BODY_STATE) {
     add_guessed(lister, field->name, value->text);
   } else {
     ArgType type = field->declared == FIELD_SIGNED ? ARG_INT : ARG_UINT;

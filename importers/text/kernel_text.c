@@ -114,7 +114,7 @@ static inline void read_line(KernelText *text, Text bytes, bool may_be_cut) {
   if ((is_comment || !line_parse(bytes, &line)) &&
       !read_unusual_line(text, bytes, &line, may_be_cut))
     return;
-  if (may_be_cut && !line_salvage(&line)) return;
+  if (may_be_cut && !text_ends_with(bytes, TEXT("*/")) && !line_salvage(&line)) return;
   // Old versions of systrace end with a made-up event at time 0.
   if (!line.ts && text_starts_with(line.body, TEXT("trace_event_clock_sync:"))) return;
   text->has_begun = true;

@@ -39,7 +39,8 @@ bool line_parse_task(Text text, Line *line) {
   }
   if (!take_last_id(&text, &line->tid) || !take_last_byte(&text, '-')) return false;
   drop_last(&text, ' ');
-  line->task = text_equal(text, TEXT("<...>")) ? (Text){0} : text;
+  bool is_unknown = text_equal(text, TEXT("<...>")) || text_equal(text, TEXT("<unknown>"));
+  line->task = is_unknown ? (Text){0} : text;
   return true;
 }
 

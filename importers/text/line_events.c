@@ -97,11 +97,15 @@ static Text bare_symbol(Text symbol) {
 
 static inline uint64_t number_of(LineEvents *events, const BodyValue *value) {
   const BodyField *field = value->field;
-  if (field->kind == BODY_STATE) {
-    return task_state_parse(&events->states, events->trackers->store, value->text);
+  if (field->kind < BODY_STATE) return value->number;
+  if (field->kind != BODY_TEXT) {
+    return task_state_parse(&events->states, events->trackers->store, value->text,
+                            field->kind == BODY_SHORT_STATE);
   }
-  if (field->kind != BODY_TEXT) return value->number;
   Text text = field->declared == FIELD_SYMBOL ? bare_symbol(value->text) : value->text;
+  // A converter leaves the number by which protobuf referred to the symbol.
+  int64_t index;
+  if (field->declared == FIELD_SYMBOL && text_to_int(text, &index)) return 0;
   return token_of(&events->tokens, text, false);
 }
 

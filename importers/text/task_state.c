@@ -14,7 +14,7 @@ enum {
   PREEMPTED = 0x1000,
 };
 
-static uint16_t bits_of_letters(Store *store, Text text) {
+static uint16_t bits_of_letters(Store *store, Text text, bool by_trace_cmd) {
   static const uint16_t bits_of[UINT8_MAX + 1] = {['S'] = SLEEPING,  ['D'] = UNINTERRUPTIBLE,
                                                   ['T'] = 0x4,       ['t'] = 0x8,
                                                   ['X'] = 0x10,      ['Z'] = 0x20,
@@ -24,20 +24,22 @@ static uint16_t bits_of_letters(Store *store, Text text) {
                                                   ['+'] = PREEMPTED, ['p'] = PREEMPTED};
   uint16_t bits = 0;
   for (size_t i = 0; i < text.length; i++) bits |= bits_of[(uint8_t)text.data[i]];
-  // A task is never switched out while waking, but older trace-cmd prints W for bit 7, which is K
-  // beside another letter and, since Linux 4.14, I alone.
-  if (bits & WAKING) return bits == WAKING ? IDLE : (uint16_t)((bits & ~WAKING) | KILLABLE);
+  // No task is switched out as W or K alone. They come from spelling a newer kernel's bits by an
+  // old table: trace-cmd has W for bit 7, and Perfetto's converter has K for it and W for bit 8.
+  if (by_trace_cmd && bits & WAKING) bits = (uint16_t)((bits & ~WAKING) | KILLABLE);
+  if (bits == KILLABLE) return IDLE;
+  if (bits == WAKING) return PREEMPTED;
   if (bits || take_byte(&text, 'R')) return bits;
   stat_count(store, STAT_task_state_invalid);
   return SLEEPING;
 }
 
-uint16_t task_state_parse(StateEvidence *evidence, Store *store, Text text) {
+uint16_t task_state_parse(StateEvidence *evidence, Store *store, Text text, bool by_trace_cmd) {
   enum { NEW_IDLE = 0x80, NEW_PREEMPTED = 0x100 };
   uint64_t bits;
   if (!take_digits(&text, &bits)) {
     evidence->from_4_8 = true;
-    return bits_of_letters(store, text);
+    return bits_of_letters(store, text, by_trace_cmd);
   }
   if (bits & PREEMPTED) {
     evidence->from_4_8 = true;

@@ -10,6 +10,6 @@ typedef struct {
 } StateEvidence;
 
 // Gives the bits of the state for the kernel that task_states_settle() will choose.
-uint16_t task_state_parse(StateEvidence *evidence, Store *store, Text text);
+uint16_t task_state_parse(StateEvidence *evidence, Store *store, Text text, bool by_trace_cmd);
 // Once all states are read, tells the scheduling tracker which kernel they are from.
 void task_states_settle(const StateEvidence *evidence, Trackers *trackers);

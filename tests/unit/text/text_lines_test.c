@@ -71,7 +71,10 @@ static void assert_states(const char *printed, const char *understood) {
 
 TEST(states_are_letters_or_the_bits_of_the_kernel_that_they_imply) {
   assert_states("R R+ S D|K D|N I x Z P", "R R+ S DK I I x Z P");
-  assert_states("W D|W p", "I DK R+");
+  assert_states("K W p", "I R+ R+");
+  assert_text_gives(AT(1.0) "sched_switch: a:10 [1] W ==> b:11 [1]\n" AT(
+                        2.0) "sched_switch: b:11 [1] D|W ==> c:0 [1]\n",
+                    "SELECT state FROM thread_state WHERE cpu IS NULL", "I\nDK");
   assert_states("0 1 64 130 4096 1026", "R S x DK R+ I");
   assert_states("0 64 130 2048", "R x DK R+");
   assert_states("0 64 128 256", "R P I R+");
@@ -101,6 +104,19 @@ TEST(other_kernels_spell_events_otherwise) {
       AT(1.0) "mm_vmscan_direct_reclaim_begin: order=2 gfp_flags=GFP_USER|__GFP_ZERO\n",
       "SELECT key, display_value FROM slice JOIN args USING (arg_set_id) ORDER BY 1",
       "direct_reclaim_gfp_flags|GFP_USER|__GFP_ZERO\ndirect_reclaim_order|2");
+}
+
+TEST(what_perfettos_converter_prints_is_read) {
+  assert_text_gives(
+      " <unknown>-10 (10) [0] 1.0: task_newtask: pid=11 comm=a clone_flags=4001536\n"
+      " <unknown>-10 (10) [0] 2.0: task_newtask: pid=12 comm=b clone_flags=16640\n"
+      " <unknown>-10 (10) [0] 3.0: task_newtask: pid=13 comm=c clone_flags=1200011\n",
+      THREADS, "10|NULL|10|NULL\n11|a|10|NULL\n12|b|12|b\n13|c|13|c");
+  assert_text_gives(AT(1.0) "zero: flag=1 name=a b pid=10 value=0\n"
+                    AT(2.0) "mali_tracing_mark_write: name=c pid=10 type=66 value=0\n"
+                    AT(3.0) "sde_tracing_mark_write: pid=10 trace_name=c trace_begin=0\n"
+                    AT(4.0) "zero: flag=2 name= pid=10 value=0\n",
+                    SLICES, "1000000000|3000000000|0|a b\n2000000000|1000000000|1|c");
 }
 
 TEST(markers_go_by_several_names) {
@@ -209,6 +225,7 @@ RUN_TESTS(cmocka_unit_test(columns_are_optional_and_a_task_holds_anything),
           cmocka_unit_test(states_are_letters_or_the_bits_of_the_kernel_that_they_imply),
           cmocka_unit_test(flags_say_whether_an_interrupt_woke_a_thread),
           cmocka_unit_test(other_kernels_spell_events_otherwise),
+          cmocka_unit_test(what_perfettos_converter_prints_is_read),
           cmocka_unit_test(markers_go_by_several_names),
           cmocka_unit_test(any_event_is_listed_with_its_fields),
           cmocka_unit_test(losses_and_bad_lines_are_counted),
