@@ -49,20 +49,15 @@ static void prepare_first_snapshot(MemoryGraph *graph) {
   graph->paths.items[SHARED_PATH].shared = true;
 }
 
-// Where the last name starts: after a slash, or at 0.
-static size_t last_name_offset(Text path) {
-  size_t offset = 0;
-  for (int depth = 1; depth < DEEPEST_MEMORY_PATH; depth++) {
-    const char *slash = memchr(path.data + offset, '/', path.length - offset);
-    if (!slash) break;
-    offset = (size_t)(slash - path.data) + 1;
+// Finds where the last name starts: after a slash, or at 0. False if a name is empty.
+static bool find_last_name(Text path, size_t *offset) {
+  *offset = 0;
+  for (int depth = 1; *offset < path.length && path.data[*offset] != '/'; depth++) {
+    const char *slash = memchr(path.data + *offset, '/', path.length - *offset);
+    if (!slash || depth == DEEPEST_MEMORY_PATH) return true;
+    *offset = (size_t)(slash - path.data) + 1;
   }
-  return offset;
-}
-
-static bool has_empty_part(Text path) {
-  return path.data[0] == '/' || path.data[path.length - 1] == '/' ||
-         text_contains(path, TEXT("//"));
+  return false;
 }
 
 static Id find_path(MemoryGraph *graph, Text text);
@@ -81,8 +76,8 @@ static Id find_without_empty_parts(MemoryGraph *graph, Text text) {
 }
 
 static Id new_path(MemoryGraph *graph, StringId id, Text text) {
-  if (has_empty_part(text)) return find_without_empty_parts(graph, text);
-  size_t offset = last_name_offset(text);
+  size_t offset;
+  if (!find_last_name(text, &offset)) return find_without_empty_parts(graph, text);
   if (!offset) return add_path(graph, id, NO_ID);
   Text above = {text.data, offset - 1};
   Id parent = text_equal(above, TEXT(SHARED_PREFIX)) ? SHARED_PATH : find_path(graph, above);

@@ -46,9 +46,18 @@ static Id node_at(const Resolver *resolver, Id path) {
   return node;
 }
 
+// Ids are hashes, so in a large snapshot each look-up would wait for memory.
+enum { LOOK_AHEAD = 8 };
+
+static void prefetch_id(const Resolver *resolver, uint64_t id) {
+  __builtin_prefetch(&resolver->node_of_id.entries[map_home(&resolver->node_of_id, id)]);
+}
+
 static void declare(Resolver *resolver, Id index) {
   MemoryGraph *graph = resolver->graph;
   const MemoryDeclaration *declaration = &graph->declarations.items[index];
+  if (index + LOOK_AHEAD < graph->declarations.count)
+    prefetch_id(resolver, declaration[LOOK_AHEAD].id);
   if (declaration->path == NO_ID) {
     stat_count(graph->store, STAT_memory_snapshot_parser_failure);
     return;
@@ -90,6 +99,10 @@ static void make_nodes(Resolver *resolver) {
 // A process gives a node one edge. Several processes may each give a shared node one.
 static bool add_edge(const Resolver *resolver, const MemoryClaim *claim, uint32_t tree) {
   MemoryGraph *graph = resolver->graph;
+  if ((size_t)(claim - graph->claims.items) + LOOK_AHEAD < graph->claims.count) {
+    prefetch_id(resolver, claim[LOOK_AHEAD].source_id);
+    prefetch_id(resolver, claim[LOOK_AHEAD].target_id);
+  }
   Id source = map_get_id(&resolver->node_of_id, claim->source_id);
   Id target = map_get_id(&resolver->node_of_id, claim->target_id);
   if (source == NO_ID || target == NO_ID || graph->nodes.items[source].claimed_in == tree) {

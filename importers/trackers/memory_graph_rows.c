@@ -74,7 +74,7 @@ static Id write_entries(RowWriter *writer, const MemoryNode *node, Id row) {
       add_entry(writer, &graph->entries.items[entry], row);
     }
   }
-  return arg_sets_share(&graph->store->args, writer->args.items, writer->args.count);
+  return arg_sets_add(&graph->store->args, writer->args.items, writer->args.count);
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): it goes no deeper than DEEPEST_MEMORY_PATH.

@@ -193,6 +193,12 @@ static SortItem *sorted_owners(const Measurer *measurer, size_t *count) {
   return owners;
 }
 
+static void keep_the_rest(const Measurer *measurer, Tally *target, int64_t given) {
+  int64_t rest = target->not_owned - given;
+  if (rest < 0) stat_count(measurer->graph->store, STAT_memory_snapshot_overlapping_owners);
+  if (target->not_owned) target->owned = (double)MAX(rest, 0) / (double)target->not_owned;
+}
+
 // The most important owners take a target's bytes first, and it keeps the rest.
 static void find_shares(Measurer *measurer) {
   Tally *tallies = measurer->tallies.items;
@@ -201,11 +207,11 @@ static void find_shares(Measurer *measurer) {
   int64_t given = 0;
   for (size_t first = 0, end = 0; first < count; first = end) {
     while (end < count && owners[end].key == owners[first].key) end++;
-    if (first && owners[first - 1].key >> 32 != owners[first].key >> 32) given = 0;
     given = share_among_equals(tallies, owners + first, end - first, given);
-    Tally *target = &tallies[owners[first].key >> 32];
-    if (!target->not_owned) continue;
-    target->owned = (double)MAX(target->not_owned - given, 0) / (double)target->not_owned;
+    Id target = (Id)(owners[first].key >> 32);
+    if (end < count && owners[end].key >> 32 == target) continue;
+    keep_the_rest(measurer, &tallies[target], given);
+    given = 0;
   }
   free(owners);
 }

@@ -12,11 +12,23 @@ typedef struct {
   uint64_t last_id;
 } World;
 
-// A node that no other is under, in a packet of its own. Gives its id.
+// A node, in a packet of its own. Gives its id.
 static uint64_t describe_bytes(World *world, const char *parent, int32_t pid, int64_t size) {
   uint64_t id = ++world->last_id;
   dump_node(builder_memory_dump(world->builder, 1000, pid, MEMORY_DETAILED), id,
             arena_format(&world->arena, "%s/n%d", parent, (int)id), size);
+  return id;
+}
+
+// The same, but it may have children, which nothing else describes.
+static uint64_t describe_in_detail(World *world, const char *parent, int32_t pid, int64_t size) {
+  uint64_t id = describe_bytes(world, parent, pid, size);
+  const char *path = arena_format(&world->arena, "%s/n%d", parent, (int)id);
+  while (random_chance(&world->random, 30)) {
+    int64_t piece = random_between(&world->random, 0, size);
+    describe_bytes(world, path, pid, piece);
+    size -= piece;
+  }
   return id;
 }
 
@@ -36,7 +48,7 @@ static void add_owners(World *world, uint64_t target, int64_t size, int layer) {
     int32_t pid = any_pid(world);
     int64_t part =
         random_chance(&world->random, 40) ? size : random_between(&world->random, 0, size);
-    uint64_t owner = describe_bytes(world, any_folder(world), pid, part);
+    uint64_t owner = describe_in_detail(world, any_folder(world), pid, part);
     dump_edge(builder_memory_dump(world->builder, 1000, pid, MEMORY_DETAILED), owner, target,
               (uint32_t)random_between(&world->random, 0, 2));
     add_owners(world, owner, part, layer + 1);
@@ -103,8 +115,8 @@ TEST(effective_sizes_count_each_byte_once) {
       if (random_chance(&world.random, 30)) {
         add_pool(&world, size);
       } else {
-        add_owners(&world, describe_bytes(&world, any_folder(&world), any_pid(&world), size), size,
-                   1);
+        add_owners(&world, describe_in_detail(&world, any_folder(&world), any_pid(&world), size),
+                   size, 1);
       }
     }
     Store *store = built_store(world.builder);

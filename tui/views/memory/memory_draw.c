@@ -10,16 +10,20 @@
 enum { EFFECTIVE, BAR, SIZE, TREND, NAME, FIRST_ENTRY };
 enum { MOST_ENTRIES = SHEET_MOST_COLUMNS - FIRST_ENTRY, WIDEST_TREND = 12 };
 
-#define MEMORY_CONFIG                                              \
-  "data_sources { config {\n"                                      \
-  "  name: \"org.chromium.memory_instrumentation\"\n"              \
-  "} }\n"                                                          \
-  "data_sources { config {\n"                                      \
-  "  name: \"track_event\"\n"                                      \
-  "  track_event_config {\n"                                       \
-  "    enabled_categories: \"disabled-by-default-memory-infra\"\n" \
-  "  }\n"                                                          \
-  "} }"
+// Adjacent strings of a config are joined.
+static const char MEMORY_CONFIG[] =
+    "data_sources { config {\n"
+    "  name: \"org.chromium.memory_instrumentation\"\n"
+    "  chrome_config { trace_config:\n"
+    "    \"{\\\"included_categories\\\":[\\\"disabled-by-default-memory-infra\\\"],\"\n"
+    "    \"\\\"memory_dump_config\\\":{\\\"triggers\\\":[{\\\"mode\\\":\\\"detailed\\\",\"\n"
+    "    \"\\\"type\\\":\\\"periodic_interval\\\",\"\n"
+    "    \"\\\"min_time_between_dumps_ms\\\":5000}]}}\"\n"
+    "  }\n"
+    "} }\n"
+    "data_sources { config { name: \"track_event\" track_event_config {\n"
+    "  enabled_categories: \"disabled-by-default-memory-infra\"\n"
+    "} } }";
 
 Label memory_amount(const MemoryTree *tree, int64_t value, bool is_bytes) {
   Label label = is_bytes ? format_size(value) : format_count(value);
