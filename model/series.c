@@ -58,17 +58,21 @@ void series_free(Series *series) {
   vec_free(&series->run_peaks);
 }
 
-static size_t points_up_to(const Series *series, int64_t ts) {
-  size_t low = 0, high = series->points.count;
+size_t count_up_to(const void *records, size_t count, size_t size, int64_t ts) {
+  size_t low = 0, high = count;
   while (low < high) {
     size_t middle = low + (high - low) / 2;
-    if (series->points.items[middle].ts <= ts) {
+    if (*(const int64_t *)((const char *)records + middle * size) <= ts) {
       low = middle + 1;
     } else {
       high = middle;
     }
   }
   return low;
+}
+
+static size_t points_up_to(const Series *series, int64_t ts) {
+  return count_up_to(series->points.items, series->points.count, sizeof(SeriesPoint), ts);
 }
 
 int64_t series_at(const Series *series, int64_t ts) {
@@ -88,6 +92,15 @@ SeriesPoint series_peak(const Series *series, int64_t from, int64_t to) {
   return peak;
 }
 
+SeriesPoint series_trough(const Series *series, int64_t from, int64_t to) {
+  SeriesPoint trough = {from, series_at(series, from)};
+  for (size_t at = points_up_to(series, from), end = points_up_to(series, to); at < end; at++) {
+    SeriesPoint point = series->points.items[at];
+    if (trough.value == NO_INT || point.value < trough.value) trough = point;
+  }
+  return trough;
+}
+
 int64_t time_of_part(int64_t from, int64_t to, size_t index, size_t count) {
   int64_t length = MAX(subtract_clamped(to, from), 0), parts = (int64_t)MAX(count, 1);
   return add_clamped(from,
@@ -98,6 +111,20 @@ void series_sample(const Series *series, int64_t from, int64_t to, int64_t *valu
   for (size_t i = 0; i < count; i++) {
     int64_t start = time_of_part(from, to, i, count), end = time_of_part(from, to, i + 1, count);
     values[i] = series_peak(series, start, i + 1 < count && end > start ? end - 1 : end).value;
+  }
+}
+
+void scale_sparkline(int64_t *values, size_t count, bool from_zero) {
+  int64_t low = from_zero ? 0 : INT64_MAX, high = -INT64_MAX;
+  for (size_t i = 0; i < count; i++) {
+    if (values[i] == NO_INT) continue;
+    low = MIN(low, values[i]);
+    high = MAX(high, values[i]);
+  }
+  double range = (double)MAX(subtract_clamped(high, low), MAX(high / 10, 1));
+  for (size_t i = 0; i < count; i++) {
+    double share = (double)subtract_clamped(values[i], low) / range;
+    values[i] = values[i] == NO_INT ? 0 : 1 + (int64_t)(share * (SPARK_HEIGHT - 1));
   }
 }
 

@@ -25,9 +25,10 @@ static const ListGrouping groupings[] = {
     {"server", "server_upid", .shown = {"server_pid", "server_process", "server"}},
 };
 
-static const ListKind kind = {
-    "binder call",       "binder calls",  columns,        COUNT_OF(columns),    groupings,
-    COUNT_OF(groupings), .weight = "dur", .order = "dur", .notable = "on_main", .worker = "server"};
+static const ListKind kind = {"binder call",        "binder calls",    columns,
+                              COUNT_OF(columns),    groupings,         COUNT_OF(groupings),
+                              .key = "slice_id",    .weight = "dur",   .order = "dur",
+                              .notable = "on_main", .worker = "server"};
 
 static bool find_arg(Store *store, Id slice, const char *key, Arg *arg) {
   return store_find_arg(store, slice_arg_set_id(store, slice), store_find_string(store, key), arg);
@@ -123,12 +124,12 @@ static ListItem fill(Filler *filler, Id index) {
   if (served != NO_ID) item.handover = end_of_slice(store, served);
   if (!call->is_sync && call->endpoint != NO_ID) item.work = call->endpoint;
   RowWriter *row = &filler->row;
-  put_id(filler, call->call);
+  put_slice(filler, call->call);
   row_int(row, item.start);
   row_int(row, slice_dur(store, call->call));
   row_int(row, call->is_sync);
   put_thread(filler, item.second);
-  put_id(filler, call->reply);
+  put_slice(filler, call->reply);
   row_int(row, served == NO_ID || (!call->is_sync && call->endpoint == NO_ID)
                    ? NO_INT
                    : slice_dur(store, served));
@@ -171,5 +172,5 @@ KEPT_LISTING(get, build)
 
 const ListSource binder_list = {
     &kind, get, describe,
-    "Binder calls need the atrace category binder_driver, and aidl for their names.",
-    FTRACE_CONFIG(CATEGORY("binder_driver") CATEGORY("aidl"))};
+    .needs = "Binder calls need the atrace category binder_driver, and aidl for their names.",
+    .config = FTRACE_CONFIG(CATEGORY("binder_driver") CATEGORY("aidl"))};

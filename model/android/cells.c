@@ -14,10 +14,18 @@ Listing *fill_listing(Store *store, const ListKind *kind, size_t count,
     filler.row = row_begin(&filler.listing->cells);
     vec_push(&filler.listing->items, fill(&filler, index));
   }
-  map_free(&filler.thread_labels);
-  map_free(&filler.process_labels);
-  map_free(&filler.names);
-  return filler.listing;
+  return filler_finish(&filler);
+}
+
+Listing *filler_finish(Filler *filler) {
+  map_free(&filler->thread_labels);
+  map_free(&filler->process_labels);
+  map_free(&filler->names);
+  return filler->listing;
+}
+
+ListItem item_of_process(Id upid, int64_t start, int64_t end) {
+  return (ListItem){start, end, NO_ID, NO_ID, upid, NO_ID, NO_ID, NO_ID, .handover = INT64_MAX};
 }
 
 static void put_label(Filler *filler, Map *labels, Id id, Name (*make)(Store *, Id)) {
@@ -26,7 +34,9 @@ static void put_label(Filler *filler, Map *labels, Id id, Name (*make)(Store *, 
   row_string(&filler->row, (StringId)*label);
 }
 
-void put_id(Filler *filler, Id id) { row_int(&filler->row, id == NO_ID ? NO_INT : id); }
+static void put_id(Filler *filler, Id id) { row_int(&filler->row, id == NO_ID ? NO_INT : id); }
+
+void put_slice(Filler *filler, Id slice) { put_id(filler, slice_public_id(filler->store, slice)); }
 
 void put_process(Filler *filler, Id upid) {
   row_int(&filler->row, upid == NO_ID ? NO_INT : process_pid(filler->store, upid));

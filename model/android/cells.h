@@ -39,6 +39,9 @@ typedef struct {
 Listing *fill_listing(Store *store, const ListKind *kind, size_t count,
                       ListItem (*fill)(Filler *filler, Id index));
 
+// For a list that is filled by hand: gives it, and frees the rest.
+Listing *filler_finish(Filler *filler);
+
 // Defines a function that gives the list that `build` makes, once for each store.
 #define KEPT_LISTING(function, build)                           \
   static const Listing *function(Store *store) {                \
@@ -48,9 +51,11 @@ Listing *fill_listing(Store *store, const ListKind *kind, size_t count,
 
 void put_thread(Filler *filler, Id utid);
 void put_process(Filler *filler, Id upid);
-// A row number, for scripts; NULL for NO_ID.
-void put_id(Filler *filler, Id id);
+// Its id, for scripts; NULL for NO_ID.
+void put_slice(Filler *filler, Id slice);
 
+// An item with no slice or thread.
+ListItem item_of_process(Id upid, int64_t start, int64_t end);
 // An item that spans `slice`, and shows the states of its thread.
 ListItem item_of_slice(const Store *store, Id slice);
 

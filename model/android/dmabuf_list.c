@@ -1,31 +1,39 @@
 #include <inttypes.h>
 
 #include "model/android/cells.h"
+#include "model/android/dmabuf_total.h"
 #include "model/names.h"
 #include "sql/analysis/binder.h"
+#include "sql/analysis/binder_served.h"
 #include "sql/analysis/dmabuf.h"
 #include "sql/base/units.h"
 
-enum { SHOWN_CALLERS = 3 };
+enum { MOST_CALLERS = 8 };
 
 static const ListColumn buffer_columns[] = {
     {"ts", LIST_TIME, FOR_ALL},
     {"size", LIST_BYTES, FOR_ALL},
-    {"inode", LIST_NUMBER, FOR_ALL},
+    {"inode", LIST_NUMBER, FOR_ALL | IF_RECORDED},
     THREAD_COLUMNS("", "requested_by"),
     {"attribution", LIST_TEXT, FOR_ALL},
     {"heap", LIST_TEXT, FOR_SCRIPTS},
     {"call_id", LIST_NUMBER, FOR_SCRIPTS},
-    {"freed_ts", LIST_TIME, FOR_ALL},
+    {"slice", LIST_TEXT, FOR_ALL | IF_RECORDED | 3 * DROP_RANK},
+    {"origin_tid", LIST_NUMBER, FOR_SCRIPTS},
+    {"origin_pid", LIST_NUMBER, FOR_SCRIPTS},
+    {"origin_process", LIST_TEXT, FOR_SCRIPTS},
+    {"freed_ts", LIST_TIME, FOR_ALL | DROP_RANK},
     {"freed_by_tid", LIST_NUMBER, FOR_SCRIPTS},
+    {"freed_by_pid", LIST_NUMBER, FOR_SCRIPTS},
+    {"freed_by_process", LIST_TEXT, FOR_SCRIPTS},
     {"lifetime", LIST_DURATION, FOR_SCRIPTS},
 };
 
 // An event's row is the start of its buffer's, with the kernel's total in place of the rest.
 static const ListColumn event_columns[] = {
     {"ts", LIST_TIME, FOR_ALL},
-    {"change", LIST_BYTES, FOR_ALL},
-    {"inode", LIST_NUMBER, FOR_ALL},
+    {"change", LIST_BYTES, FOR_ALL | IS_CHANGE},
+    {"inode", LIST_NUMBER, FOR_ALL | IF_RECORDED},
     THREAD_COLUMNS("", "requested_by"),
     {"attribution", LIST_TEXT, FOR_ALL},
     {"heap", LIST_TEXT, FOR_SCRIPTS},
@@ -34,27 +42,25 @@ static const ListColumn event_columns[] = {
 };
 
 static const ListGrouping groupings[] = {
-    {"process", "upid", .shown = {"pid", "process", "requested_by_process"}},
-    {"size", "size", .shown = {"size"}},
-    {"thread", "utid", .shown = {"tid", "thread", "pid", "requested_by"}},
+    {"process", "upid", .shown = {"pid", "process", "requested_by_process"},
+     .match = {.process = true}},
+    {"size", "size", .shown = {"size"}, .match = {.column = "size"}},
+    {"thread", "utid", .shown = {"tid", "thread", "pid", "requested_by"},
+     .match = {true, "thread"}},
+    {"attribution", "attribution", .shown = {"attribution"}, .match = {.column = "attribution"}},
 };
 
-static const ListKind buffer_kind = {"buffer",
-                                     "buffers",
-                                     buffer_columns,
-                                     COUNT_OF(buffer_columns),
-                                     groupings,
-                                     COUNT_OF(groupings),
-                                     .weight = "size",
-                                     .order = "ts",
-                                     .notable = "never_freed"};
-static const ListKind event_kind = {"event",
-                                    "events",
-                                    event_columns,
-                                    COUNT_OF(event_columns),
-                                    .weight = "change",
-                                    .order = "ts",
-                                    .notable = "never_freed"};
+#define BUFFER_KIND(singular, plural)                                                              \
+  {                                                                                                \
+    singular, plural, buffer_columns, COUNT_OF(buffer_columns), groupings, COUNT_OF(groupings),    \
+        .key = "inode", .is_held = true, .weight = "size", .order = "ts", .notable = "never_freed" \
+  }
+
+static const ListKind buffer_kind = BUFFER_KIND("buffer", "buffers");
+static const ListKind unpaired_kind = BUFFER_KIND("allocation or free", "allocations and frees");
+static const ListKind event_kind = {
+    "event",        "events",           event_columns, COUNT_OF(event_columns),
+    .key = "inode", .weight = "change", .order = "ts", .notable = "never_freed"};
 
 static ListItem put_buffer(Filler *filler, const Dmabuf *buffer, int64_t ts, int64_t size) {
   RowWriter *row = &filler->row;
@@ -66,7 +72,7 @@ static ListItem put_buffer(Filler *filler, const Dmabuf *buffer, int64_t ts, int
   if (!*name) *name = store_intern_string(filler->store, attribution_name(buffer->attribution));
   row_string(row, (StringId)*name);
   row_string(row, buffer->heap);
-  put_id(filler, buffer->call);
+  put_slice(filler, buffer->call);
   return (ListItem){buffer->start,
                     buffer->end,
                     buffer->call,
@@ -76,15 +82,47 @@ static ListItem put_buffer(Filler *filler, const Dmabuf *buffer, int64_t ts, int
                     buffer->owner,
                     NO_ID,
                     INT64_MAX,
-                    buffer->end == INT64_MAX};
+                    .is_notable = buffer->end == INT64_MAX,
+                    .is_step = buffer->inode == NO_INT};
+}
+
+// The slice that the owner was in when it asked, or NO_ID.
+static Id requesting_slice(Store *store, const Dmabuf *buffer) {
+  if (buffer->call != NO_ID) return slice_parent_id(store, buffer->call);
+  return buffer->owner == NO_ID ? NO_ID : thread_slice_at(store, buffer->owner, buffer->start);
+}
+
+// The calls that led to a slice, nearest first: its thread may have been serving one, as
+// SurfaceFlinger does for an app, and that one's caller too. Gives how many.
+static size_t find_callers(Store *store, Id slice, Id calls[MOST_CALLERS]) {
+  size_t count = 0;
+  while (count < MOST_CALLERS && slice != NO_ID) {
+    Id call = binder_calls_served(store)[slice];
+    if (call == NO_ID) break;
+    calls[count++] = call;
+    slice = slice_parent_id(store, call);
+  }
+  return count;
+}
+
+static void put_ids(Filler *filler, Id utid) {
+  ThreadFacts facts = thread_facts(filler->store, utid);
+  row_int(&filler->row, facts.tid);
+  row_int(&filler->row, facts.pid);
+  row_string(&filler->row, facts.process);
 }
 
 static ListItem fill_buffer(Filler *filler, Id index) {
-  const Store *store = filler->store;
+  Store *store = filler->store;
   const Dmabuf *buffer = &dmabufs(filler->store)->buffers.items[index];
   ListItem item = put_buffer(filler, buffer, buffer->ts, buffer->size);
+  Id slice = requesting_slice(store, buffer), calls[MOST_CALLERS];
+  size_t callers = find_callers(store, slice, calls);
+  if (item.work == NO_ID) item.work = slice;
+  row_string(&filler->row, slice == NO_ID ? NO_STRING : slice_name(store, slice));
+  put_ids(filler, callers ? thread_of_slice(store, calls[callers - 1]) : NO_ID);
   row_int(&filler->row, buffer->freed_ts);
-  row_int(&filler->row, buffer->freer == NO_ID ? NO_INT : thread_tid(store, buffer->freer));
+  put_ids(filler, buffer->freer);
   row_int(&filler->row, MAX(0, subtract_clamped(MIN(buffer->end, store->end_ts),
                                                 MAX(buffer->start, store->start_ts))));
   return item;
@@ -121,17 +159,14 @@ static void describe_life(Store *store, const Dmabuf *buffer, Buffer *out) {
   buffer_format(out, " by %s\n", thread_brief_label(store, buffer->freer).text);
 }
 
-// The requester may have been serving a call itself, as SurfaceFlinger does for an app.
 static void describe_callers(Store *store, Id slice, Buffer *out) {
-  for (size_t i = 0; i < SHOWN_CALLERS && slice != NO_ID; i++) {
-    Id reply = slice_is_named(store, slice, BINDER_REPLY)
-                   ? slice
-                   : slice_ancestor_named(store, slice, BINDER_REPLY);
-    slice = reply == NO_ID ? NO_ID : binder_call_of(store, reply);
-    if (slice == NO_ID) return;
-    buffer_format(out, "Serving a binder call from %s\n",
-                  thread_brief_label(store, thread_of_slice(store, slice)).text);
+  Id calls[MOST_CALLERS];
+  size_t count = find_callers(store, slice, calls);
+  for (size_t i = 0; i < count; i++) {
+    buffer_format(out, "%s%s", i ? " < " : "Serving a binder call from ",
+                  thread_brief_label(store, thread_of_slice(store, calls[i])).text);
   }
+  if (count) buffer_add_byte(out, '\n');
 }
 
 static void describe_owner(Store *store, const Dmabuf *buffer, Buffer *out) {
@@ -154,8 +189,7 @@ static void describe_owner(Store *store, const Dmabuf *buffer, Buffer *out) {
     buffer_add_string(out, "\nThis is gralloc, but the trace shows no call that it was serving.");
   }
   buffer_add_byte(out, '\n');
-  Id slice = buffer->call != NO_ID ? slice_parent_id(store, buffer->call)
-                                   : thread_slice_at(store, buffer->owner, buffer->start);
+  Id slice = requesting_slice(store, buffer);
   add_context(out, store, "In ", slice);
   describe_callers(store, slice, out);
 }
@@ -171,11 +205,18 @@ static void describe_event(Store *store, Id row, Buffer *out) {
 }
 
 static void *build_buffers(Store *store) {
-  return fill_listing(store, &buffer_kind, dmabufs(store)->buffers.count, fill_buffer);
+  const Dmabufs *all = dmabufs(store);
+  return fill_listing(store, all->has_unpaired ? &unpaired_kind : &buffer_kind, all->buffers.count,
+                      fill_buffer);
 }
 
 static void *build_events(Store *store) {
   return fill_listing(store, &event_kind, dmabufs(store)->events.count, fill_event);
+}
+
+static void prepare(Store *store) {
+  dmabuf_totals(store);
+  binder_calls_served(store);
 }
 
 KEPT_LISTING(get_buffers, build_buffers)
@@ -187,5 +228,7 @@ KEPT_LISTING(get_events, build_events)
       "  ftrace_events: \"dmabuf_heap/dma_heap_stat\"\n" \
       "  ftrace_events: \"ion/ion_stat\"\n" CATEGORY("binder_driver"))
 
-const ListSource dmabuf_list = {&buffer_kind, get_buffers, describe_buffer, NEEDS, CONFIG};
-const ListSource dmabuf_event_list = {&event_kind, get_events, describe_event, NEEDS, CONFIG};
+const ListSource dmabuf_list = {&buffer_kind, get_buffers,      describe_buffer,
+                                NEEDS,        .config = CONFIG, .prepare = prepare};
+const ListSource dmabuf_event_list = {&event_kind, get_events,       describe_event,
+                                      NEEDS,       .config = CONFIG, .prepare = prepare};

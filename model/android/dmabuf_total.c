@@ -3,66 +3,69 @@
 #include "model/android/listing.h"
 #include "sql/analysis/dmabuf.h"
 
-enum { RUN = 256 };
-
 static size_t events_up_to(const Dmabufs *all, int64_t ts) {
-  size_t low = 0, high = all->events.count;
-  while (low < high) {
-    size_t middle = low + (high - low) / 2;
-    if (all->events.items[middle].ts <= ts) {
-      low = middle + 1;
-    } else {
-      high = middle;
-    }
-  }
-  return low;
+  return count_up_to(all->events.items, all->events.count, sizeof(DmabufEvent), ts);
 }
 
-int64_t dmabuf_total_at(Store *store, int64_t ts) {
+static void *build_totals(Store *store) {
   const Dmabufs *all = dmabufs(store);
-  size_t count = events_up_to(all, ts);
-  return count ? all->events.items[count - 1].total : all->first_total;
+  Series *totals = NEW(Series);
+  vec_reserve(&totals->points, all->events.count + 1);
+  series_push(totals, INT64_MIN, all->first_total);
+  VEC_EACH (event, &all->events) series_push(totals, event->ts, event->total);
+  return totals;
 }
 
-// For each RUN of events, the first with its greatest total.
-static void *find_run_peaks(Store *store) {
-  const Dmabufs *all = dmabufs(store);
-  const DmabufEvent *events = all->events.items;
-  Id *peaks = NEW_ARRAY(Id, all->events.count / RUN + 1);
-  for (Id i = 0; i < all->events.count; i++) {
-    if (i % RUN == 0 || events[i].total > events[peaks[i / RUN]].total) peaks[i / RUN] = i;
-  }
-  return peaks;
+static void free_totals(void *totals) {
+  series_free(totals);
+  free(totals);
 }
+
+const Series *dmabuf_totals(Store *store) {
+  static const Derivation derivation = {build_totals, free_totals};
+  return store_derive(store, &derivation);
+}
+
+int64_t dmabuf_total_at(Store *store, int64_t ts) { return series_at(dmabuf_totals(store), ts); }
 
 DmabufPeak dmabuf_peak(Store *store, int64_t from, int64_t to) {
-  static const Derivation derivation = {find_run_peaks, free};
-  const Id *peaks = store_derive(store, &derivation);
-  const Dmabufs *all = dmabufs(store);
-  DmabufPeak peak = {dmabuf_total_at(store, from), from};
-  for (size_t at = events_up_to(all, from), end = events_up_to(all, to); at < end;) {
-    bool is_whole_run = at % RUN == 0 && at + RUN <= end;
-    const DmabufEvent *event = &all->events.items[is_whole_run ? peaks[at / RUN] : at];
-    if (event->total > peak.bytes) peak = (DmabufPeak){event->total, event->ts};
-    at += is_whole_run ? RUN : 1;
-  }
-  return peak;
+  SeriesPoint peak = series_peak(dmabuf_totals(store), from, to);
+  return (DmabufPeak){peak.value, peak.ts};
 }
 
 bool dmabuf_has_unpaired(Store *store) { return dmabufs(store)->has_unpaired; }
 
-void dmabuf_describe_total(Store *store, const Scope *scope, int64_t ts, Buffer *out) {
+DmabufBalance dmabuf_balance(Store *store, int64_t ts) {
   const Dmabufs *all = dmabufs(store);
-  int64_t to = CLAMP(scope->to, store->start_ts, store->end_ts);
-  if (ts == NO_INT) ts = to;
   size_t count = events_up_to(all, ts);
-  DmabufPeak peak = dmabuf_peak(store, CLAMP(scope->from, store->start_ts, to), to);
-  buffer_format(out, "Peak %s at %s; %s at %s", format_size(peak.bytes).text,
-                list_time_label(store, peak.ts).text, format_size(dmabuf_total_at(store, ts)).text,
+  if (!count) return (DmabufBalance){all->first_total, .older = all->first_total};
+  const DmabufEvent *event = &all->events.items[count - 1];
+  return (DmabufBalance){event->total, event->owned, event->older,
+                         subtract_clamped(event->total, add_clamped(event->owned, event->older))};
+}
+
+void dmabuf_describe_peak(Store *store, const Scope *scope, Buffer *out) {
+  DmabufPeak peak = dmabuf_peak(store, scope_start(scope, store), scope_end(scope, store));
+  buffer_format(out, "Peak %s at %s", format_size(peak.bytes).text,
+                list_time_label(store, peak.ts).text);
+}
+
+void dmabuf_describe_total(Store *store, const Scope *scope, int64_t ts, Buffer *out) {
+  if (ts == NO_INT) ts = scope_end(scope, store);
+  DmabufBalance balance = dmabuf_balance(store, ts);
+  buffer_format(out, "%s at %s: ", format_size(balance.total).text,
                 ts == store->end_ts ? "the end" : list_time_label(store, ts).text);
-  if (all->has_unpaired) return;
-  buffer_format(out, " (%s allocated in the trace)",
-                format_size(count ? all->events.items[count - 1].owned : 0).text);
+  if (dmabuf_has_unpaired(store)) {
+    int64_t first = dmabufs(store)->first_total, change = subtract_clamped(balance.total, first);
+    buffer_format(out, "%s from before the trace, %s since", format_size(first).text,
+                  with_sign(format_size(change), change).text);
+    return;
+  }
+  buffer_format(out, "%s attributed, %s from before%s", format_size(balance.attributed).text,
+                format_size(balance.older).text, balance.unexplained ? ", " : " the trace");
+  if (balance.unexplained)
+    buffer_format(out, "%s in lost events",
+                  with_sign(format_size(balance.unexplained), balance.unexplained).text);
 }
 
 int64_t dmabuf_event_beside(Store *store, int64_t ts, bool after) {

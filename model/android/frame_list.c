@@ -32,6 +32,7 @@ static const ListKind kind = {"frame",
                               COUNT_OF(columns),
                               groupings,
                               COUNT_OF(groupings),
+                              .key = "slice_id",
                               .weight = "dur",
                               .order = "janky",
                               .notable = "janky",
@@ -67,7 +68,7 @@ static ListItem item_of_frame(const Store *store, const DrawnFrame *frame) {
                     thread_of_slice(store, frame->prepare),
                     thread_of_slice(store, frame->draw),
                     handover,
-                    frame->is_janky};
+                    .is_notable = frame->is_janky};
 }
 
 static ListItem fill(Filler *filler, Id index) {
@@ -86,8 +87,8 @@ static ListItem fill(Filler *filler, Id index) {
   row_string(row, timeline == NO_ID ? NO_STRING : timeline_frame_jank_tag(store, timeline));
   row_string(row, timeline == NO_ID ? NO_STRING : timeline_frame_present_type(store, timeline));
   row_string(row, timeline == NO_ID ? NO_STRING : timeline_frame_layer_name(store, timeline));
-  put_id(filler, frame->slice);
-  put_id(filler, item.work);
+  put_slice(filler, frame->slice);
+  put_slice(filler, item.work);
   return item;
 }
 
@@ -133,6 +134,6 @@ KEPT_LISTING(get, build)
 
 const ListSource frame_list = {
     &kind, get, describe,
-    "Frames need the data source android.surfaceflinger.frametimeline, or the atrace categories "
+    .needs = "Frames need the data source android.surfaceflinger.frametimeline, or the atrace categories "
     "gfx and view.",
-FTRACE_CONFIG(CATEGORY("gfx") CATEGORY("view") ALL_APPS) "data_sources { config { name: \"android.surfaceflinger.frametimeline\" } }\n"};
+.config = FTRACE_CONFIG(CATEGORY("gfx") CATEGORY("view") ALL_APPS) "data_sources { config { name: \"android.surfaceflinger.frametimeline\" } }\n"};

@@ -15,7 +15,7 @@ static const ListColumn columns[] = {
     {"owner_thread", LIST_TEXT, FOR_SCRIPTS},
     {"held_by", LIST_TEXT, FOR_PEOPLE},
     {"lock", LIST_TEXT, FOR_ALL},
-    PROCESS_COLUMNS("", "waiter_process", FOR_PEOPLE),
+    PROCESS_COLUMNS("", "waiter_process", FOR_PEOPLE | DROP_RANK),
     {"waiters", LIST_COUNT, FOR_SCRIPTS},
     {"method", LIST_TEXT, FOR_SCRIPTS},
     {"source", LIST_TEXT, FOR_SCRIPTS},
@@ -30,9 +30,10 @@ static const ListGrouping groupings[] = {
     {"thread", "waiter", .shown = {"tid", "thread", "pid", "waiter"}},
 };
 
-static const ListKind kind = {
-    "lock wait",         "lock waits",    columns,        COUNT_OF(columns),    groupings,
-    COUNT_OF(groupings), .weight = "dur", .order = "dur", .notable = "on_main", .worker = "owner"};
+static const ListKind kind = {"lock wait",          "lock waits",     columns,
+                              COUNT_OF(columns),    groupings,        COUNT_OF(groupings),
+                              .key = "slice_id",    .weight = "dur",  .order = "dur",
+                              .notable = "on_main", .worker = "owner"};
 
 typedef struct {
   Id slice, owner;
@@ -132,7 +133,7 @@ static ListItem fill(Filler *filler, Id index) {
   item.first = wait.owner;
   Buffer text = {0};
   RowWriter *row = &filler->row;
-  put_id(filler, wait.slice);
+  put_slice(filler, wait.slice);
   row_int(row, item.start);
   row_int(row, slice_dur(store, wait.slice));
   put_party(row, waiter_of(store, &wait), &text);
@@ -185,5 +186,5 @@ KEPT_LISTING(get, build)
 
 const ListSource lock_list = {
     &kind, get, describe,
-    "No thread waited for a lock of the runtime, or the atrace category dalvik was off.",
-    FTRACE_CONFIG(CATEGORY("dalvik") ALL_APPS)};
+    .needs = "No thread waited for a lock of the runtime, or the atrace category dalvik was off.",
+    .config = FTRACE_CONFIG(CATEGORY("dalvik") ALL_APPS)};

@@ -13,18 +13,24 @@ static const ListColumn columns[] = {
     {"completed", LIST_NUMBER, FOR_SCRIPTS},
     PROCESS_COLUMNS("", "app", 0),
     {"slice_id", LIST_NUMBER, FOR_SCRIPTS},
-    {"longest_step", LIST_TEXT, FOR_ALL},
+    {"longest_step", LIST_TEXT, FOR_ALL | DROP_RANK},
     {"longest_step_id", LIST_NUMBER, FOR_SCRIPTS},
 };
 
 static const ListGrouping groupings[] = {{"package", "package", .shown = {"package"}},
                                          {"type", "type", .shown = {"type"}}};
 
-static const ListKind kind = {"start-up",        "start-ups",
-                              columns,           COUNT_OF(columns),
-                              groupings,         COUNT_OF(groupings),
-                              .weight = "dur",   .order = "dur",
-                              .notable = "cold", .worker = "main thread"};
+static const ListKind kind = {"start-up",
+                              "start-ups",
+                              columns,
+                              COUNT_OF(columns),
+                              groupings,
+                              COUNT_OF(groupings),
+                              .key = "slice_id",
+                              .weight = "dur",
+                              .order = "dur",
+                              .notable = "cold",
+                              .worker = "main thread"};
 
 // The main thread's longest outermost slices of those that lie within the start-up.
 static size_t longest_steps(Store *store, const Startup *startup, Id *steps, size_t wanted) {
@@ -63,9 +69,9 @@ static ListItem fill(Filler *filler, Id index) {
   row_string(row, startup->package);
   row_int(row, startup->is_confirmed && startup->dur >= 0);
   put_process(filler, upid);
-  put_id(filler, startup->slice);
+  put_slice(filler, startup->slice);
   row_string(row, step == NO_ID ? NO_STRING : slice_name(store, step));
-  put_id(filler, step);
+  put_slice(filler, step);
   return (ListItem){startup->ts,
                     store_span_end(store, startup->ts, startup->dur),
                     startup->slice,
@@ -75,7 +81,7 @@ static ListItem fill(Filler *filler, Id index) {
                     startup->main_thread,
                     NO_ID,
                     INT64_MAX,
-                    startup->type == STARTUP_COLD};
+                    .is_notable = startup->type == STARTUP_COLD};
 }
 
 static void describe(Store *store, Id row, Buffer *out) {
@@ -102,5 +108,6 @@ static void *build(Store *store) {
 KEPT_LISTING(get, build)
 
 const ListSource startup_list = {
-    &kind, get, describe, "No activity was launched, or the atrace categories am and wm were off.",
-    FTRACE_CONFIG(CATEGORY("am") CATEGORY("wm") ALL_APPS)};
+    &kind, get, describe,
+    .needs = "No activity was launched, or the atrace categories am and wm were off.",
+    .config = FTRACE_CONFIG(CATEGORY("am") CATEGORY("wm") ALL_APPS)};

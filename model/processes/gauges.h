@@ -43,12 +43,3 @@ typedef VEC(SystemGauge) SystemGauges;
 const SystemGauges *system_gauges(Store *store);
 // The one with this name, such as "MemAvailable". Empty if it was not recorded.
 const Series *system_gauge(Store *store, const char *name);
-
-// The scope's time, within the trace's.
-static inline int64_t scope_start(const Scope *scope, const Store *store) {
-  return CLAMP(scope->from, store->start_ts, store->end_ts);
-}
-
-static inline int64_t scope_end(const Scope *scope, const Store *store) {
-  return CLAMP(scope->to, scope_start(scope, store), store->end_ts);
-}

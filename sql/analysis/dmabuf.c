@@ -47,13 +47,25 @@ const char *attribution_name(Attribution attribution) {
   return names[attribution];
 }
 
-static bool thread_is_gralloc(const Store *store, Id utid) {
+// A trace with no command lines has only the kernel's name for the main thread, to which Android
+// cuts the service's: "allocator@4.0-s", "allocator-servi".
+static bool names_gralloc(Text name) {
+  return text_contains(name, TEXT("graphics.allocator")) ||
+         text_contains(name, TEXT("gralloc.allocator")) ||
+         text_contains(name, TEXT("display.allocator")) ||
+         text_starts_with(name, TEXT("allocator@")) || text_starts_with(name, TEXT("allocator-"));
+}
+
+static bool thread_is_gralloc(Store *store, Id utid) {
   Id upid = process_of_thread(store, utid);
-  if (upid == NO_ID) return false;
-  Text binary = text_of(path_basename(store_string_or(store, process_name(store, upid), "")));
-  return text_starts_with(binary, TEXT("android.hardware.graphics.allocator")) ||
-         text_contains(binary, TEXT("gralloc.allocator")) ||
-         text_contains(binary, TEXT("hardware.display.allocator"));
+  if (upid == NO_ID) return names_gralloc(store_text(store, thread_name(store, utid)));
+  StringId name = process_name(store, upid);
+  Rows threads = groups_get(threads_by_process(store), upid);
+  for (size_t i = 0; !name && i < threads.count; i++) {
+    if (thread_is_main_thread(store, threads.rows[i]) == 1)
+      name = thread_name(store, threads.rows[i]);
+  }
+  return names_gralloc(store_text(store, name));
 }
 
 // The heap of a counter `mem.dma_heap_change` or `mem.ion_change[.HEAP]`, else NO_STRING.

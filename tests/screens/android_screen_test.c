@@ -1,4 +1,6 @@
+#include "sql/base/memory.h"
 #include "tests/support/android_traces.h"
+#include "tests/support/run.h"
 #include "tests/support/screen.h"
 #include "tests/support/traces.h"
 
@@ -125,13 +127,32 @@ TEST(an_open_group_is_copied_and_reopened) {
 }
 
 TEST(a_flag_of_another_list_is_named) {
-  Screen *screen = screen_open(80, 24, built_file(android_story()), "--view", "android", "--list",
-                               "frames", "--cold");
-  assert_shows(screen, "--cold does not apply to frames");
+  Run run =
+      run_tracedig(built_file(android_story()), "--view", "android", "--list", "frames", "--cold");
+  assert_int_equal(run.status, 2);
+  assert_contains(run.err, "--cold does not apply to frames");
+}
+
+TEST(a_row_or_a_group_is_selected_by_its_key) {
+  const char *path = built_file(android_story());
+  Screen *screen = screen_open(80, 24, path, "--view", "android", "--list", "binder");
+  screen_press(screen, "Down y");
+  const char *row = screen_selection(screen), *flag = strstr(screen_clipboard(screen), "--select ");
+  char *key = xformat("%d", (int)strtol(flag + strlen("--select "), NULL, 10));
+  Screen *again =
+      screen_open(80, 24, path, "--view", "android", "--list", "binder", "--select", key);
+  assert_string_equal(screen_selection(again), row);
+  screen_close(again);
+  screen_close(screen);
+  free(key);
+  screen = screen_open(80, 24, path, "--view", "android", "--list", "frames", "--by", "jank",
+                       "--select", "nonesuch");
+  assert_shows(screen, "No row here is called nonesuch");
   screen_close(screen);
 }
 
-RUN_TESTS(cmocka_unit_test(a_flag_of_another_list_is_named),
+RUN_TESTS(cmocka_unit_test(a_row_or_a_group_is_selected_by_its_key),
+          cmocka_unit_test(a_flag_of_another_list_is_named),
           cmocka_unit_test(an_open_group_is_copied_and_reopened),
           cmocka_unit_test(a_start_up_leads_to_its_slow_initialisers),
           cmocka_unit_test(a_lock_wait_leads_to_the_thread_that_held_it),

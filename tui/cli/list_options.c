@@ -1,9 +1,13 @@
 #include "tui/cli/list_options.h"
 
+#include "model/processes/process_lists.h"
+
 // clang-format off
 #define LIST_OPTIONS(groupings)                                                        \
   {"by", OPTION_CHOICE, groupings, "one row for each group, with its count and total"}, \
   {"in", OPTION_TEXT, "GROUP", "with --by, the rows of one group: its pid, tid, size or name"}, \
+  ORDER_OPTIONS
+#define ORDER_OPTIONS \
   {"grep", OPTION_TEXT, "RE", "only rows with a text that matches, or with this id"},  \
   {"sort", OPTION_TEXT, "COLUMN", "sort by this key of the JSON"},                     \
   {"reverse", OPTION_FLAG, NULL, "reverse the order"},                                 \
@@ -30,7 +34,19 @@ const Option dmabuf_options[] = {
     {"at", OPTION_TIME, "TIME", "only buffers that are live at this time"},
     {"never-freed", OPTION_FLAG, NULL, "only buffers that the trace never frees"},
     {"events", OPTION_FLAG, NULL, "one row for each allocation and release"},
-    LIST_OPTIONS("process|size|thread")};
+    LIST_OPTIONS("process|size|thread|attribution")};
+const Option process_options[] = {
+    {"list", OPTION_CHOICE, "processes|kills|system", "list kills, or /proc/meminfo, instead"},
+    {"measure", OPTION_CHOICE, PROCESS_MEASURES,
+     "what to sort by, and show the peak and growth of"},
+    {"killed", OPTION_FLAG, NULL, "only processes that were killed for memory"},
+    {"kill", OPTION_TEXT, "PID", "the kill of this process, and who grew just before it"},
+    ORDER_OPTIONS};
+
+const ListSource *request_process_source(const Request *request) {
+  static const ListSource *const lists[] = {&process_list, &kill_list, &meminfo_list};
+  return request_has(request, "kill") ? &grower_list : lists[request_number(request, "list", 0)];
+}
 
 const ListSource *request_dmabuf_source(const Request *request) {
   return request_has(request, "events") ? &dmabuf_event_list : &dmabuf_list;
@@ -38,6 +54,8 @@ const ListSource *request_dmabuf_source(const Request *request) {
 
 static const ListGrouping *request_grouping(const ListKind *kind, const Request *request) {
   const char *name = request_text(request, "by");
+  // Single buffers cannot be matched with another trace's.
+  if (!name && kind->is_held && request_has(request, "base")) name = "process";
   for (size_t i = 0; name && i < kind->grouping_count; i++) {
     if (strcmp(kind->groupings[i].name, name) == 0) return &kind->groupings[i];
   }
@@ -46,7 +64,7 @@ static const ListGrouping *request_grouping(const ListKind *kind, const Request 
 
 static bool check_sort(const ListKind *kind, const char *sort, Error *error) {
   size_t column = list_column(kind, sort);
-  if (column < kind->column_count && kind->columns[column].audience) return true;
+  if (column < kind->column_count && kind->columns[column].audience & FOR_ALL) return true;
   Buffer names = {0};
   for (size_t i = 0; i < kind->column_count; i++) {
     if (kind->columns[i].audience & FOR_SCRIPTS)
@@ -59,12 +77,17 @@ static bool check_sort(const ListKind *kind, const char *sort, Error *error) {
 
 // The Android view takes the flags of all its lists.
 static bool check_notable(const ListKind *kind, const Request *request, Error *error) {
-  static const char *const flags[] = {"cold", "janky", "on-main"};
+  static const char *const flags[] = {"cold", "janky", "on-main", "killed"};
   for (size_t i = 0; i < COUNT_OF(flags); i++) {
     if (request_has(request, flags[i]) && strcmp(flags[i], list_notable_label(kind, '-').text) != 0)
       return FAIL(error, "--%s does not apply to %s", flags[i], kind->plural);
   }
   return true;
+}
+
+static bool is_of_comparison(const char *column) {
+  return strcmp(column, "presence") == 0 || strcmp(column, "before") == 0 ||
+         strcmp(column, "after") == 0;
 }
 
 bool check_list_options(const ListSource *source, const Request *request, Error *error) {
@@ -79,9 +102,12 @@ bool check_list_options(const ListSource *source, const Request *request, Error 
     return FAIL(error, "%s cannot be grouped by %s", source->kind->plural,
                 request_text(request, "by"));
   }
-  if (!grouping && request_has(request, "in")) return FAIL(error, "--in needs --by");
+  if (!request_has(request, "by") && request_has(request, "in"))
+    return FAIL(error, "--in needs --by");
   if (!check_notable(source->kind, request, error)) return false;
-  if (!sort) return true;
+  if (request_has(request, "measure") && source != &process_list)
+    return FAIL(error, "--measure does not apply to %s", source->kind->plural);
+  if (!sort || (request_has(request, "base") && is_of_comparison(sort))) return true;
   if (!grouping || request_has(request, "in")) return check_sort(source->kind, sort, error);
   GroupKind groups;
   describe_groups(&groups, source->kind, grouping);
@@ -90,8 +116,12 @@ bool check_list_options(const ListSource *source, const Request *request, Error 
 
 ListQuery request_list_query(const ListSource *source, const Request *request, const Store *store,
                              const Scope *scope) {
-  ListQuery query = {source, EVERY_ROW, request_grouping(source->kind, request),
-                     request_text(request, "sort"), request_has(request, "reverse")};
+  ListQuery query = {source,
+                     EVERY_ROW,
+                     request_grouping(source->kind, request),
+                     request_text(request, "sort"),
+                     request_has(request, "reverse"),
+                     .measure = request_text(request, "measure")};
   if (request_has(request, "in")) {
     query.filter.within = query.grouping;
     query.grouping = NULL;

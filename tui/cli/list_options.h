@@ -1,11 +1,12 @@
-// The flags that the commands and views of the Android and DMA-BUF lists share, and their output.
+// The flags that the commands and views of the Android, DMA-BUF and process lists share, and their
+// output.
 #pragma once
 
 #include "model/android/lists.h"
 #include "tui/cli/command.h"
 
 extern const Option startup_options[], frame_options[], binder_options[], lock_options[],
-    dmabuf_options[];
+    dmabuf_options[], process_options[];
 
 // Those of the four Android lists, and --list to choose one.
 extern const Option android_view_options[];
@@ -13,10 +14,13 @@ extern const Option android_view_options[];
 // The list of buffers or, with --events, of their events.
 const ListSource *request_dmabuf_source(const Request *request);
 
+// The list that --list or --kill asks for.
+const ListSource *request_process_source(const Request *request);
+
 // Rejects a --by or a --sort that the list lacks.
 bool check_list_options(const ListSource *source, const Request *request, Error *error);
-// What the flags ask for. It borrows `scope`, and the request's strings. The filter's `member`
-// is left for listing_find_group().
+// What the flags ask for. It borrows `scope`, and the request's strings. What --in and --kill
+// name is left for list_query_resolve().
 ListQuery request_list_query(const ListSource *source, const Request *request, const Store *store,
                              const Scope *scope);
 

@@ -34,7 +34,8 @@ TEST(dmabuf_lists_each_life_of_an_inode) {
   assert_values(json, "freed_ts", "1500000000 1400000000 null null 1700000000");
   assert_values(json, "attribution", "\"unknown\" \"gralloc\" \"gralloc\" \"direct\" \"gralloc\"");
   const char *table = output_of(run_tracedig("dmabuf", path));
-  assert_contains(table, "Peak 52.0 MiB at 0.300 s; 36.0 MiB at the end (12.0 MiB allocated");
+  assert_contains(
+      table, "Peak 52.0 MiB at 0.300 s\n36.0 MiB at the end: 12.0 MiB attributed, 24.0 MiB from");
   assert_contains(table, "before");
   assert_contains(output_of(run_tracedig("dmabuf", path, "--from", "450ms", "--to", "550ms")),
                   "Peak 42.0 MiB at 0.450 s; 36.0 MiB at 0.550 s");

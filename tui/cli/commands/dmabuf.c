@@ -12,6 +12,9 @@ static bool run(const Invocation *invocation, Error *error) {
       request_list_query(source, invocation->request, store, &invocation->scope).filter.live_at;
   if (dmabuf_list.get(store)->items.count) {
     Buffer heading = {0};
+    dmabuf_describe_peak(store, &invocation->scope, &heading);
+    report_heading(invocation->report, "%s", buffer_string(&heading));
+    buffer_truncate(&heading, 0);
     dmabuf_describe_total(store, &invocation->scope, at, &heading);
     report_heading(invocation->report, "%s", buffer_string(&heading));
     buffer_free(&heading);
@@ -26,6 +29,6 @@ const Command dmabuf_command = {.name = "dmabuf",
                                 .operands = "TRACE",
                                 .summary = "graphics buffers, with who asked for each",
                                 .options = dmabuf_options,
-                                .takes = TAKES_PROCESS | TAKES_TIME | TAKES_REPORT,
+                                .takes = TAKES_PROCESS | TAKES_TIME | TAKES_BASE | TAKES_REPORT,
                                 .check = check,
                                 .run = run};

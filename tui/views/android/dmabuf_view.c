@@ -1,6 +1,7 @@
 // Graphics buffers with their lifetimes and owners, under a chart of the kernel's total. A cursor
 // on the chart narrows the list to the buffers that were live then.
 #include "model/android/dmabuf_total.h"
+#include "model/problems.h"
 #include "tui/cli/list_options.h"
 #include "tui/views/android/list_sheet.h"
 #include "tui/widgets/bars.h"
@@ -26,15 +27,14 @@ static int cell_of(const DmabufView *view, int64_t ts, int width) {
 
 // When cell `x` of the chart begins.
 static int64_t time_of(const DmabufView *view, int x) {
-  int64_t length = window_length(view), width = MAX(view->chart_width, 1);
-  return add_clamped(view->from, length / width * x + length % width * x / width);
+  return time_of_part(view->from, view->to, (size_t)x, (size_t)view->chart_width);
 }
 
 // Shows as much of [from, from + length] as the scope allows.
 static void set_window(DmabufView *view, int64_t from, int64_t length) {
   const View *base = &view->buffers.view;
-  int64_t first = CLAMP(base->scope.from, base->store->start_ts, base->store->end_ts);
-  int64_t last = CLAMP(base->scope.to, first, base->store->end_ts);
+  int64_t first = scope_start(&base->scope, base->store),
+          last = scope_end(&base->scope, base->store);
   length = MIN(MAX(length, NARROWEST_WINDOW), subtract_clamped(last, first));
   view->from = CLAMP(from, first, last - length);
   view->to = view->from + length;
@@ -51,16 +51,24 @@ static void draw_lifetime(const ListView *list, Id row, Canvas cell) {
     canvas_string(cell, cell.width - 1, 0, first == last ? ROLE_MUTED : style, "▶");
 }
 
-static void draw_share(const ListView *list, Id row, Canvas cell) {
-  draw_bar(cell, ROLE_BAR,
-           (double)MAX(list_view_weight(list, row), 0) / (double)list->heaviest_shown);
+// What the group's buffers held over the chart's time, on a scale of its own.
+static void draw_holdings(const ListView *list, Id row, Canvas cell) {
+  const DmabufView *view = (const DmabufView *)list;
+  int64_t *heights = NEW_ARRAY(int64_t, (size_t)cell.width + 1);
+  series_sample(&list->result.listing->charts.items[row], view->from, view->to, heights,
+                (size_t)cell.width);
+  for (int x = 0; x < cell.width; x++) heights[x] = heights[x] ? heights[x] : NO_INT;
+  scale_sparkline(heights, (size_t)cell.width, true);
+  draw_heights(cell, heights);
+  free(heights);
 }
 
 static const BarColumn *bar_column(const ListView *list) {
   static const BarColumn lifetime = {"lifetime", "inode", "lifetime", draw_lifetime};
   static const BarColumn moment = {"when", "inode", NULL, draw_lifetime};
-  static const BarColumn share = {"", "total", NULL, draw_share};
-  return list->shown.grouping ? &share : list->shown.source == &dmabuf_list ? &lifetime : &moment;
+  static const BarColumn held = {"held", "peak", NULL, draw_holdings};
+  if (list->result.comparison) return NULL;
+  return list->shown.grouping ? &held : list->shown.source == &dmabuf_list ? &lifetime : &moment;
 }
 
 // Each column is the greatest total in its time. A total that varies little is drawn from its
@@ -91,12 +99,27 @@ static Label axis_label(const DmabufView *view, int64_t ts) {
                      window_length(view) / 100);
 }
 
+// It is in the middle, unless it must make way for the cursor.
+static void draw_peak(const View *base, Canvas line, int cursor) {
+  Buffer peak = {0};
+  dmabuf_describe_peak(base->store, &base->scope, &peak);
+  int width = (int)peak.length + 2, left = (line.width - width) / 2;
+  if (cursor >= left && cursor < left + width)
+    left = cursor < line.width / 2 ? cursor + 1 : cursor - width;
+  if (line.width > width + 2 * LABEL_WIDTH)
+    canvas_format(line, left, 0, ROLE_TEXT, " %s ", buffer_string(&peak));
+  buffer_free(&peak);
+}
+
 static void draw_axis(const DmabufView *view, Canvas line) {
-  canvas_repeat(line, 0, 0, ROLE_MUTED, "─", line.width);
-  canvas_string(line, 0, 0, ROLE_MUTED, axis_label(view, view->from).text);
-  canvas_right(line, 0, ROLE_MUTED, axis_label(view, view->to).text);
   int64_t cursor = view->buffers.wanted.live_at;
   int x = cursor == NO_INT ? -1 : cell_of(view, cursor, line.width);
+  Label first = axis_label(view, view->from), last = axis_label(view, view->to);
+  canvas_repeat(line, 0, 0, ROLE_MUTED, "─", line.width);
+  if (x < 0 || x >= (int)strlen(first.text)) canvas_string(line, 0, 0, ROLE_MUTED, first.text);
+  if (x >= line.width || x < line.width - (int)strlen(last.text))
+    canvas_right(line, 0, ROLE_MUTED, last.text);
+  draw_peak(&view->buffers.view, line, x);
   if (x >= 0 && x < line.width) canvas_string(line, x, 0, ROLE_ACCENT | STYLE_BOLD, "▲");
 }
 
@@ -117,7 +140,7 @@ static void draw_chart(DmabufView *view, Canvas area) {
 
 static void draw(View *base, Canvas canvas) {
   DmabufView *view = (DmabufView *)base;
-  bool has_events = dmabuf_list.get(base->store)->items.count;
+  bool has_events = view->buffers.result.members->items.count;
   // With a line of figures and an axis, unless the list would be squeezed.
   view->chart_height = !has_events || canvas.height < 16 ? 0 : CLAMP(canvas.height / 7, 2, 6) + 2;
   if (view->chart_height) draw_chart(view, canvas_take_top(&canvas, view->chart_height));
@@ -183,7 +206,7 @@ static bool act_on_chart(DmabufView *view, Action action) {
 static bool act(View *base, Action action) {
   DmabufView *view = (DmabufView *)base;
   ListView *list = &view->buffers;
-  if (!dmabuf_list.get(base->store)->items.count) return false;
+  if (!list->result.members->items.count && !list->result.comparison) return false;
   if (list_view_act(list, action, bar_column(list)) || act_on_chart(view, action)) return true;
   if (action == ACTION_ENTER && list_view_item(list)) {
     view_jump(base, "timeline", list_view_target(list));
@@ -213,10 +236,8 @@ static void rescope(View *base) {
 }
 
 static void open_view(View *base, const Opening *opening) {
-  static const ListSource *const buffers[] = {&dmabuf_list, NULL};
   ListView *list = (ListView *)base;
   const Target *target = &opening->target;
-  list->siblings = buffers;
   list_view_configure(list, request_dmabuf_source(opening->request), opening->request);
   if (list->wanted.source != &dmabuf_list) list->wanted.live_at = NO_INT;
   if (target->text && strcmp(target->text, "live") == 0) list->wanted.notable_only = true;
@@ -228,6 +249,13 @@ static void open_view(View *base, const Opening *opening) {
 static void describe(const View *base, Buffer *flags) {
   if (((const ListView *)base)->shown.source != &dmabuf_list) buffer_add_string(flags, " --events");
   list_view_describe(base, flags);
+}
+
+// These are the types of the tracks that the events make.
+static bool has_content(const Store *store) {
+  StringPool *strings = (StringPool *)&store->strings;
+  return strings_find(strings, TEXT("android_dma_heap_change")) ||
+         strings_find(strings, TEXT("ion_change"));
 }
 
 static const Hint hints[] = {
@@ -245,6 +273,7 @@ static const Hint hints[] = {
     {.action = ACTION_SHOW_IN_TIMELINE},
     {.action = ACTION_SHOW_SLICES},
     {.action = ACTION_SHOW_LOGS},
+    {.action = ACTION_DETAILS},
     {0},
 };
 
@@ -258,7 +287,10 @@ const ViewClass dmabuf_view = {
     .notes =
         "◀ ▶\tthe buffer is live beyond that edge\n"
         "▲\tthe cursor: only buffers live then are listed; Esc removes it\n"
+        "Held\twhat a group's buffers held over time, on a scale of its own\n"
         "gralloc\tcharged to the thread whose binder call the allocator was serving",
+    .reads = DATA_DMABUF,
+    .has_content = has_content,
     .open = open_view,
     .close = list_view_close,
     .draw = draw,

@@ -4,10 +4,11 @@
 #include "tui/term/printable.h"
 #include "tui/views/android/list_sheet.h"
 #include "tui/views/slices/state_times.h"
+#include "tui/widgets/bars.h"
 #include "tui/widgets/panes.h"
 
 enum { LEAST_DETAIL = 4, MOST_DETAIL = 9, LEAST_TEXT = 20, LEAST_BAR = 13, MOST_BAR = 40 };
-enum { SHORT_TEXT = 12, WIDEST_CHIP = 30 };
+enum { SHORT_TEXT = 12, WIDEST_CHIP = 30, LEAST_TREND = 8 };
 
 typedef struct {
   const ListView *view;
@@ -15,21 +16,44 @@ typedef struct {
   size_t columns[SHEET_MOST_COLUMNS], count;
 } Drawing;
 
-// A cause of jank is shown also where users saw none, so janky frames need a mark of their own.
+// Janky frames and killed processes have no column that always shows it.
 static bool has_marks(const ListView *view) {
-  return view->shown.source == &frame_list && !view->shown.grouping;
+  const ListSource *source = view->shown.source;
+  return source == &frame_list ? !view->shown.grouping
+                               : source->kind->measures && view->result.totals.notable_count;
+}
+
+// The column that the bar follows.
+static size_t bar_place(const ListView *view, const BarColumn *bar) {
+  const ListKind *kind = view->result.listing->kind;
+  if (bar->after) return list_column(kind, bar->after);
+  size_t last = 0, last_measured = 0;
+  for (size_t i = 0; i < kind->column_count; i++) {
+    if (!view->is_shown[i]) continue;
+    last = i;
+    if (kind->columns[i].audience & IF_MEASURED &&
+        list_column_is_of(&kind->columns[i], view->result.measure))
+      last_measured = i;
+  }
+  return last_measured ? last_measured : last;
 }
 
 size_t list_view_columns(const ListView *view, const BarColumn *bar, size_t *columns) {
   const ListKind *kind = view->result.listing->kind;
-  size_t count = 0;
+  size_t count = 0, place = bar ? bar_place(view, bar) : SIZE_MAX;
   if (has_marks(view)) columns[count++] = SHEET_MARK;
-  for (size_t i = 0; i < kind->column_count; i++) {
-    if (!(kind->columns[i].audience & FOR_PEOPLE)) continue;
-    columns[count++] = i;
-    if (bar && strcmp(kind->columns[i].name, bar->after) == 0) columns[count++] = SHEET_BAR;
+  for (size_t i = 0; i < kind->column_count && count < SHEET_MOST_COLUMNS; i++) {
+    if (view->is_shown[i]) columns[count++] = i;
+    if (i == place && count < SHEET_MOST_COLUMNS) columns[count++] = SHEET_BAR;
   }
   return count;
+}
+
+// The measure, and whatever the rows are sorted by, stay however narrow the screen is.
+static int drop_rank(const ListView *view, size_t index) {
+  const ListColumn *column = &view->result.listing->kind->columns[index];
+  bool stays = index == view->result.sort_column || list_column_is_of(column, view->result.measure);
+  return stays ? 0 : (int)(column->audience / DROP_RANK);
 }
 
 size_t list_view_sort_key(const ListView *view, const BarColumn *bar, size_t column) {
@@ -56,8 +80,7 @@ static SheetColumn number_column(const ListView *view, size_t index, const char 
     width = MAX(width, (int)strlen(listing_label(listing, index, row).text));
   }
   if (column->unit == LIST_BYTES || column->unit == LIST_DURATION) width = MAX(width, 8);
-  bool is_optional = strcmp(column->name, "freed_ts") == 0 || strcmp(column->name, "max") == 0;
-  return (SheetColumn){title, width + 1, .right = true, .optional = is_optional};
+  return (SheetColumn){title, width + 1, .right = true, .optional = drop_rank(view, index)};
 }
 
 static SheetColumn sheet_column(const Drawing *drawing, size_t index, Label *title) {
@@ -65,29 +88,24 @@ static SheetColumn sheet_column(const Drawing *drawing, size_t index, Label *tit
   if (index == SHEET_MARK) return (SheetColumn){"", .width = 1};
   if (index == SHEET_BAR) {
     *title = column_title(drawing->bar->title);
-    return (SheetColumn){title->text, MAX(LEAST_BAR, (int)strlen(title->text)), 1,
-                         .most = MOST_BAR};
+    int least = drawing->bar->after ? LEAST_BAR : LEAST_TREND;
+    return (SheetColumn){title->text, MAX(least, (int)strlen(title->text)), 1, .most = MOST_BAR};
   }
   const ListColumn *column = &view->result.listing->kind->columns[index];
   *title = column_title(column->name);
   if (column->unit != LIST_TEXT) return number_column(view, index, title->text);
   int most = MAX(view->text_widths[index], (int)strlen(title->text)) + 1;
-  bool is_optional = !view->shown.grouping && (strcmp(column->name, "longest_step") == 0 ||
-                                               strcmp(column->name, "waiter_process") == 0);
   // What stretches also shrinks, and a short column has nothing to give.
   return (SheetColumn){title->text, MIN(most, LEAST_TEXT), most > SHORT_TEXT ? 3 : 0, most,
-                       .optional = is_optional};
+                       .optional = drop_rank(view, index)};
 }
 
 // A "NAME (ID)" that does not fit loses its id, and then its start: the end of such a name is what
 // tells the threads of a pool, or the packages of a vendor, apart.
 static void draw_fitted(Canvas cell, Style style, Text text, Pattern *search) {
-  const char *bracket = text.length ? memrchr(text.data, '(', text.length) : NULL;
   int x = 0;
-  if (printable_width(text) > cell.width && bracket && bracket > text.data + 1 &&
-      bracket[-1] == ' ' &&
-      bracket + 2 + strspn(bracket + 1, "0123456789") == text.data + text.length) {
-    text.length = (size_t)(bracket - 1 - text.data);
+  if (printable_width(text) > cell.width && label_without_id(text).length < text.length) {
+    text = label_without_id(text);
     int excess = printable_width(text) - cell.width;
     if (excess > 0) {
       x = canvas_string(cell, 0, 0, style, "…");
@@ -97,7 +115,7 @@ static void draw_fitted(Canvas cell, Style style, Text text, Pattern *search) {
   draw_name(cell, x, style, text, search);
 }
 
-static void draw_cell(const ListView *view, size_t index, Id row, Canvas cell) {
+void list_view_draw_cell(const ListView *view, size_t index, Id row, Canvas cell) {
   const Listing *listing = view->result.listing;
   const ListColumn *column = &listing->kind->columns[index];
   Value value = listing_value(listing, index, row);
@@ -116,6 +134,19 @@ static void draw_cell(const ListView *view, size_t index, Id row, Canvas cell) {
   }
 }
 
+void draw_heights(Canvas line, const int64_t *heights) {
+  for (int x = 0; x < line.width; x++)
+    draw_column(line, x, ROLE_BAR, (double)heights[x] / SPARK_HEIGHT);
+}
+
+void list_view_draw_sparkline(const ListView *view, Id row, const char *measure, Canvas cell) {
+  int64_t *heights = NEW_ARRAY(int64_t, (size_t)cell.width + 1);
+  list_sparkline(view->shown.source, view->result.listing, row, measure, heights,
+                 (size_t)cell.width);
+  draw_heights(cell, heights);
+  free(heights);
+}
+
 static void draw_row(void *context, size_t position, const Canvas *cells) {
   const Drawing *drawing = context;
   const ListView *view = drawing->view;
@@ -124,7 +155,7 @@ static void draw_row(void *context, size_t position, const Canvas *cells) {
     if (drawing->columns[i] == SHEET_BAR) {
       drawing->bar->draw(view, row, cells[i]);
     } else if (drawing->columns[i] != SHEET_MARK) {
-      draw_cell(view, drawing->columns[i], row, cells[i]);
+      list_view_draw_cell(view, drawing->columns[i], row, cells[i]);
     } else if (view->result.listing->items.items[row].is_notable) {
       canvas_string(cells[i], 0, 0, ROLE_BAD | STYLE_BOLD, "!");
     }
@@ -133,6 +164,7 @@ static void draw_row(void *context, size_t position, const Canvas *cells) {
 
 int64_t list_view_weight(const ListView *view, Id row) {
   const Listing *listing = view->result.listing;
+  if (!listing->kind->weight) return 0;
   return listing_weight(listing, list_column(listing->kind, listing->kind->weight), row);
 }
 
@@ -167,17 +199,24 @@ static void draw_details(const ListView *view, Canvas *area) {
   const ListSource *source = view->shown.source;
   Id row = list_view_row(view);
   Buffer text = {0};
-  if (view->result.groups) {
-    list_describe_totals(source->kind, &view->result.groups->totals.items[row], &text);
-    buffer_format(&text, "\n%s: ", source->kind->worker ? "Longest" : "Largest");
+  if (view->result.comparison) {
+    list_comparison_describe(view->result.comparison, row, view->result.measure, &text);
+  } else {
+    if (view->result.groups) {
+      list_describe_totals(view->result.members->kind, &view->result.groups->totals.items[row],
+                           &text);
+      buffer_format(&text, "\n%s: ", source->kind->worker ? "Longest" : "Largest");
+    }
+    source->describe(view->view.store, list_result_member(&view->result, row), &text);
   }
-  source->describe(view->view.store, list_result_member(&view->result, row), &text);
   Text lines = buffer_text(&text), headline = text_cut(&lines, '\n');
   char *title = xformat("%.*s", TEXT_ARGS(headline));
   // The pane takes the lines that a short list leaves over.
   int unused = area->height - 3 - (int)MIN(view->list.count, (size_t)area->height);
   int least = LEAST_DETAIL + (source->kind->worker != NULL) + area->height / 40 * 2;
-  Canvas pane = take_detail_pane(area, CLAMP(unused, least, MOST_DETAIL), title);
+  Canvas pane = take_detail_pane(
+      area, view->has_large_details ? MOST_DETAIL + least : CLAMP(unused, least, MOST_DETAIL),
+      title);
   if (source->kind->worker && list_view_weight(view, row) > 0) {
     StateTimes times = list_result_states(&view->result, row);
     draw_states(canvas_take_top(&pane, 1), source->kind->worker, &times);
@@ -189,7 +228,15 @@ static void draw_details(const ListView *view, Canvas *area) {
 
 static void draw_no_rows(const ListView *view, Canvas area) {
   const ListSource *source = view->shown.source;
-  bool has_none = !source->get(view->view.store)->items.count;
+  bool has_none = !view->result.members->items.count;
+  if (view->result.comparison && view->result.totals.count) {
+    draw_nothing(area, "Nothing differs from the base.", NULL);
+    return;
+  }
+  if (has_none && source->subjects) {
+    draw_nothing(area, source->needs, source->config);
+    return;
+  }
   char *why = has_none ? xformat("This trace has no %s. %s", source->kind->plural, source->needs)
                        : xformat("None of the trace's %s is within the limits in brackets above.",
                                  source->kind->plural);
@@ -203,29 +250,35 @@ void list_view_draw(ListView *view, Canvas area, int y, const BarColumn *bar) {
     draw_no_rows(view, area);
     return;
   }
-  draw_details(view, &area);
+  if (view->draw_details && !view->result.comparison) {
+    view->draw_details(view, &area);
+  } else if (view->shown.source->describe || view->result.comparison) {
+    draw_details(view, &area);
+  }
   draw_sheet(view, area, bar);
+}
+
+static char *short_chip(const char *lead, Text text) {
+  Text start = printable_prefix(text, WIDEST_CHIP);
+  return xformat("%s%.*s%s", lead, TEXT_ARGS(start), start.length < text.length ? "…" : "");
 }
 
 // The value that the rows of the open group share.
 static char *group_chip(const ListView *view) {
   const ListSettings *shown = &view->shown;
-  const Listing *listing = shown->source->get(view->view.store);
+  const Listing *listing = view->result.members;
   GroupKind groups;
   describe_groups(&groups, listing->kind, shown->within);
   size_t column = groups.sources[groups.shown - 1];
   Value value = listing_value(listing, column, shown->member);
-  if (value.type == VALUE_TEXT) {
-    Text start = printable_prefix(value.text, WIDEST_CHIP);
-    return xformat("%.*s%s", TEXT_ARGS(start), start.length < value.text.length ? "…" : "");
-  }
+  if (value.type == VALUE_TEXT) return short_chip("", value.text);
   return xformat("%s %s", shown->within->name, listing_label(listing, column, shown->member).text);
 }
 
 void list_view_draw_header(const ListView *view, Canvas line) {
   const ListSettings *shown = &view->shown;
   const Store *store = view->view.store;
-  char *chips[4];
+  char *chips[5];
   size_t count = 0;
   if (shown->live_at == store->end_ts) {
     chips[count++] = xstrdup("live at the end");
@@ -236,11 +289,16 @@ void list_view_draw_header(const ListView *view, Canvas line) {
     chips[count++] = xstrdup(list_notable_label(shown->source->kind, ' ').text);
   if (shown->within) chips[count++] = group_chip(view);
   if (shown->grouping) chips[count++] = xformat("by %s", shown->grouping->name);
+  if (view->measure_count > 1)
+    chips[count++] = xstrdup(list_column_title(view->result.measure).text);
+  if (view->result.comparison) {
+    chips[count++] = short_chip("minus ", text_of(path_basename(view->view.base->path)));
+  }
   Canvas start = line;
   for (size_t i = 0; i < count; i++)
     canvas_take_right(&start, printable_width(text_of(chips[i])) + 3);
   Buffer totals = {0};
-  list_describe_totals(shown->source->kind, &view->result.totals, &totals);
+  list_describe_totals(view->result.members->kind, &view->result.totals, &totals);
   int x = draw_header(&view->view, start, "%s", buffer_string(&totals));
   for (size_t i = 0; i < count; i++) {
     x = draw_chip(line, x, chips[i]);
