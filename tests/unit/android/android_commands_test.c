@@ -38,7 +38,7 @@ TEST(dmabuf_lists_each_life_of_an_inode) {
       table, "Peak 52.0 MiB at 0.300 s\n36.0 MiB at the end: 12.0 MiB attributed, 24.0 MiB from");
   assert_contains(table, "before");
   assert_contains(output_of(run_tracedig("dmabuf", path, "--from", "450ms", "--to", "550ms")),
-                  "Peak 42.0 MiB at 0.450 s; 36.0 MiB at 0.550 s");
+                  "Peak 42.0 MiB at 0.450 s\n36.0 MiB at 0.550 s");
 }
 
 TEST(dmabuf_narrows_to_what_is_live) {
