@@ -93,6 +93,7 @@ bool drop_by_name(Engine *engine, const char *name, Error *error);
 typedef struct {
   sqlite3_stmt *statement;
   TokenVec tokens;  // With macros expanded.
+  char *folded;     // The module that fold_statement made for it, or NULL.
 } Prepared;
 
 // Appends the tokens, expanded, to `out`. New ones refer to the arena of the first one's source.
@@ -103,6 +104,12 @@ bool engine_prepare(Engine *engine, Tokens tokens, Prepared *prepared, Error *er
 // Steps a statement made from `tokens`.
 Step engine_step(Engine *engine, sqlite3_stmt *statement, Tokens tokens, Error *error);
 void prepared_free(Prepared *prepared);
+
+// folding.c
+
+// Replaces the statement with a faster one that gives the same rows, if it knows of one. Its SQL
+// is then good only while it lasts.
+void fold_statement(Engine *engine, Prepared *prepared);
 
 // script.c
 

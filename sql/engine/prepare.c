@@ -227,7 +227,11 @@ Step engine_step(Engine *engine, sqlite3_stmt *statement, Tokens tokens, Error *
 }
 
 void prepared_free(Prepared *prepared) {
+  sqlite3 *db = sqlite3_db_handle(prepared->statement);
   sqlite3_finalize(prepared->statement);
+  if (prepared->folded) sqlite3_create_module(db, prepared->folded, NULL, NULL);
+  free(prepared->folded);
+  prepared->folded = NULL;
   prepared->statement = NULL;
   vec_free(&prepared->tokens);
 }

@@ -12,6 +12,7 @@ typedef struct {
 static bool run_in_sqlite(const Script *script, const Statement *statement) {
   Prepared prepared = {0};
   bool ok = engine_prepare(script->engine, statement->tokens, &prepared, script->error);
+  if (ok) fold_statement(script->engine, &prepared);
   if (ok && script->result && sqlite3_column_count(prepared.statement)) {
     *script->result = prepared;
     return true;

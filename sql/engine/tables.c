@@ -208,6 +208,7 @@ static bool make(Engine *engine, const Statement *statement, const Module *modul
   bool ok = engine_prepare(engine, statement->body, &select, error) &&
             check_declared_columns(statement, select.statement, false, error);
   if (ok && statement->kind == STATEMENT_TABLE) {
+    fold_statement(engine, &select);
     relation = compute_table(engine, statement, &select, error);
     ok = relation != NULL;
   }

@@ -15,6 +15,7 @@ typedef struct Cursor {
   size_t column_count;
   Contents *contents;
   Scan scan;
+  Fold fold;
   bool skips_repeats;
   Map seen;  // The values of the plan's distinct column so far.
 } Cursor;
@@ -40,7 +41,9 @@ static int connect_relation(sqlite3 *db, void *data, int count, const char *cons
 }
 
 static void free_cursor(Cursor *cursor) {
-  if (cursor) scan_free(&cursor->scan);
+  if (!cursor) return;
+  scan_free(&cursor->scan);
+  fold_free(&cursor->fold);
   free(cursor);
 }
 
@@ -105,10 +108,13 @@ static int filter(sqlite3_vtab_cursor *base, int number, const char *unused, int
     cursor->contents = contents_share(relation->contents);
   }
   cursor->skips_repeats = plan->distinct;
-  if (scan_start_quickly(&cursor->scan, cursor->contents, plan, operands)) return SQLITE_OK;
+  if (!plan->folds && scan_start_quickly(&cursor->scan, cursor->contents, plan, operands))
+    return SQLITE_OK;
   if (plan->distinct) map_free(&cursor->seen);
   if (progress_cancelled(engine_call(relation->engine, &error).progress)) return SQLITE_INTERRUPT;
   scan_start(&cursor->scan, cursor->contents, plan, operands, !relation->changes);
+  if (plan->folds)
+    fold_run(&cursor->fold, &cursor->scan, plan, relation->figures.items, relation->figures.count);
   return SQLITE_OK;
 }
 
@@ -134,12 +140,24 @@ static const void *cell_address(const Column *column, Id row) {
   return block->width ? (char *)block->cells + (size_t)(row % BLOCK_ROWS) * block->width : NULL;
 }
 
+static int read_figure(const Cursor *cursor, sqlite3_context *context,
+                       const RelationColumn *column) {
+  Value value;
+  if (!fold_value(&cursor->fold, cursor->contents->table, scan_row(&cursor->scan), column->figure,
+                  (FoldColumn){column->fold, column->source}, &value)) {
+    return vtab_fail(cursor->base.pVtab, "integer overflow");
+  }
+  result_copy(context, value);
+  return SQLITE_OK;
+}
+
 static int read_column(sqlite3_vtab_cursor *base, sqlite3_context *context, int number) {
   const Cursor *cursor = (Cursor *)base;
   if ((size_t)number >= cursor->column_count) return SQLITE_OK;
   const RelationColumn *column = &cursor->columns[number];
   const Table *table = cursor->contents->table;
   Id row = scan_row(&cursor->scan);
+  if (column->fold >= FOLD_ROWS) return read_figure(cursor, context, column);
   if (column->compute) {
     result_copy(context, column->compute(table, row));
     return SQLITE_OK;

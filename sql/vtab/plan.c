@@ -11,6 +11,7 @@
 #define UNIQUE_LOOKUP_COST 2.0
 #define TEST_COST 0.1
 #define SORT_COST 1.0
+#define FOLD_COST 0.3
 #define SQLITE_SORT_COST 30.0
 
 // The share of rows that pass a test whose operand is not known yet, and the size of an IN.
@@ -20,6 +21,8 @@
 #define UNKNOWN_ROWS 1000.0
 #define UNKNOWN_MATCHES 4.0
 #define CALL_COST 100.0
+// Folding does not pay if fewer rows than this share a value of some key.
+#define LEAST_FOLDED 3.0
 
 typedef struct {
   Relation *relation;
@@ -36,7 +39,7 @@ static bool find_column(const Planner *planner, int number, RelationColumn *colu
   if (number >= (int)relation->columns.count) return false;
   *column = number < 0 ? (RelationColumn){.type = COLUMN_ID, .source = ROW_NUMBER}
                        : relation->columns.items[number];
-  return !column->compute &&
+  return !column->compute && column->fold < FOLD_ROWS &&
          !(planner->contents && keys_fall_short(planner->contents->table, column->source));
 }
 
@@ -155,7 +158,9 @@ static bool is_constant(sqlite3_index_info *info, int column) {
 static void take_distinct(Planner *planner) {
   sqlite3_index_info *info = planner->info;
   RelationColumn column;
-  if (!planner->contents || info->nOrderBy != 1 || sqlite3_vtab_distinct(info) < 2) return;
+  if (!planner->contents || planner->relation->folds || info->nOrderBy != 1 ||
+      sqlite3_vtab_distinct(info) < 2)
+    return;
   int wanted = info->aOrderBy[0].iColumn;
   if (!find_column(planner, wanted, &column) || info->colUsed >> 63) return;
   for (int i = 0; i < 63; i++) {
@@ -163,6 +168,59 @@ static void take_distinct(Planner *planner) {
   }
   planner->plan.distinct = column.source != ROW_NUMBER;
   planner->plan.distinct_column = column.source;
+}
+
+// Whether the scan wholly takes over the tests of this column, and it has some.
+static bool takes_tests_of(const sqlite3_index_info *info, int column) {
+  bool tested = false;
+  for (int i = 0; i < info->nConstraint; i++) {
+    unsigned char op = info->aConstraint[i].op;
+    if (info->aConstraint[i].iColumn != column || op == SQLITE_INDEX_CONSTRAINT_LIMIT ||
+        op == SQLITE_INDEX_CONSTRAINT_OFFSET)
+      continue;
+    if (!info->aConstraintUsage[i].omit) return false;
+    tested = true;
+  }
+  return tested;
+}
+
+static bool add_fold_key(Plan *plan, int source) {
+  for (unsigned i = 0; i < plan->fold_key_count; i++) {
+    if (plan->fold_keys[i] == source) return true;
+  }
+  if (plan->fold_key_count == PLAN_FOLD_KEYS) return false;
+  plan->fold_keys[plan->fold_key_count++] = source;
+  return true;
+}
+
+// Rows must stay apart in every column that SQLite reads; failing that, each is its own group.
+static void take_fold(Planner *planner) {
+  Relation *relation = planner->relation;
+  Plan *plan = &planner->plan;
+  plan->folds = true;
+  for (int i = 0; i < (int)relation->columns.count; i++) {
+    const RelationColumn *column = &relation->columns.items[i];
+    if (!(planner->info->colUsed >> i & 1) || column->fold >= FOLD_ROWS) continue;
+    if (column->fold == FOLD_TESTED && takes_tests_of(planner->info, i)) continue;
+    if (column->compute || !add_fold_key(plan, column->source)) {
+      plan->fold_keys[0] = ROW_NUMBER;
+      plan->fold_key_count = MAX(plan->fold_key_count, 1);
+      relation->folds_badly = true;
+    } else if (column->fold == FOLD_NONE) {
+      relation->folds_badly |= contents_matches(planner->contents, column->source) < LEAST_FOLDED;
+    }
+  }
+}
+
+// How many rows are left of so many after folding, if the keys go together as they tend to.
+static double folded_rows(const Planner *planner, double rows) {
+  double groups = 1;
+  for (unsigned i = 0; i < planner->plan.fold_key_count; i++) {
+    double values = planner->contents->table->rows /
+                    contents_matches(planner->contents, planner->plan.fold_keys[i]);
+    groups = MAX(groups, values) * (i ? 2 : 1);
+  }
+  return MIN(rows, groups);
 }
 
 // The share of the rows that pass the tests whose operands are known, judged by a sample.
@@ -214,6 +272,10 @@ static void estimate(const Planner *planner) {
   } else if (plan->term_count) {
     cost += total * TEST_COST;
   }
+  if (plan->folds) {
+    cost += rows * FOLD_COST;
+    rows = folded_rows(planner, rows);
+  }
   cost += rows * (plan->order_count ? ROW_COST + SORT_COST : ROW_COST);
   if (planner->relation->function) cost += CALL_COST;
   if (unique) {
@@ -250,6 +312,7 @@ void relation_plan(Relation *relation, sqlite3_index_info *info) {
   if (!joins_on_equality(&planner.plan)) take_constraints(&planner, true);
   take_order(&planner);
   take_distinct(&planner);
+  if (relation->folds) take_fold(&planner);
   estimate(&planner);
   info->idxNum = remember(relation, &planner.plan);
 }

@@ -27,6 +27,7 @@ void relation_free(void *pointer) {
   Relation *relation = pointer;
   contents_release(relation->contents);
   vec_free(&relation->columns);
+  vec_free(&relation->figures);
   vec_free(&relation->plans);
   arena_free(&relation->arena);
   free(relation);

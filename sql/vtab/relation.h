@@ -3,7 +3,7 @@
 #pragma once
 
 #include "sql/engine/extension.h"
-#include "sql/vtab/scan.h"
+#include "sql/vtab/fold.h"
 
 typedef struct {
   const char *name, *description;
@@ -12,6 +12,8 @@ typedef struct {
   Value (*compute)(const Table *table, Id row);  // If set, it takes the place of `source`.
   bool hidden;                                   // Left out of `*`.
   bool untyped;  // Its type is whatever the table's turns out to be.
+  FoldKind fold;
+  size_t figure;  // Its place in the relation's figures, if it is one.
 } RelationColumn;
 
 typedef struct {
@@ -23,6 +25,9 @@ typedef struct {
   LazyTable lazy;
   const TableFunction *function;
   bool changes;  // The rows are not known when a statement is planned.
+  // Its scans are folded; and the planner found that they would give nearly every row even so.
+  bool folds, folds_badly;
+  VEC(FoldColumn) figures;
   VEC(const Plan *) plans;
   Arena arena;
 } Relation;

@@ -46,7 +46,7 @@ static bool column_is_fixed(const Scan *scan, int column) {
 // Keeps the terms of the plan's order that can tell two of the rows apart.
 static void set_order(Scan *scan) {
   scan->order_count = 0;
-  for (unsigned i = 0; i < scan->plan->order_count; i++) {
+  for (unsigned i = 0; i < scan->plan->order_count && !scan->plan->folds; i++) {
     OrderTerm term = scan->plan->order[i];
     if (column_is_fixed(scan, term.column)) continue;
     scan->order[scan->order_count++] = term;

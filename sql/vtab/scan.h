@@ -6,7 +6,7 @@
 #include "sql/vtab/order.h"
 
 // SQLite checks again any constraint past the sixteenth.
-enum { PLAN_TERMS = 16, PLAN_ORDER_TERMS = 8 };
+enum { PLAN_TERMS = 16, PLAN_ORDER_TERMS = 8, PLAN_FOLD_KEYS = 8 };
 
 // Zeroed but for what is set, so that plans compare as bytes.
 typedef struct {
@@ -18,6 +18,11 @@ typedef struct {
                   // Rows that repeat a value of this column may be left out, if `distinct` is set.
   bool distinct;
   int distinct_column;
+  // Rows that agree in these columns are folded into one (fold.h), which then also puts them in
+  // order.
+  bool folds;
+  int fold_keys[PLAN_FOLD_KEYS];
+  unsigned fold_key_count;
   uint64_t
       unread;  // Of a function's result, a bit for each column that the statement leaves alone.
 } Plan;

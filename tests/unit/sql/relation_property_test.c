@@ -1,4 +1,5 @@
 // The virtual tables must answer as plain SQLite copies of their rows do.
+#include "sql/engine/internal.h"
 #include "tests/support/sql.h"
 #include "tests/support/testing.h"
 
@@ -231,6 +232,32 @@ static void grouped(Buffer *sql, Random *random, const Subject *subject) {
                 random_chance(random, 30) ? " DESC" : "", second);
 }
 
+// The shapes whose rows are folded before SQLite sees them, and some that only look so.
+static void aggregated(Buffer *sql, Random *random, const Subject *subject) {
+  static const char *const calls[] = {"count", "min", "max"}, *const sums[] = {"sum", "avg",
+                                                                               "total"};
+  static const char *const joins[] = {"@ t",
+                                      "@ AS t",
+                                      "@ t JOIN probes o ON o.id = t.track_id",
+                                      "probes o CROSS JOIN @ t ON o.id = t.track_id",
+                                      "@ t LEFT JOIN probes o ON o.i = t.dur",
+                                      "probes o LEFT JOIN @ t ON o.i = t.dur"};
+  static const char *const keys[] = {"t.name", "track_id", "dur / 7", "thread_ts",
+                                     "parent_id IS NULL"};
+
+  const char *first = PICK(random, keys), *second = PICK(random, keys);
+  buffer_format(sql,
+                "SELECT count(*), %s(t.%s), %s(%s) + 1 AS x, count(DISTINCT name) FROM %s WHERE ",
+                PICK(random, calls), some_column(random, subject), PICK(random, sums),
+                random_chance(random, 85) ? "dur" : "dur * 2", PICK(random, joins));
+  random_chance(random, 20) ? buffer_add_byte(sql, '1') : add_tests(sql, random, subject, NULL);
+  if (random_chance(random, 25)) return;
+  buffer_format(sql, " GROUP BY %s, %s%s ORDER BY %s%s%s, %s", first, second,
+                random_chance(random, 30) ? " HAVING max(ts) > 900" : "",
+                random_chance(random, 30) ? "count(*), " : "", first,
+                random_chance(random, 30) ? " DESC" : "", second);
+}
+
 static void distinct(Buffer *sql, Random *random, const Subject *subject) {
   const char *column = some_column(random, subject);
   bool counted = random_chance(random, 40);
@@ -279,7 +306,7 @@ static void compare(Shape *shape, uint64_t seed, int rounds) {
   Engine *engine = engine_with_copies(store, &random);
   int with_rows = 0;
   for (int round = 0; round < rounds; round++) {
-    const Subject *subject = &PICK(&random, subjects);
+    const Subject *subject = shape == aggregated ? subjects : &PICK(&random, subjects);
     Buffer sql = {0};
     shape(&sql, &random, subject);
     char *actual = rows_over(engine, sql.data, subject->from, false);
@@ -299,6 +326,42 @@ static void compare(Shape *shape, uint64_t seed, int rounds) {
 
 TEST(filters_and_orders_agree) { compare(filtered_and_ordered, 1, 1200); }
 TEST(groups_agree) { compare(grouped, 2, 400); }
+TEST(aggregates_agree) { compare(aggregated, 3, 600); }
+
+static bool is_folded(Engine *engine, const char *sql) {
+  Source *source = sql_source_new("test", sql);
+  Prepared prepared = {0};
+  Error error;
+  require(run_source(engine, source, NULL, &prepared, &error));
+  bool folded = strstr(sqlite3_sql(prepared.statement), "_folded");
+  prepared_free(&prepared);
+  sql_source_free(source);
+  return folded;
+}
+
+TEST(folding_keeps_names_and_errors_and_knows_its_limits) {
+  Store *store = random_store(&(Random){1});
+  Engine *engine = engine_open(store);
+  assert_true(is_folded(
+      engine, "SELECT name, sum(dur) FROM slice WHERE id > 5 AND name != x'61' GROUP BY 1"));
+  assert_false(is_folded(engine, "SELECT id, count(*) FROM slice GROUP BY id"));
+  assert_false(is_folded(engine, "SELECT group_concat(name), count(*) FROM slice"));
+  assert_false(is_folded(engine, "SELECT count(*) FROM slice WHERE random() > 0"));
+  Error error;
+  Query *query = engine_query(
+      engine, "SELECT COUNT( * ), sum(dur) s, avg(slice.dur) / 2 FROM slice", "test", NULL, &error);
+  require(query);
+  assert_string_equal(query_column_name(query, 0), "COUNT( * )");
+  assert_string_equal(query_column_name(query, 1), "s");
+  assert_string_equal(query_column_name(query, 2), "avg(slice.dur) / 2");
+  query_close(query);
+  assert_query_fails(engine, "SELECT sum(thread_ts) FROM slice", "integer overflow");
+  assert_query(engine, "SELECT count(*), sum(dur), avg(dur) FROM slice WHERE dur > 99",
+               "0|NULL|NULL");
+  engine_close(engine);
+  store_free(store);
+}
+
 TEST(distinct_values_agree) { compare(distinct, 5, 300); }
 TEST(joins_agree) { compare(joined, 13, 400); }
 TEST(correlated_lookups_agree) { compare(correlated, 4, 400); }
@@ -346,6 +409,8 @@ TEST(long_orders_agree) {
 }
 
 RUN_TESTS(cmocka_unit_test(filters_and_orders_agree), cmocka_unit_test(groups_agree),
+          cmocka_unit_test(aggregates_agree),
+          cmocka_unit_test(folding_keeps_names_and_errors_and_knows_its_limits),
           cmocka_unit_test(distinct_values_agree), cmocka_unit_test(joins_agree),
           cmocka_unit_test(correlated_lookups_agree), WITH_ENGINE(joins_start_from_the_right_table),
           cmocka_unit_test(long_orders_agree))
