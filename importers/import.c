@@ -2,6 +2,7 @@
 
 #include <sys/stat.h>
 
+#include "importers/input/layers.h"
 #include "importers/input/unwrap.h"
 
 // Takes over the file.
@@ -20,7 +21,7 @@ static bool import(Store *store, TraceFile file, ImportOptions options, Progress
 bool import_file(Store *store, const char *path, ImportOptions options, Progress *progress,
                  Error *error) {
   TraceFile file;
-  if (trace_file_open(&file, path, progress, error) &&
+  if (trace_file_open(&file, path, layer_check, progress, error) &&
       import(store, file, options, progress, error)) {
     return true;
   }
@@ -38,7 +39,7 @@ PackedTraces import_members(const char *path, Progress *progress) {
   Input input = {0};
   Error ignored;
   if (strcmp(path, "-") == 0 || stat(path, &status) != 0 || !S_ISREG(status.st_mode) ||
-      !status.st_size || !trace_file_open(&input.file, path, progress, &ignored)) {
+      !status.st_size || !trace_file_open(&input.file, path, layer_check, progress, &ignored)) {
     return (PackedTraces){0};
   }
   Unwrapping unwrapping = {store_new(), .progress = progress, .error = &ignored,

@@ -18,6 +18,10 @@
 
 enum { PIPE_STEP = 1 << 20, CANCEL_POLL_MS = 50, FINGERPRINT_SIZE = 4096 };
 
+// Reading one page of a file maps its neighbours too, up to an aligned block of this size. They may
+// have been released already, so a release reaches back to the start of its block.
+enum { GRANULE = 2 << 20 };
+
 static bool fail_with_errno(Error *error) { return FAIL(error, "%s", strerror(errno)); }
 
 static bool is_in_memory(int descriptor) {
@@ -27,7 +31,6 @@ static bool is_in_memory(int descriptor) {
 }
 
 static _Noreturn void die_of_temporary_file(void) {
-  if (errno == ENOMEM) out_of_memory();
   char reason[256];
   snprintf(
       reason, sizeof reason,
@@ -62,7 +65,15 @@ void trace_file_append(TraceFile *file, Text bytes) {
   }
 }
 
-static bool copy_pipe(int from, TraceFile *file, Progress *progress, Error *error) {
+static bool passes(const TraceFile *file, StartCheck *check_start, Error *error) {
+  Text start = trace_file_map_part(file, 0, PIPE_STEP);
+  bool passed = check_start(start, error);
+  trace_file_unmap(start);
+  return passed;
+}
+
+static bool copy_pipe(int from, TraceFile *file, StartCheck *check_start, Progress *progress,
+                      Error *error) {
   *file = trace_file_temporary();
   char *piece = xmalloc(PIPE_STEP);
   fcntl(from, F_SETPIPE_SZ, PIPE_STEP);  // Fewer turns for a pipe; anything else refuses.
@@ -72,7 +83,9 @@ static bool copy_pipe(int from, TraceFile *file, Progress *progress, Error *erro
       copied = FAIL(error, "cancelled");
     } else if (poll(&(struct pollfd){from, POLLIN, 0}, 1, CANCEL_POLL_MS) > 0) {
       length = read(from, piece, PIPE_STEP);
+      bool was_short = file->size < PIPE_STEP;
       if (length > 0) trace_file_append(file, (Text){piece, (size_t)length});
+      if (was_short && file->size >= PIPE_STEP) copied = passes(file, check_start, error);
       if (length < 0 && errno != EINTR && errno != EAGAIN) copied = fail_with_errno(error);
     }
   }
@@ -89,7 +102,8 @@ static uint64_t fingerprint(const TraceFile *file) {
   return crc32(0, (const uint8_t *)ends, sizeof ends);
 }
 
-bool trace_file_open(TraceFile *file, const char *path, Progress *progress, Error *error) {
+bool trace_file_open(TraceFile *file, const char *path, StartCheck *check_start, Progress *progress,
+                     Error *error) {
   // Without O_NONBLOCK, opening a named pipe would wait for a writer and could not be cancelled.
   int source = strcmp(path, "-") == 0 ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
                                       : open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
@@ -109,7 +123,8 @@ bool trace_file_open(TraceFile *file, const char *path, Progress *progress, Erro
     file->fingerprint = fingerprint(file);
     return true;
   } else {
-    opened = copy_pipe(source, file, progress, error);  // Or a file of tracefs, which has no size.
+    opened = copy_pipe(source, file, check_start, progress,
+                       error);  // Or a file of tracefs, which has no size.
   }
   close(source);
   return opened;
@@ -143,9 +158,28 @@ static void replace_lost_page(int number, siginfo_t *fault, void *context) {
   errno = saved_errno;
 }
 
+static size_t whole_granules(size_t size) { return (size + GRANULE - 1) / GRANULE * GRANULE; }
+
+// Maps whole granules. NULL, with errno set, on failure.
+static char *map_aligned(const TraceFile *file, size_t offset, size_t length) {
+  length = whole_granules(length);
+  char *room = mmap(NULL, length + GRANULE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (room == MAP_FAILED) out_of_memory();
+  size_t before = -(uintptr_t)room % GRANULE;
+  if (before) munmap(room, before);
+  munmap(room + before + length, GRANULE - before);
+  // Some file systems refuse a shared mapping, and a private one need not show later writes.
+  int flags = MAP_FIXED | (file->temporary ? MAP_SHARED : MAP_PRIVATE);
+  char *mapping = mmap(room + before, length, PROT_READ, flags, file->descriptor, (off_t)offset);
+  if (mapping != MAP_FAILED) return mapping;
+  if (errno == ENOMEM) out_of_memory();
+  munmap(room + before, length);
+  return NULL;
+}
+
 Text trace_file_map_part(const TraceFile *file, size_t offset, size_t length) {
-  void *mapping = mmap(NULL, length, PROT_READ, MAP_SHARED, file->descriptor, (off_t)offset);
-  if (mapping == MAP_FAILED) die_of_temporary_file();
+  char *mapping = map_aligned(file, offset, length);
+  if (!mapping) die_of_temporary_file();
   return (Text){mapping, length};
 }
 
@@ -154,17 +188,14 @@ bool trace_file_map(const TraceFile *file, Text *bytes, Error *error) {
   if (!file->size) return FAIL(error, "the file is empty");
   sigaction(SIGBUS, &(struct sigaction){.sa_sigaction = replace_lost_page, .sa_flags = SA_SIGINFO},
             NULL);
-  void *mapping = mmap(NULL, file->size, PROT_READ, MAP_PRIVATE, file->descriptor, 0);
-  if (mapping == MAP_FAILED && errno == ENOMEM) out_of_memory();
-  if (mapping == MAP_FAILED) return fail_with_errno(error);
-  *bytes = (Text){mapping, file->size};
-  return true;
+  *bytes = (Text){map_aligned(file, 0, file->size), file->size};
+  return bytes->data || fail_with_errno(error);
 }
 
-void trace_file_unmap(Text bytes) { munmap((void *)bytes.data, bytes.length); }
+void trace_file_unmap(Text bytes) { munmap((void *)bytes.data, whole_granules(bytes.length)); }
 
 void trace_file_release(Text part) {
   if (!part.length) return;
-  size_t into_page = (uintptr_t)part.data % (size_t)getpagesize();
-  madvise((char *)part.data - into_page, part.length + into_page, MADV_DONTNEED);
+  size_t before = (uintptr_t)part.data % GRANULE;
+  madvise((char *)part.data - before, before + part.length, MADV_DONTNEED);
 }

@@ -15,8 +15,11 @@ typedef struct {
 } TraceFile;
 
 // The messages give the cause alone, for the caller to say what it was reading.
-// "-" is standard input.
-bool trace_file_open(TraceFile *file, const char *path, Progress *progress, Error *error);
+// "-" is standard input. A pipe may never end, so once it has given a megabyte, `check_start` is
+// asked whether to go on.
+typedef bool StartCheck(Text start, Error *error);
+bool trace_file_open(TraceFile *file, const char *path, StartCheck *check_start, Progress *progress,
+                     Error *error);
 void trace_file_close(TraceFile *file);
 
 // An empty file with no name, on a disk if there is one to write to. Lack of room for it ends the
@@ -32,5 +35,5 @@ bool trace_file_check(const TraceFile *file, Error *error);
 // as zeros.
 bool trace_file_map(const TraceFile *file, Text *bytes, Error *error);
 void trace_file_unmap(Text bytes);
-// Gives the pages of a mapped file back to the system. They stay readable.
+// Gives these pages of a mapped file, and some before them, back to the system. All stay readable.
 void trace_file_release(Text part);

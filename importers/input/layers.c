@@ -121,3 +121,10 @@ bool layer_refuse(Layer layer, Text start, Error *error) {
   line.length = MIN(line.length, LONGEST_QUOTE);
   return FAIL(error, "this is text, but not a trace: it begins \"%.*s\"", TEXT_ARGS(line));
 }
+
+bool layer_check(Text start, Error *error) {
+  start.length = MIN(start.length, INPUT_SAMPLE_SIZE);
+  Layer layer = layer_of(start);
+  return (layer.kind != LAYER_UNKNOWN && layer.kind != LAYER_FOREIGN) ||
+         layer_refuse(layer, start, error);
+}

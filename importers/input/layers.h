@@ -30,3 +30,5 @@ Layer layer_of(Text start);
 
 // Says why a file of LAYER_UNKNOWN or LAYER_FOREIGN is not read. Gives false.
 bool layer_refuse(Layer layer, Text start, Error *error);
+// Refuses such a file, and passes any other.
+bool layer_check(Text start, Error *error);

@@ -2,8 +2,8 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "importers/format.h"
 #include "importers/import.h"
+#include "importers/input/layers.h"
 #include "importers/wire/wire.h"
 #include "tests/support/inputs.h"
 #include "tests/support/sql.h"
@@ -210,7 +210,7 @@ TEST(what_a_file_loses_while_it_is_read_is_zeros_and_then_a_failure) {
   const char *path = temporary_file("shrinking", buffer_text(&trace));
   Input input = {0};
   Error error;
-  require(trace_file_open(&input.file, path, NULL, &error));
+  require(trace_file_open(&input.file, path, layer_check, NULL, &error));
   Feed *feed = feed_open(&input, WINDOWS_LASTING, NULL, &error);
   Text window = feed_next(feed, 0);
   require(truncate(path, 10) == 0);

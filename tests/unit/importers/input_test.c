@@ -1,5 +1,6 @@
 // Files, pipes and compression.
 #include <iconv.h>
+#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -163,6 +164,15 @@ TEST(standard_input_may_be_a_pipe) {
   buffer_free(&trace);
 }
 
+TEST(an_endless_pipe_of_something_else_is_refused) {
+  FILE *endless = popen("yes", "r");  // NOLINT(cert-env33-c): the command is fixed.
+  require(endless);
+  char *path = xformat("/dev/fd/%d", fileno(endless));
+  assert_refused(path, "it begins \"y\"");
+  free(path);
+  pclose(endless);
+}
+
 TEST(a_cancelled_import_stops_even_at_a_silent_pipe) {
   Buffer trace = slices_from(100, 20);
   const char *fifo = temporary_path("fifo");
@@ -239,6 +249,7 @@ RUN_TESTS(cmocka_unit_test(what_cannot_be_read_is_named),
           cmocka_unit_test(plain_packets_may_follow_a_gzipped_trace),
           cmocka_unit_test(compressed_packets_are_read_in_place),
           cmocka_unit_test(standard_input_may_be_a_pipe),
+          cmocka_unit_test(an_endless_pipe_of_something_else_is_refused),
           cmocka_unit_test(a_cancelled_import_stops_even_at_a_silent_pipe),
           cmocka_unit_test(zstd_frames_and_gzip_members_may_be_mixed),
           cmocka_unit_test(text_may_be_saved_in_any_usual_way))
