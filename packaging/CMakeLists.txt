@@ -1,10 +1,14 @@
 include(GNUInstallDirs)
 
 if(TRACEDIG_STATIC)
-  pkg_check_modules(UTF8PROC REQUIRED IMPORTED_TARGET libutf8proc)
-  target_sources(tracedig PRIVATE static_locale.c)
-  target_link_libraries(tracedig PRIVATE PkgConfig::UTF8PROC)
-  target_link_options(tracedig PRIVATE -static)
+  target_sources(tracedig PRIVATE static_locale.c static_omissions.c)
+  target_link_libraries(tracedig PRIVATE unistring)
+  # What the archives of ncurses and of libarchive's zip and tar readers call.
+  target_link_libraries(tui PRIVATE tinfo)
+  target_link_libraries(importers PRIVATE nettle lzma bz2 zstd z)
+  target_compile_options(tui PRIVATE -Os)  # Its time goes by the screen's size, not the trace's.
+  target_link_options(tracedig PRIVATE -static LINKER:--gc-sections
+                                       LINKER:-T,${CMAKE_CURRENT_SOURCE_DIR}/static.ld)
   foreach(function nl_langinfo iswprint wcwidth wcrtomb mbtowc mblen)
     target_link_options(tracedig PRIVATE LINKER:--wrap=${function})
   endforeach()
@@ -12,7 +16,7 @@ endif()
 
 install(TARGETS tracedig)
 install(DIRECTORY ../docs ../screenshots DESTINATION ${CMAKE_INSTALL_DOCDIR}
-        FILES_MATCHING PATTERN *.md PATTERN *.png PATTERN *.gif PATTERN __pycache__ EXCLUDE)
+        FILES_MATCHING PATTERN *.md PATTERN *.png PATTERN *.gif PATTERN render EXCLUDE)
 install(FILES ../README.md ../CHANGELOG.md ../LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
 # Installs what the program prints for the arguments, so that it cannot drift from the program.

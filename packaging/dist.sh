@@ -5,9 +5,10 @@
 cpus=(x86_64 aarch64)
 most_bytes=5000000
 static_libraries=(libprotobuf-c-dev libncurses-dev libsqlite3-dev zlib1g-dev libzstd-dev libpcre2-dev
-  libxxhash-dev libiberty-dev libisal-dev libutf8proc-dev)
-# The first holds the copyright file of libncurses-dev; the rest are for tests.
-sysroot_extras=(libtinfo6 libcmocka-dev libcmocka0 libvterm-dev)
+  libxxhash-dev libiberty-dev libisal-dev libunistring-dev libjsmn-dev
+  libarchive-dev nettle-dev liblzma-dev libbz2-dev)
+# The first two hold the copyright files of their -dev packages; the rest are for tests.
+sysroot_extras=(libtinfo6 libbz2-1.0 libcmocka-dev libcmocka0 libvterm-dev)
 
 # The package of the C library that the compiler for a CPU links.
 c_library() {
@@ -18,7 +19,7 @@ c_library() {
   esac
 }
 
-# configure_static CPU [CMAKE FLAGS]
+# configure_static CPU
 configure_static() {
   local cpu=$1 sysroot=$root/build-dist/sysroot-$1 compiler=gcc-${1/_/-}-linux-gnu
   [[ $cpu != "$(uname -m)" ]] || compiler=gcc
@@ -26,7 +27,8 @@ configure_static() {
     make nasm dpkg-dev
   "$root/packaging/sysroot" "$cpu" "$sysroot" "${static_libraries[@]}" "${sysroot_extras[@]}"
   configure "build-dist/$cpu" --toolchain "$root/packaging/toolchain.cmake" --no-warn-unused-cli \
-    -DTRACEDIG_CPU="$cpu" -DTRACEDIG_SYSROOT="$sysroot" -DTRACEDIG_STATIC=ON -DTRACEDIG_LIBDW=OFF "${@:2}"
+    -DTRACEDIG_CPU="$cpu" -DTRACEDIG_SYSROOT="$sysroot" -DTRACEDIG_STATIC=ON -DTRACEDIG_LIBDW=OFF \
+    -DTRACEDIG_TESTS=ON
 }
 
 # build_static CPU

@@ -1,9 +1,19 @@
 pkg_check_modules(TEST_LIBS REQUIRED IMPORTED_TARGET cmocka vterm)
 
+set(program $<TARGET_FILE:tracedig>)
+if(TRACEDIG_STATIC)
+  # A static binary is tested as on a device.
+  list(JOIN CMAKE_CROSSCOMPILING_EMULATOR " " emulator)
+  set(launcher ${CMAKE_CURRENT_BINARY_DIR}/on_device)
+  file(GENERATE OUTPUT ${launcher} FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE CONTENT
+       "#!/bin/sh\nexec '${CMAKE_CURRENT_SOURCE_DIR}/system/bare' ${emulator} '${program}' \"$@\"\n")
+  set(program ${launcher})
+endif()
+
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support_sources})
 target_link_libraries(test_support PUBLIC tui PkgConfig::TEST_LIBS PkgConfig::SQLITE util)
-target_compile_definitions(test_support PUBLIC TRACEDIG_BINARY="$<TARGET_FILE:tracedig>"
+target_compile_definitions(test_support PUBLIC TRACEDIG_BINARY="${program}"
                                                TRACEDIG_SOURCE_DIR="${CMAKE_SOURCE_DIR}")
 
 # Each NAME_test.c is one program and one ctest test; a fixture in support/ serves several.
@@ -31,11 +41,4 @@ endforeach()
 
 add_test(NAME layers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/layers ${CMAKE_SOURCE_DIR})
 
-# Always compiled, so that it is warned about and linted like the rest.
-add_library(fuzz_entry OBJECT fuzz/import_fuzzer.c)
-if(TRACEDIG_FUZZ)
-  add_executable(import_fuzzer support/mutation.c support/seed_trace.c
-                               support/track_events.c support/testing.c)
-  target_link_libraries(import_fuzzer PRIVATE fuzz_entry importers PkgConfig::TEST_LIBS)
-  target_link_options(import_fuzzer PRIVATE -fsanitize=fuzzer)
-endif()
+add_subdirectory(fuzz)

@@ -73,7 +73,7 @@ static void answer(const char *bytes, size_t length, void *context) {
   (void)!write(((Screen *)context)->terminal, bytes, length);
 }
 
-Screen *screen_start(int width, int height, const char *const *environment,
+static Screen *start(int width, int height, struct winsize size, const char *const *environment,
                      const char *const *arguments) {
   static const VTermScreenCallbacks callbacks = {.settermprop = on_property};
   Screen *screen = NEW(Screen);
@@ -85,7 +85,6 @@ Screen *screen_start(int width, int height, const char *const *environment,
   vterm_screen_set_callbacks(screen->cells, &callbacks, screen);
   vterm_screen_reset(screen->cells, true);
 
-  struct winsize size = {.ws_row = (unsigned short)height, .ws_col = (unsigned short)width};
   require(openpty(&screen->terminal, &screen->shell_side, NULL, NULL, &size) == 0);
   tcgetattr(screen->shell_side, &screen->first_modes);
   // A Ctrl-C that arrives as the program leaves must not become a signal.
@@ -100,6 +99,18 @@ Screen *screen_start(int width, int height, const char *const *environment,
     lead_session(screen->shell_side, arguments);
   }
   return screen;
+}
+
+Screen *screen_start(int width, int height, const char *const *environment,
+                     const char *const *arguments) {
+  struct winsize size = {.ws_row = (unsigned short)height, .ws_col = (unsigned short)width};
+  return start(width, height, size, environment, arguments);
+}
+
+Screen *screen_start_serial(int width, int height, const char *const *arguments) {
+  static const char *const bare[] = {"TERM", "LC_ALL",         "LC_CTYPE", "LANG",
+                                     "HOME", "XDG_STATE_HOME", NULL};
+  return start(width, height, (struct winsize){0}, bare, arguments);
 }
 
 static bool read_output(Screen *screen, int wait_ms) {
@@ -207,7 +218,7 @@ void screen_press(Screen *screen, const char *keys) {
   }
 }
 
-KeyTimes screen_time_key(Screen *screen, Text name) {
+static KeyTimes press_without_repaint(Screen *screen, Text name) {
   size_t start = screen->output.length;
   int64_t since_ms = clock_ms();
   screen_send(screen, key_sequence(screen, key_named(name)));
@@ -217,6 +228,11 @@ KeyTimes screen_time_key(Screen *screen, Text name) {
   while (shows_spinner(screen)) keep_waiting(screen, since_ms, "a job to end");
   times.done_ms = clock_ms() - since_ms;
   times.bytes = screen->output.length - start;
+  return times;
+}
+
+KeyTimes screen_time_key(Screen *screen, Text name) {
+  KeyTimes times = press_without_repaint(screen, name);
   screen_settled(screen);
   return times;
 }
@@ -310,6 +326,31 @@ const char *screen_clipboard(Screen *screen) {
     if (count >= 8) buffer_add_byte(&copied, (char)(bits >> (count -= 8)));
   }
   return keep(screen, &copied);
+}
+
+static int colour_number(const VTermColor *colour) {
+  return VTERM_COLOR_IS_INDEXED(colour) ? colour->indexed.idx : -1;
+}
+
+// Every cell with its style, but for what cannot be seen of a space's.
+static const char *picture(Screen *screen) {
+  Buffer out = {0};
+  for (int at = 0; at < screen->width * screen->height; at++) {
+    VTermScreenCell cell = cell_at(screen, at % screen->width, at / screen->width);
+    buffer_format(&out, " %d%d:%d", cell.attrs.reverse, cell.attrs.underline,
+                  colour_number(&cell.bg));
+    if (cell.chars[0] > ' ')
+      buffer_format(&out, ":%d:%d:%x", colour_number(&cell.fg), cell.attrs.bold, cell.chars[0]);
+  }
+  return keep(screen, &out);
+}
+
+void screen_check_update(Screen *screen, const char *key) {
+  press_without_repaint(screen, text_of(key));
+  const char *text = screen_text(screen), *updated = picture(screen);
+  screen_settled(screen);
+  assert_string_equal(text, screen_text(screen));
+  assert_true(strcmp(updated, picture(screen)) == 0);
 }
 
 bool screen_has_colour(Screen *screen) {

@@ -14,6 +14,8 @@ typedef struct Screen Screen;
 // Starts without waiting. `environment` is NULL, or "NAME=value" strings and then NULL.
 Screen *screen_start(int width, int height, const char *const *environment,
                      const char *const *arguments);
+// The same on a serial console: the window's size is 0×0, and no terminal, locale or home is named.
+Screen *screen_start_serial(int width, int height, const char *const *arguments);
 // Waits until every key has been handled and no job runs.
 Screen *screen_settled(Screen *screen);
 // Quits, and checks that the program exits with 0 and restores the terminal.
@@ -62,5 +64,7 @@ void screen_wait_restored(Screen *screen, bool restored);
 // Waits for the program to end, checks that the terminal is restored, and gives the exit status.
 // The screen can still be read, and must still be closed.
 int screen_wait_exit(Screen *screen);
+// Presses a key, and checks that what it changed leaves the screen as a full repaint does.
+void screen_check_update(Screen *screen, const char *key);
 // Whether any cell has a colour.
 bool screen_has_colour(Screen *screen);

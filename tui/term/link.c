@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "tui/term/clock.h"
+#include "tui/term/shorten.h"
 
 #define ASK_READY "\033[5n"
 
@@ -24,6 +25,7 @@ void link_open(Link *link) {
 void link_close(Link *link) {
   fclose(link->stream);
   close(link->spool);
+  buffer_free(&link->spooled);
   buffer_free(&link->frame);
   vec_free(&link->unanswered);
 }
@@ -58,13 +60,15 @@ void link_begin_frame(Link *link) {
   lead_to(link, link->spool);
 }
 
-static void append_spool(Link *link, off_t length) {
+static Text read_spool(Link *link, off_t length) {
+  buffer_truncate(&link->spooled, 0);
   char bytes[16384];
   for (off_t at = 0, got; at < length; at += got) {
     got = pread(link->spool, bytes, MIN(sizeof bytes, (size_t)(length - at)), at);
-    if (got <= 0) return;
-    buffer_append(&link->frame, bytes, (size_t)got);
+    if (got <= 0) break;
+    buffer_append(&link->spooled, bytes, (size_t)got);
   }
+  return buffer_text(&link->spooled);
 }
 
 static void ask_if_due(Link *link) {
@@ -81,7 +85,7 @@ void link_end_frame(Link *link, bool even_if_empty) {
   if (length <= 0 && !even_if_empty) return;
   buffer_truncate(&link->frame, 0);
   buffer_add_string(&link->frame, FRAME_BEGIN);
-  append_spool(link, length);
+  append_shortened(&link->frame, read_spool(link, length), link->can_repeat);
   link->unasked += link->frame.length;
   ask_if_due(link);
   buffer_add_string(&link->frame, FRAME_END);

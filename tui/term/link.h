@@ -14,7 +14,8 @@
 typedef struct {
   FILE *stream;  // For curses. It leads to standard output, except during a frame.
   int spool;     // Where it leads then.
-  Buffer frame;
+  Buffer spooled, frame;
+  bool can_repeat;         // The terminal knows REP.
   VEC(size_t) unanswered;  // For each question on its way, the bytes since the one before.
   size_t unasked;          // The bytes since the last question.
   bool answers;            // The terminal has answered once.

@@ -11,9 +11,10 @@
 #include "sql/base/memory.h"
 #include "sql/base/numbers.h"
 
-static const int handled[] = {SIGWINCH, SIGTSTP, SIGINT,  SIGTERM, SIGHUP,  SIGQUIT,
-                              SIGPIPE,  SIGALRM, SIGUSR1, SIGUSR2, SIGXCPU, SIGABRT,
-                              SIGSEGV,  SIGBUS,  SIGFPE,  SIGILL};
+// SIGBUS is the importers', for a trace file that shrinks.
+static const int handled[] = {SIGWINCH, SIGTSTP, SIGINT,  SIGTERM, SIGHUP,
+                              SIGQUIT,  SIGPIPE, SIGALRM, SIGUSR1, SIGUSR2,
+                              SIGXCPU,  SIGABRT, SIGSEGV, SIGFPE,  SIGILL};
 
 static struct {
   int terminal, wake;

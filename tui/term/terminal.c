@@ -13,6 +13,7 @@
 #include "tui/term/link.h"
 #include "tui/term/palette.h"
 #include "tui/term/printable.h"
+#include "tui/term/scroll.h"
 #include "tui/term/signals.h"
 
 // Private modes that terminfo has no names for. A terminal that lacks one ignores it.
@@ -20,11 +21,12 @@
 #define PASTE_OFF "\033[?2004l"
 #define MOUSE_OFF "\033[?1006;1000l"
 
-// Each is answered with the cursor's position. A no-break space is two bytes: it moves the cursor
-// one column if the terminal decodes UTF-8. The answer from row 1 would look like Shift-F3.
-#define ASK_CHARSET "\0337\033[2;1H\xC2\xA0\033[6n\0338"
-#define ASK_SIZE "\0337\033[999;999H\033[6n\0338"
-enum { CHARSET_ROW = 2, ANSWER_WAIT_MS = 150 };
+// Each is answered with the cursor's position. The first draws two characters and repeats the last
+// eight times. A terminal that does not decode UTF-8 takes them for three or more. An answer from
+// row 1 would look like Shift-F3. A repaint must follow either.
+#define ASK_TALENTS "\033[2;1H\xC2\xA0─\033[8b\033[6n\r\033[K"
+#define ASK_SIZE "\033[999;999H\033[6n"
+enum { TALENTS_ROW = 2, COLUMN_IF_UTF8 = 3, COLUMN_IF_REPEATED = 11, ANSWER_WAIT_MS = 150 };
 
 struct Terminal {
   FILE *keys;
@@ -32,11 +34,12 @@ struct Terminal {
   SCREEN *screen;
   Palette palette;
   Keyboard keyboard;
-  VEC(Cell) cells;
-  Canvas frame;
+  VEC(Cell) cells, shown_cells;
+  Canvas frame, shown;
   Charset charset;
   int positions_due;
-  Input early;  // Typed before the first answers came, if its key is not 0.
+  bool talents_due;  // The next position answers ASK_TALENTS.
+  Input early;       // Typed before the first answers came, if its key is not 0.
   bool repaint;
   bool keyed;  // A key has come since the last frame.
 };
@@ -83,8 +86,12 @@ static void follow_size(Terminal *terminal) {
 static void take_position(Terminal *terminal, Mouse position) {
   if (!terminal->positions_due) return;
   terminal->positions_due--;
-  if (terminal->charset == CHARSET_UNKNOWN && position.y == CHARSET_ROW) {
-    terminal->charset = position.x == 2 ? environment_unicode_charset() : CHARSET_ASCII;
+  if (terminal->talents_due) {
+    terminal->talents_due = false;
+    terminal->link.can_repeat = position.y == TALENTS_ROW && position.x == COLUMN_IF_REPEATED;
+    bool utf8 = terminal->link.can_repeat || position.x == COLUMN_IF_UTF8;
+    if (terminal->charset == CHARSET_UNKNOWN)
+      terminal->charset = utf8 ? environment_unicode_charset() : CHARSET_ASCII;
   } else if (position.x != COLS || position.y != LINES) {
     resize(terminal, position.x, position.y);
   }
@@ -136,6 +143,7 @@ static void release(Terminal *terminal) {
   if (terminal->keys != stdin && terminal->keys != stdout) fclose(terminal->keys);
   buffer_free(&terminal->keyboard.paste);
   vec_free(&terminal->cells);
+  vec_free(&terminal->shown_cells);
   free(terminal);
 }
 
@@ -170,12 +178,15 @@ Terminal *terminal_open(int wake, Error *error) {
   prepare_farewell();
   palette_init(&terminal->palette, most_colours);
   keyboard_init();
-  idlok(stdscr, true);  // Lines that have only moved are scrolled, not sent again.
-  refresh();            // Enters the second screen, where the questions leave no mark.
+  idlok(stdscr, true);
+  refresh();  // Enters the second screen, where the questions leave no mark.
   emit(PASTE_ON);
-  if (terminal->charset == CHARSET_UNKNOWN) ask(terminal, ASK_CHARSET);
+  terminal->talents_due = terminal->charset != CHARSET_ASCII;
+  if (terminal->talents_due) ask(terminal, ASK_TALENTS);
   follow_size(terminal);
-  await_answers(terminal, &terminal->early);  // So that the first frame is already right.
+  // Only a first frame that would be wrong without the answers waits for them.
+  if (terminal->charset == CHARSET_UNKNOWN || terminal->positions_due > terminal->talents_due)
+    await_answers(terminal, &terminal->early);
   if (terminal->early.key) (void)!write(wake, "", 1);
   return terminal;
 }
@@ -247,13 +258,33 @@ static void present_line(const Terminal *terminal, int y, cchar_t *line) {
   mvadd_wchnstr(y, 0, line, count);
 }
 
+// Shows the last frame scrolled, which curses then does by scrolling, as a step to the new one.
+static void present_scroll(Terminal *terminal) {
+  Canvas frame = terminal->frame, shown = terminal->shown;
+  bool comparable =
+      !terminal->repaint && shown.width == frame.width && shown.height == frame.height;
+  Scroll move = comparable ? find_scroll(shown, frame) : (Scroll){0};
+  if (move.shift) {
+    setscrreg(move.top, move.bottom);
+    scrollok(stdscr, true);
+    scrl(move.shift);
+    scrollok(stdscr, false);
+    refresh();
+  }
+  vec_resize(&terminal->shown_cells, terminal->cells.count);
+  memcpy(terminal->shown_cells.items, frame.cells, terminal->cells.count * sizeof(Cell));
+  terminal->shown = frame;
+  terminal->shown.cells = terminal->shown_cells.items;
+}
+
 void terminal_present(Terminal *terminal, const Cell *cursor) {
   if (link_is_behind(&terminal->link)) return;  // Its answer will wake the caller to draw again.
+  link_begin_frame(&terminal->link);
+  present_scroll(terminal);
   const Canvas *frame = &terminal->frame;
   cchar_t *line = NEW_ARRAY(cchar_t, (size_t)frame->width);
   for (int y = 0; y < frame->height; y++) present_line(terminal, y, line);
   free(line);
-  link_begin_frame(&terminal->link);
   curs_set(cursor != NULL);
   int at = cursor ? (int)(cursor - frame->cells) : 0;
   move(at / frame->stride, at % frame->stride);
