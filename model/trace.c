@@ -31,7 +31,7 @@ void trace_close(Trace *trace) {
   free(trace);
 }
 
-Archive archive_list(const char *path, Progress *progress) {
+Archive archived_traces_list(const char *path, Progress *progress) {
   Archive archive = {0};
   PackedTraces members = import_members(path, progress);
   VEC_EACH (member, &members) {
@@ -45,7 +45,7 @@ Archive archive_list(const char *path, Progress *progress) {
   return archive;
 }
 
-void archive_free(Archive *archive) {
+void archived_traces_free(Archive *archive) {
   vec_free(&archive->traces);
   arena_free(&archive->arena);
 }

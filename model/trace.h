@@ -26,8 +26,8 @@ typedef struct {
 } Archive;
 
 // It has no traces if the file is no archive, or cannot be read twice.
-Archive archive_list(const char *path, Progress *progress);
-void archive_free(Archive *archive);
+Archive archived_traces_list(const char *path, Progress *progress);
+void archived_traces_free(Archive *archive);
 
 // The engine that runs the user's SQL, opened on first use. It serves one thread at a time.
 Engine *trace_engine(Trace *trace);

@@ -82,6 +82,7 @@ TEST(every_view_comes_back_to_its_selection) {
   for (const ViewClass *const *class = view_classes; *class; class ++) {
     if (!(*class)->key || !(*class)->rescope) continue;
     Screen *screen = screen_open(120, 40, "demo", "--view", (*class)->name);
+    if (strcmp((*class)->name, "android") == 0) screen_press(screen, "]");  // It has one start-up.
     screen_press(screen, "Down Down Down y");
     const char *before = strstr(screen_clipboard(screen), "$ tracedig");
     screen_press(screen, "Up y");

@@ -22,7 +22,8 @@ static bool load_work(void *context, Progress *progress, Error *error) {
   options.member = app->member;
   load->trace = app->path ? trace_open(app->path, options, progress, error)
                           : trace_open_demo(progress, error);
-  if (!load->trace && app->path && !app->member) load->archive = archive_list(app->path, progress);
+  if (!load->trace && app->path && !app->member)
+    load->archive = archived_traces_list(app->path, progress);
   if (!load->trace || !request_scope(load->wanted, load->trace->store, &load->scope, error))
     return false;
   store_directory(load->trace->store);
@@ -33,7 +34,7 @@ static bool load_work(void *context, Progress *progress, Error *error) {
 
 static void free_load(Load *load) {
   scope_free(&load->scope);
-  archive_free(&load->archive);
+  archived_traces_free(&load->archive);
   trace_close(load->base);
   trace_close(load->trace);
 }

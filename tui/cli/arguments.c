@@ -124,6 +124,11 @@ void request_free(Request *request) {
 static char *cut_word(char *from) {
   char *to = from;
   for (bool quoted = false; *from && (quoted || *from != ' '); from++) {
+    if (!quoted && strncmp(from, "$'\\", 3) == 0) {  // One byte, as $'\033'.
+      *to++ = (char)strtol(from + 3, &from, 8);
+      if (!*from) break;
+      continue;
+    }
     if (*from == '\'') {
       quoted = !quoted;
       continue;

@@ -8,6 +8,7 @@
 #include "tui/cli/batch.h"
 #include "tui/cli/interrupt.h"
 #include "tui/cli/meter.h"
+#include "tui/term/hangup.h"
 #include "tui/term/printable.h"
 
 #define COMMAND(name) extern const Command name##_command;
@@ -130,6 +131,7 @@ static size_t count_traces(const Command *command, const Request *request) {
 
 int run_command(const Command *command, const Request *request) {
   Error error;
+  hangup_watch();
   Order order = {command, request, command->read_text ? command->read_text(request, &error) : NULL};
   if (command->read_text && !order.text) {
     show_error(&error);
