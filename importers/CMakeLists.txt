@@ -1,4 +1,5 @@
 pkg_check_modules(IMPORT_LIBS REQUIRED IMPORTED_TARGET libprotobuf-c libisal zlib libzstd libarchive)
+find_path(JSMN_INCLUDE_DIR jsmn.h REQUIRED)
 find_program(PROTOC_C protoc-c REQUIRED)
 
 # proto/NAME.proto is included as <NAME.pb-c.h>.
@@ -17,3 +18,4 @@ list_stems(handler_list.inc *_handler.c HANDLER)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(importers STATIC ${sources} ${proto_sources})
 target_link_libraries(importers PUBLIC store PkgConfig::IMPORT_LIBS)
+target_include_directories(importers SYSTEM PUBLIC ${JSMN_INCLUDE_DIR})

@@ -29,9 +29,7 @@ static void free_memory(void *state) {
   EventMemory *memory = state;
   arg_list_free(&memory->args);
   vec_free(&memory->locations);
-  map_free(&memory->flows);
   map_free(&memory->open_states);
-  legacy_free(memory->legacy);
 }
 
 static EventMemory *memory_of(Importer *importer) {
@@ -39,6 +37,7 @@ static EventMemory *memory_of(Importer *importer) {
   EventMemory *memory = states_get(&importer->states, &SPEC);
   if (memory->debug) return memory;
   memory->descriptors = states_get(&importer->trackers->states, &DESCRIPTORS);
+  memory->flows = flows_of(importer->trackers);
   memory->args.store = importer->store;
   memory->debug = store_intern_string(importer->store, "debug");
   memory->thread_time = store_intern_string(importer->store, "thread_time");
@@ -192,6 +191,24 @@ static inline SliceEvent slice_event(Event *event, Id track, Id continued) {
   return (SliceEvent){event->ts, track, event->category, event->name, args->items, args->count};
 }
 
+static void pass_flows(Event *event, Id slice, unsigned field, unsigned old_field, bool ends) {
+  bool current = fields_has(&event->fields, field);
+  Repeated ids = fields_each(&event->fields, current ? field : old_field);
+  for (uint64_t id; repeated_next(&ids, current ? WIRE_FIXED64 : WIRE_VARINT, &id);) {
+    flows_pass(event->memory->flows, id, slice, ends);
+  }
+}
+
+// Follows the flows that the event, which made or ended `slice`, takes part in.
+static void link_flows(Event *event, Id slice) {
+  if (fields_has(&event->legacy, LEGACY_BIND_ID)) {
+    flows_bind(event->memory->flows, fields_uint(&event->legacy, LEGACY_BIND_ID), slice,
+               (FlowDirection)fields_uint(&event->legacy, LEGACY_FLOW_DIRECTION));
+  }
+  pass_flows(event, slice, EVENT_FLOW_IDS, EVENT_OLD_FLOW_IDS, false);
+  pass_flows(event, slice, EVENT_TERMINATING_FLOW_IDS, EVENT_OLD_TERMINATING_FLOW_IDS, true);
+}
+
 static inline void start_slice(Event *event, Id track, Id slice) {
   if (slice == NO_ID) return;
   if (event->utid != NO_ID) {
@@ -200,8 +217,8 @@ static inline void start_slice(Event *event, Id track, Id slice) {
       slice_set_thread_instruction_count(event->store, slice, event->instructions);
     }
   }
-  if (event->memory->legacy) legacy_slice_begun(event, track, slice);
-  if (event->fields.present & FLOW_FIELDS) event_link_flows(event, slice);
+  flows_slice_begun(event->memory->flows, track, slice);
+  if (event->fields.present & FLOW_FIELDS) link_flows(event, slice);
 }
 
 void event_begin(Event *event, Id track) {
@@ -247,7 +264,7 @@ void event_end(Event *event, Id track) {
   if (start != NO_INT) {
     slice_set_thread_instruction_delta(store, slice, subtract_clamped(event->instructions, start));
   }
-  if (event->fields.present & FLOW_FIELDS) event_link_flows(event, slice);
+  if (event->fields.present & FLOW_FIELDS) link_flows(event, slice);
 }
 
 static Id store_args_of(Event *event) {

@@ -6,6 +6,7 @@ void arg_list_free(ArgList *list) {
   map_free(&list->paths);
   map_free(&list->array_ends);
   buffer_free(&list->text);
+  json_scanner_free(&list->scanner);
 }
 
 void arg_list_keep_arrays(ArgList *list, Id slice) {

@@ -1,6 +1,7 @@
 // Gathers the arguments of one event, flattening nested values into keys such as `debug.a[2].b`.
 #pragma once
 
+#include "importers/json/value.h"
 #include "sql/store/store.h"
 
 // Where a value goes. A `key` of NO_STRING is nowhere: the path grew too long.
@@ -19,6 +20,7 @@ typedef struct {
   Map slice_array_ends;  // The same for the begins of slices, by pair_key(slice, key).
   Id continued;          // The slice whose arrays this event adds to, or NO_ID.
   Buffer text;
+  JsonScanner scanner;
 } ArgList;
 
 // Starts on another event.
@@ -41,5 +43,7 @@ ArgPath arg_path_element(ArgList *list, ArgPath parent);
 // Sets the keys of `arg` and adds it.
 void arg_list_put(ArgList *list, ArgPath path, Arg arg);
 
-// Flattens a JSON value. False if it is malformed or too deep; what came before is kept.
-bool arg_list_put_json(ArgList *list, ArgPath path, Text json);
+// Flattens a JSON value, which must be present. Nulls and empty containers give nothing.
+void arg_list_put_json(ArgList *list, ArgPath path, JsonValue value);
+// The same from its text. False if that is not JSON.
+bool arg_list_put_json_text(ArgList *list, ArgPath path, Text json);

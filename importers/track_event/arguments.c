@@ -101,7 +101,7 @@ static void put_annotation_value(Event *event, ArgPath path, const Fields *field
     put_string(event, string ? path : (ArgPath){0}, string);
   } else if (fields_has(fields, ANNOTATION_JSON)) {
     Text json = fields_text(fields, ANNOTATION_JSON);
-    if (!arg_list_put_json(&event->memory->args, path, json)) {
+    if (!arg_list_put_json_text(&event->memory->args, path, json)) {
       put_string(event, path, store_intern(event->store, json));
     }
   } else if (fields_has(fields, ANNOTATION_NESTED)) {

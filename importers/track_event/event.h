@@ -4,6 +4,7 @@
 #include "importers/perfetto/handler.h"
 #include "importers/track_event/arg_list.h"
 #include "importers/track_event/descriptors.h"
+#include "importers/track_event/flows.h"
 #include "importers/wire/fields.h"
 
 // The fields of TrackEvent. TrackEventDefaults shares the numbers of those it has.
@@ -108,9 +109,8 @@ typedef struct {
   StringId debug, thread_time, instruction_count;
   StringId location_keys[LOCATION_USES][3];  // Of the file, the function and the line.
   VEC(SourceLocation) locations;             // The interned ones that have been used.
-  Map flows;                                 // The latest slice of each live flow.
-  Map open_states;                           // By track, the row of track_state that has not ended.
-  struct Legacy *legacy;                     // NULL until a legacy event needs it.
+  Flows *flows;
+  Map open_states;  // By track, the row of track_state that has not ended.
 } EventMemory;
 
 typedef struct {
@@ -142,15 +142,7 @@ void event_complete(Event *event, Id track, int64_t dur);
 // Fills `event->memory->args`, and writes the event's log message, if it has one.
 void event_gather_args(Event *event);
 
-// ---- flows.c
-
-// Follows the flows that the event, which made or ended `slice`, takes part in.
-void event_link_flows(Event *event, Id slice);
-
 // ---- legacy.c
 
 // Applies an event that has a legacy phase.
 void legacy_apply(Event *event);
-// Ends the legacy flows that waited for the next slice on `track`.
-void legacy_slice_begun(Event *event, Id track, Id slice);
-void legacy_free(struct Legacy *legacy);

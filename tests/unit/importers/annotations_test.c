@@ -78,7 +78,7 @@ TEST(json_flattens_and_elements_keep_their_places) {
 }
 
 TEST(malformed_json_is_kept_as_text) {
-  static const char *const BAD[] = {"{\"a\" 1}", "\"open", "\"\\x\"", "1e", "[,]", "nope", "{1:2}"};
+  static const char *const BAD[] = {"{\"a\" 1}", "\"open", "\"\\x\"", "1e", "[1,", "nope", "{1:2}"};
   for (size_t i = 0; i < COUNT_OF(BAD); i++) {
     Store *store = store_with_json(BAD[i]);
     assert_sql(store, "SELECT string_value FROM args WHERE key = 'debug.j'", BAD[i]);

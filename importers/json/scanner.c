@@ -1,0 +1,107 @@
+// jsmn runs to the end of its text or its tokens and checks little, so this bounds each run, picks
+// whole values out of it, and checks their shape.
+#include <limits.h>
+
+#define JSMN_STATIC
+#include "importers/json/value.h"
+
+enum { FEWEST_TOKENS = 4, MOST_READ_AHEAD = 1024 };
+
+void json_scanner_reset(JsonScanner *scanner) {
+  scanner->base = NULL;
+  scanner->read_ahead = 0;
+}
+
+void json_scanner_free(JsonScanner *scanner) { vec_free(&scanner->tokens); }
+
+// Whether the value in which the last token lies can still end well. The limit on depth matters
+// to speed too: jsmn walks this chain at every closing bracket.
+static bool may_yet_close(const JsonScanner *scanner) {
+  const jsmntok_t *tokens = scanner->tokens.items, *token = &vec_last(&scanner->tokens);
+  for (int links = 0; token->parent >= 0; token = &tokens[token->parent]) {
+    bool is_key = tokens[token->parent].type == JSMN_OBJECT;
+    if (++links > 2 * DEEPEST_JSON || (is_key && token->type != JSMN_STRING)) return false;
+  }
+  return true;
+}
+
+// Tokenises at least the first value of `text`. If it cannot, `reached` is how far it looked.
+static JsonStatus tokenise(JsonScanner *scanner, Text text, size_t *reached) {
+  size_t length = MIN(text.length, LONGEST_JSON_VALUE), room = scanner->read_ahead;
+  jsmn_parser parser;
+  jsmn_init(&parser);
+  int result;
+  bool whole;
+  do {
+    vec_reserve(&scanner->tokens, room + 1);
+    result = jsmn_parse(&parser, text.data, length, scanner->tokens.items, (unsigned)room);
+    scanner->tokens.count = parser.toknext;
+    whole = parser.toknext && scanner->tokens.items[0].end >= 0;
+    room += MIN(room, MOST_READ_AHEAD);
+  } while (!whole && result == JSMN_ERROR_NOMEM && may_yet_close(scanner));
+  scanner->tokens.items[parser.toknext] = (jsmntok_t){.start = INT_MAX, .end = -1};
+  scanner->base = text.data;
+  scanner->next = 0;
+  if (whole) return JSON_WHOLE;
+  *reached = parser.pos;
+  if (result != JSMN_ERROR_PART) return JSON_MALFORMED;
+  // jsmn takes a NUL for the end of the text.
+  *reached += strnlen(text.data + parser.pos, length - parser.pos);
+  return *reached == text.length ? JSON_CUT : JSON_MALFORMED;
+}
+
+// The token after the value at `first`; NULL unless each key in it is a string with one value.
+static const jsmntok_t *check_shape(const jsmntok_t *tokens, const jsmntok_t *first) {
+  const jsmntok_t *token = first + 1;
+  bool bad = false;
+  for (; token->start < first->end; token++) {
+    bool is_key = tokens[token->parent].type == JSMN_OBJECT, is_leaf = token->type >= JSMN_STRING;
+    bad |= (is_key & (token->type != JSMN_STRING)) | (is_leaf & (token->size != is_key));
+  }
+  return bad ? NULL : token;
+}
+
+static bool is_read_ahead(const JsonScanner *scanner, Text rest) {
+  if (!scanner->base) return false;
+  const jsmntok_t *token = &scanner->tokens.items[scanner->next];
+  return token->end >= 0 &&
+         scanner->base + token->start - (token->type == JSMN_STRING) == rest.data;
+}
+
+static JsonStatus take_next(JsonScanner *scanner, Text *rest, bool last, JsonValue *value) {
+  const jsmntok_t *token = &scanner->tokens.items[scanner->next];
+  const jsmntok_t *after = check_shape(scanner->tokens.items, token);
+  const char *end = scanner->base + token->end + (token->type == JSMN_STRING);
+  *rest = text_skip(*rest, (size_t)(end - rest->data));
+  if (!after) return JSON_MALFORMED;
+  if (token->type == JSMN_PRIMITIVE && !rest->length && !last) return JSON_CUT;
+  scanner->next = (size_t)(after - scanner->tokens.items);
+  *value = (JsonValue){scanner->base, token};
+  return JSON_WHOLE;
+}
+
+JsonStatus json_scan(JsonScanner *scanner, Text *rest, bool last, JsonValue *value) {
+  if (!rest->length) return JSON_CUT;
+  if (*rest->data == ',' || *rest->data == ':') return JSON_MALFORMED;
+  JsonStatus status = JSON_WHOLE;
+  size_t reached = 0;
+  if (!is_read_ahead(scanner, *rest)) {
+    bool used_up = scanner->base && 2 * scanner->next >= scanner->tokens.count;
+    size_t wanted = used_up ? 2 * scanner->read_ahead : scanner->read_ahead / 2;
+    scanner->read_ahead = CLAMP(wanted, FEWEST_TOKENS, MOST_READ_AHEAD);
+    status = tokenise(scanner, *rest, &reached);
+  }
+  *rest = text_skip(*rest, reached);
+  if (status == JSON_WHOLE) status = take_next(scanner, rest, last, value);
+  if (status != JSON_WHOLE) json_scanner_reset(scanner);
+  return status;
+}
+
+JsonValue json_parse(JsonScanner *scanner, Text text) {
+  JsonValue value;
+  text = text_trim(text);
+  scanner->base = NULL;
+  scanner->read_ahead = 2 * (size_t)MOST_READ_AHEAD;
+  bool whole = json_scan(scanner, &text, true, &value) == JSON_WHOLE && !text.length;
+  return whole ? value : (JsonValue){0};
+}
