@@ -13,7 +13,7 @@ typedef struct {
   // Only the rows that touch the above, as SQL wants. Otherwise, also those around them that the
   // analyses need.
   bool bare;
-  int64_t slice;  // The public id of a slice to keep wherever it lies.
+  int64_t slice;  // The public id of a slice to keep wherever it lies; -1 for none.
 } ImportOptions;
 
-#define IMPORT_ALL ((ImportOptions){.from = INT64_MIN, .to = INT64_MAX})
+#define IMPORT_ALL ((ImportOptions){.from = INT64_MIN, .to = INT64_MAX, .slice = -1})

@@ -39,13 +39,13 @@ static bool names_endpoint(Text name) {
          (text_ends_with(name, TEXT("server")) || text_ends_with(name, TEXT("Server")));
 }
 
-static bool names_server_slice(Text name) { return names_reply(name) || names_endpoint(name); }
+bool binder_names_server_slice(Text name) { return names_reply(name) || names_endpoint(name); }
 
 // Maps each reply to its endpoint. A two-way call's is inside the reply. A one-way call is received
 // in an instant, so its endpoint is the next on that thread, unless another call arrives first.
 static Map find_endpoints(Store *store) {
   Map endpoints = {0}, receipts = {0};
-  IdVec slices = slices_named(store, names_server_slice);
+  IdVec slices = slices_named(store, binder_names_server_slice);
   VEC_EACH (slice, &slices) {
     Id track = slice_track_id(store, *slice), parent = slice_parent_id(store, *slice);
     Id receipt = map_get_id(&receipts, track);

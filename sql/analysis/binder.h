@@ -30,6 +30,8 @@ const BinderCall *binder_find_call(Store *store, Id call);
 
 // Whether this is the name of a client's or a server's AIDL or HIDL slice.
 bool binder_names_method(Text name);
+// Whether it is that of a reply, a receipt or an endpoint.
+bool binder_names_server_slice(Text name);
 // Splits "AIDL::java::IPowerManager::wakeUp::server" or "HIDL::IComposer::present::server".
 // A part that is missing has NULL data.
 void binder_parse_endpoint(Text name, Text *interface, Text *method);

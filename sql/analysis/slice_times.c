@@ -113,20 +113,35 @@ StateTimes meter_total(SliceMeter *meter, Id slice) {
                              end_of_slice(meter->store, slice), hint_of(meter, utid));
 }
 
-StateTimes meter_self(SliceMeter *meter, Id slice) {
+static StateTimes outside_children(SliceMeter *meter, Id slice) {
   size_t children = groups_get(meter->walk.children, slice).count;
   if (!children) return meter_total(meter, slice);
   if (children <= FEW_CHILDREN) return sum_self(meter, slice);
   return meter->large_parents->times.items[map_get(&meter->large_parents->places, slice, 0)];
 }
 
+// NULL unless some of the slice's children were left out of the store.
+static const StateTimes *hidden_children(const Store *store, Id slice) {
+  if (!store->narrowing) return NULL;
+  const HiddenChildren *hidden = &store->narrowing->hidden;
+  const uint64_t *place = map_find(&hidden->places, slice_public_id(store, slice));
+  return place ? &hidden->times.items[*place] : NULL;
+}
+
+StateTimes meter_self(SliceMeter *meter, Id slice) {
+  StateTimes times = outside_children(meter, slice);
+  const StateTimes *hidden = hidden_children(meter->store, slice);
+  if (hidden) state_times_subtract(&times, hidden);
+  return times;
+}
+
 int64_t meter_self_length(SliceMeter *meter, Id slice) {
   size_t children = groups_get(meter->walk.children, slice).count;
-  if (!children) return slice_length(meter->store, slice);
-  if (children > FEW_CHILDREN) {
+  if (children > FEW_CHILDREN || hidden_children(meter->store, slice)) {
     StateTimes times = meter_self(meter, slice);
     return state_times_total(&times);
   }
+  if (!children) return slice_length(meter->store, slice);
   int64_t length = 0;
   SlicePiece piece;
   for (pieces_start(&meter->walk, slice); pieces_next(&meter->walk, &piece);) {

@@ -30,7 +30,7 @@ static bool names_step(Text name) {
   return text_equal(name, BIND) || text_equal(name, START) || text_equal(name, RESUME);
 }
 
-static bool names_marker(Text name) {
+bool startup_names_marker(Text name) {
   return text_starts_with(name, LAUNCHING) || text_starts_with(name, NUMBERED) ||
          text_starts_with(name, METRICS) || names_step(name);
 }
@@ -263,7 +263,7 @@ static int64_t sdk_version(Store *store) {
 
 static void *find_startups(Store *store) {
   Markers markers = {.store = store};
-  IdVec slices = slices_named(store, names_marker);
+  IdVec slices = slices_named(store, startup_names_marker);
   VEC_EACH (slice, &slices) add_marker(&markers, *slice);
   Startups *out = NEW(Startups);
   int64_t sdk = sdk_version(store);

@@ -32,5 +32,8 @@ typedef struct {
 
 typedef VEC(Startup) Startups;
 
+// Whether slices of this name mark the course of a start-up.
+bool startup_names_marker(Text name);
+
 // In time order.
 const Startups *startups(Store *store);

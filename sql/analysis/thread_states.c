@@ -37,6 +37,7 @@ struct ThreadStates {
   Id count;
   Half halves[2];
   Map last_switches;
+  const Checkpoints *checkpoints;  // NULL if no states were left out.
 };
 
 // A history being written. Its last span waits here until its end is known.
@@ -92,6 +93,12 @@ int64_t state_times_total(const StateTimes *times) {
 void state_times_add(StateTimes *sum, const StateTimes *times) {
   for (size_t kind = 0; kind < STATE_COUNT; kind++) {
     sum->ns[kind] = add_clamped(sum->ns[kind], times->ns[kind]);
+  }
+}
+
+void state_times_subtract(StateTimes *sum, const StateTimes *times) {
+  for (size_t kind = 0; kind < STATE_COUNT; kind++) {
+    sum->ns[kind] = MAX(subtract_clamped(sum->ns[kind], times->ns[kind]), 0);
   }
 }
 
@@ -225,6 +232,7 @@ static void *build_states(Store *store) {
   states->count = thread_rows(store);
   states->threads = NEW_ARRAY(History, states->count + 1);
   states->last_switches = last_switches(store);
+  if (store->narrowing) states->checkpoints = &store->narrowing->checkpoints;
   Indexer even = {store, states, .parity = 0};
   Indexer odd = {store, states, .parity = 1};
   run_together((Task){index_half, &even}, (Task){index_half, &odd});
@@ -308,8 +316,8 @@ Id thread_waking_row(const ThreadStates *states, Id utid, int64_t ts, Id *hint) 
   return map_get_id(&states->halves[utid % 2].wakings, pair_key(*hint, utid));
 }
 
-StateTimes thread_times_hinted(const ThreadStates *states, Id utid, int64_t from, int64_t to,
-                               Id *hint) {
+static StateTimes times_of_rows(const ThreadStates *states, Id utid, int64_t from, int64_t to,
+                                Id *hint) {
   StateTimes times = {0};
   if (to <= from) return times;
   to = MIN(to, add_clamped(from, INT64_MAX));  // So that no sum overflows.
@@ -329,6 +337,37 @@ StateTimes thread_times_hinted(const ThreadStates *states, Id utid, int64_t from
     }
     from = last->starts[0];
   }
+  return times;
+}
+
+// How many checkpoints are of earlier threads, or of this one and no later than `ts`.
+static size_t checkpoints_up_to(const Checkpoints *checkpoints, Id utid, int64_t ts) {
+  size_t low = 0;
+  for (size_t high = checkpoints->count; low < high;) {
+    size_t middle = low + (high - low) / 2;
+    const Checkpoint *at = &checkpoints->items[middle];
+    if (at->utid < utid || (at->utid == utid && at->ts <= ts)) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  return low;
+}
+
+StateTimes thread_times_hinted(const ThreadStates *states, Id utid, int64_t from, int64_t to,
+                               Id *hint) {
+  const Checkpoints *checkpoints = states->checkpoints;
+  if (!checkpoints) return times_of_rows(states, utid, from, to, hint);
+  size_t before = checkpoints_up_to(checkpoints, utid, subtract_clamped(from, 1));
+  size_t until = checkpoints_up_to(checkpoints, utid, to);
+  if (until < before + 2) return times_of_rows(states, utid, from, to, hint);
+  const Checkpoint *first = &checkpoints->items[before], *last = &checkpoints->items[until - 1];
+  StateTimes times = times_of_rows(states, utid, from, first->ts, hint);
+  StateTimes rest = times_of_rows(states, utid, last->ts, to, &(Id){*hint});
+  state_times_add(&times, &rest);
+  state_times_add(&times, &last->total);
+  state_times_subtract(&times, &first->total);
   return times;
 }
 

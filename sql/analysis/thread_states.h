@@ -21,9 +21,7 @@ const char *state_name(StateKind kind);
 // The kind of a row of thread_state.
 StateKind state_of_row(const Store *store, Id row);
 
-typedef struct {
-  int64_t ns[STATE_COUNT];
-} StateTimes;
+_Static_assert((int)STATE_COUNT == STATE_KINDS, "StateTimes has a number for each kind");
 
 // All the time spent waiting for a CPU, preempted or not.
 static inline int64_t state_times_runnable(const StateTimes *times) {
@@ -32,6 +30,8 @@ static inline int64_t state_times_runnable(const StateTimes *times) {
 
 int64_t state_times_total(const StateTimes *times);
 void state_times_add(StateTimes *sum, const StateTimes *times);
+// No time falls below 0.
+void state_times_subtract(StateTimes *sum, const StateTimes *times);
 
 // A stretch [start, end) in one state. `row` is in thread_state; NO_ID if the state is unknown.
 typedef struct {
@@ -61,7 +61,8 @@ StateSpan thread_state_hinted(const ThreadStates *states, Id utid, int64_t ts, I
 Id thread_waking_row(const ThreadStates *states, Id utid, int64_t ts, Id *hint);
 
 // The time in each state over [from, to), which adds up to its length. Costs a binary search,
-// however long the range.
+// however long the range. In a narrowed store, the time of states that were left out is unknown,
+// unless the range runs between the edges of slices.
 StateTimes thread_times(const ThreadStates *states, Id utid, int64_t from, int64_t to);
 StateTimes thread_times_hinted(const ThreadStates *states, Id utid, int64_t from, int64_t to,
                                Id *hint);

@@ -9,22 +9,22 @@ enum { STATE_KINDS = 8 };
 // Nanoseconds in each kind of thread state, in the order of sql/analysis/thread_states.h.
 typedef struct {
   int64_t ns[STATE_KINDS];
-} TimeByState;
+} StateTimes;
 
 // A thread's time in each state from its first checkpoint to this one. The rows between two
 // checkpoints may have been left out.
 typedef struct {
   Id utid;
   int64_t ts;
-  TimeByState total;
+  StateTimes total;
 } Checkpoint;
 
 typedef VEC(Checkpoint) Checkpoints;
 
 // The time of a slice's children that were left out.
 typedef struct {
-  Map places;  // By the slice's row.
-  VEC(TimeByState) times;
+  Map places;  // By the slice's public id.
+  VEC(StateTimes) times;
 } HiddenChildren;
 
 typedef struct {
