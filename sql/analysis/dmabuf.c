@@ -3,14 +3,13 @@
 #include "sql/analysis/binder.h"
 #include "sql/analysis/counter_values.h"
 #include "sql/analysis/slice_search.h"
-#include "sql/base/sort.h"
 
 // One kernel allocator. The importer gives it a counter of its total, `mem.NAME`, and on each
-// thread a counter of changes. Each event adds a sample to both.
+// thread a counter of changes. Each event adds a sample to the first and then to the second.
 typedef struct {
   StringId name;
-  Rows totals;
-  size_t events_seen;
+  int64_t reported;  // The total that came with the present event, or NO_INT.
+  bool has_events;
   int64_t total;
   Map newest;  // By inode, its latest buffer.
 } Heap;
@@ -32,7 +31,8 @@ typedef struct {
   Store *store;
   Dmabufs *out;
   VEC(Heap) heaps;
-  Map heap_by_name, heap_by_track, server_by_thread;
+  Map heap_by_name, server_by_thread;
+  IdVec heap_by_track;  // One more than the heap of a counter of either kind, else 0.
   VEC(Server) servers;
   bool has_binder;
   int64_t owned, older_freed;
@@ -82,12 +82,13 @@ static StringId heap_of_track(Store *store, Id track) {
 
 static void find_heaps(Ledger *ledger) {
   Store *store = ledger->store;
+  vec_resize(&ledger->heap_by_track, track_rows(store));
   for (Id track = 0; track < track_rows(store); track++) {
     StringId name = heap_of_track(store, track);
     if (!name) continue;
     uint64_t heap = *map_slot(&ledger->heap_by_name, name, ledger->heaps.count);
-    if (heap == ledger->heaps.count) vec_push(&ledger->heaps, (Heap){.name = name});
-    map_put(&ledger->heap_by_track, track, heap);
+    if (heap == ledger->heaps.count) vec_push(&ledger->heaps, (Heap){name, .reported = NO_INT});
+    ledger->heap_by_track.items[track] = (Id)heap + 1;
   }
   for (Id track = 0; ledger->heaps.count && track < track_rows(store); track++) {
     Text name = store_text(store, track_name(store, track)), prefix = TEXT("mem.");
@@ -95,9 +96,7 @@ static void find_heaps(Ledger *ledger) {
     if (!is_global || track_is_counter(store, track) != 1 || !text_starts_with(name, prefix))
       continue;
     StringId heap_name = strings_find(&store->strings, text_skip(name, prefix.length));
-    Id heap = map_get_id(&ledger->heap_by_name, heap_name);
-    if (heap != NO_ID)
-      ledger->heaps.items[heap].totals = groups_get(counters_by_track(store), track);
+    ledger->heap_by_track.items[track] = map_get_id(&ledger->heap_by_name, heap_name) + 1;
   }
 }
 
@@ -217,10 +216,10 @@ static int64_t inode_of(const Ledger *ledger, Id sample) {
 
 // Follows the kernel's own total, which stays right when events are lost.
 static void count_change(Ledger *ledger, Heap *heap, int64_t change) {
-  int64_t total = heap->events_seen < heap->totals.count
-                      ? counter_integer(ledger->store, heap->totals.rows[heap->events_seen])
-                      : add_clamped(heap->total, change);
-  if (!heap->events_seen++) {
+  int64_t total = heap->reported != NO_INT ? heap->reported : add_clamped(heap->total, change);
+  heap->reported = NO_INT;
+  if (!heap->has_events) {
+    heap->has_events = true;
     heap->total = subtract_clamped(total, change);
     ledger->out->first_total = add_clamped(ledger->out->first_total, heap->total);
   }
@@ -228,10 +227,8 @@ static void count_change(Ledger *ledger, Heap *heap, int64_t change) {
   heap->total = total;
 }
 
-static void add_event(Ledger *ledger, Id sample) {
+static void add_event(Ledger *ledger, Heap *heap, Id sample, Id utid) {
   const Store *store = ledger->store;
-  Id track = counter_track_id(store, sample), utid = track_utid(store, track);
-  Heap *heap = &ledger->heaps.items[map_get_id(&ledger->heap_by_track, track)];
   int64_t ts = counter_ts(store, sample), change = counter_integer(store, sample);
   int64_t inode = inode_of(ledger, sample);
   ledger->closed = NO_ID;
@@ -248,20 +245,23 @@ static void add_event(Ledger *ledger, Id sample) {
 }
 
 static void add_events(Ledger *ledger) {
-  VEC(SortItem) samples = {0};
-  MAP_EACH (entry, &ledger->heap_by_track) {
-    Rows rows = groups_get(counters_by_track(ledger->store), (Id)entry->key);
-    for (size_t i = 0; i < rows.count; i++)
-      vec_push(&samples, (SortItem){rows.rows[i], rows.rows[i]});
+  const Store *store = ledger->store;
+  for (Id sample = 0; sample < counter_rows(store); sample++) {
+    Id track = counter_track_id(store, sample), place = ledger->heap_by_track.items[track];
+    if (!place) continue;
+    Heap *heap = &ledger->heaps.items[place - 1];
+    Id utid = track_utid(store, track);
+    if (utid == NO_ID) {
+      heap->reported = counter_integer(store, sample);
+    } else {
+      add_event(ledger, heap, sample, utid);
+    }
   }
-  sort_items(samples.items, samples.count);
-  VEC_EACH (sample, &samples) add_event(ledger, sample->id);
   Dmabufs *out = ledger->out;
   VEC_EACH (event, &out->events) {
     event->total = add_clamped(event->total, out->first_total);
     event->older = MAX(add_clamped(event->older, out->first_total), 0);
   }
-  vec_free(&samples);
 }
 
 static void ledger_free(Ledger *ledger) {
@@ -273,7 +273,7 @@ static void ledger_free(Ledger *ledger) {
   vec_free(&ledger->heaps);
   vec_free(&ledger->servers);
   map_free(&ledger->heap_by_name);
-  map_free(&ledger->heap_by_track);
+  vec_free(&ledger->heap_by_track);
   map_free(&ledger->server_by_thread);
 }
 

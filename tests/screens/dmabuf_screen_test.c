@@ -77,7 +77,29 @@ TEST(a_trace_without_buffers_says_how_to_record_them) {
   screen_close(screen);
 }
 
-RUN_TESTS(cmocka_unit_test(buffers_show_their_lifetimes_and_owners_under_the_total),
+TEST(a_later_life_of_an_inode_has_a_key_of_its_own) {
+  Screen *screen =
+      screen_open(80, 24, built_file(dmabuf_story()), "--view", "dmabuf", "--select", "7:2");
+  assert_contains(screen_selection(screen), "0.600 s");
+  screen_press(screen, "y");
+  assert_contains(screen_clipboard(screen), "--select 7:2");
+  screen_close(screen);
+}
+
+TEST(a_base_compares_groups_and_enter_lists_this_traces) {
+  Screen *screen = screen_open(80, 24, built_file(dmabuf_story()), "--view", "dmabuf", "--base",
+                               built_file(android_story()));
+  assert_contains(screen_selection(screen), "+20.0 MiB");
+  screen_press(screen, "Enter");
+  assert_shows(screen, "2 buffers (20.0 MiB)");
+  screen_press(screen, "Esc B B B B K");
+  assert_shows(screen, "[by process]");
+  screen_close(screen);
+}
+
+RUN_TESTS(cmocka_unit_test(a_later_life_of_an_inode_has_a_key_of_its_own),
+          cmocka_unit_test(a_base_compares_groups_and_enter_lists_this_traces),
+          cmocka_unit_test(buffers_show_their_lifetimes_and_owners_under_the_total),
           cmocka_unit_test(enter_goes_to_the_binder_call_and_esc_comes_back),
           cmocka_unit_test(the_cursor_lists_what_was_live),
           cmocka_unit_test(buffers_group_sort_and_turn_into_events),

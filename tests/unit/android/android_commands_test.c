@@ -1,30 +1,8 @@
 #include "model/android/lists.h"
 #include "tests/support/android_traces.h"
-#include "tests/support/run.h"
+#include "tests/support/json_values.h"
 #include "tests/support/testing.h"
 #include "tests/support/traces.h"
-
-#define json_of(...) output_of(run_tracedig(__VA_ARGS__, "--format", "json"))
-
-static const char *output_of(Run run) {
-  assert_int_equal(run.status, 0);
-  assert_string_equal(run.err, "");
-  return run.out;
-}
-
-// The values of a key, in order and with spaces between.
-static void assert_values(const char *json, const char *key, const char *expected) {
-  Buffer found = {0};
-  char *mark = xformat("\"%s\":", key);
-  for (const char *at = json; (at = strstr(at, mark));) {
-    at += strlen(mark);
-    at += strspn(at, " ");
-    buffer_format(&found, "%s%.*s", found.length ? " " : "", (int)strcspn(at, ",}"), at);
-  }
-  assert_string_equal(buffer_string(&found), expected);
-  buffer_free(&found);
-  free(mark);
-}
 
 TEST(dmabuf_lists_each_life_of_an_inode) {
   const char *path = built_file(dmabuf_story()), *json = json_of("dmabuf", path);
@@ -137,7 +115,48 @@ TEST(one_group_lists_its_rows) {
   assert_int_equal(run_tracedig("binder", path, "--in", "400").status, 2);
 }
 
-RUN_TESTS(cmocka_unit_test(one_group_lists_its_rows),
+// Another run of the camera, with other pids, that leaks less and has a second app.
+static const char *earlier_run(void) {
+  Builder *b = builder_new();
+  builder_process(b, 70, "com.example.cam");
+  builder_process(b, 71, "com.example.maps");
+  builder_dmabuf(b, MS(10), 70, 1, MIB(4));
+  builder_dmabuf(b, MS(20), 71, 2, MIB(7));
+  return built_file(b);
+}
+
+TEST(dmabuf_with_a_base_compares_groups_by_name) {
+  const char *path = built_file(dmabuf_story()), *base = earlier_run();
+  const char *json = json_of("dmabuf", path, "--base", base, "--live");
+  assert_values(json, "process",
+                "\"com.example.maps\" \"com.example.cam\" \"/system/bin/surfaceflinger\"");
+  assert_values(json, "size", "-7340032 6291456 2097152");
+  assert_values(json, "count", "-1 0 1");
+  json = json_of("dmabuf", path, "--base", base, "--by", "size", "--live", "--limit", "2");
+  assert_values(json, "size", "10485760 7340032");
+  assert_values(json, "total", "10485760 -7340032");
+}
+
+TEST(a_buffer_names_its_slice_the_first_caller_and_who_freed_it) {
+  Builder *b = android_builder(0);
+  builder_binder_call(b, 10, 90, APP_RENDER, 12, 80, SYSTEM_BINDER);
+  builder_binder_call(b, 20, 60, SYSTEM_BINDER, 22, 50, FLINGER);
+  builder_slice(b, 30, 30, FLINGER, "dequeueBuffer");
+  add_gralloc_buffer(b, 40, FLINGER, 1, 8);
+  builder_binder_received(b, 210, FLINGER, builder_binder_send(b, 200, APP_WORKER, FLINGER, true));
+  builder_slice(b, 211, 30, FLINGER, "AIDL::cpp::IProducer::allocateBuffers::cppServer");
+  add_gralloc_buffer(b, 220, FLINGER, 2, 8);
+  builder_dmabuf(b, 300, SYSTEM_BINDER, 1, -8);
+  const char *json = json_of("dmabuf", built_file(b));
+  assert_values(json, "pid", "400 400");
+  assert_contains(json, "\"slice\":\"dequeueBuffer\"");
+  assert_values(json, "origin_tid", "201 202");
+  assert_values(json, "freed_by_pid", "100 null");
+}
+
+RUN_TESTS(cmocka_unit_test(dmabuf_with_a_base_compares_groups_by_name),
+          cmocka_unit_test(a_buffer_names_its_slice_the_first_caller_and_who_freed_it),
+          cmocka_unit_test(one_group_lists_its_rows),
           cmocka_unit_test(a_call_that_was_never_received_names_where_it_was_sent),
           cmocka_unit_test(dmabuf_lists_each_life_of_an_inode),
           cmocka_unit_test(dmabuf_narrows_to_what_is_live),

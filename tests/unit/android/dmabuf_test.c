@@ -2,6 +2,7 @@
 
 #include "model/android/dmabuf_total.h"
 #include "model/android/lists.h"
+#include "model/processes/gauges.h"
 #include "tests/support/android_traces.h"
 #include "tests/support/sql.h"
 #include "tests/support/testing.h"
@@ -32,6 +33,8 @@ TEST(gralloc_is_recognised_wherever_it_is_installed) {
       {"/vendor/bin/hw/vendor.qti.hardware.display.allocator-service", "100|8|1|200"},
       {"/apex/gralloc/bin/hw/android.hardware.graphics.allocator-service.minigbm", "100|8|1|200"},
       {"/vendor/bin/hw/mt6789/android.hardware.graphics.allocator@4.0-service", "100|8|1|200"},
+      {"/vendor/bin/hw/vendor.qti.hardware.display.allocator@1.0-service", "100|8|1|200"},
+      {"allocator@4.0-s", "100|8|1|200"},
       {"pixel.gralloc.allocator-service", "100|8|1|200"},
       {"/system/bin/hw/android.hidl.allocator@1.0-service", "100|8|1|900"},
   };
@@ -140,8 +143,9 @@ TEST(old_ion_events_are_attributed_and_not_paired) {
 
 enum { INODES = 40, EVENTS = 1500 };
 
-static Store *random_ledger(Random *random) {
-  static const int32_t threads[] = {APP, APP_RENDER, FLINGER, SYSTEM_BINDER};
+static Store *random_ledger(Random *random, int lost_percent) {
+  enum { OF_NO_PROCESS = 999 };
+  static const int32_t threads[] = {APP, APP_RENDER, FLINGER, SYSTEM_BINDER, OF_NO_PROCESS};
   Builder *b = android_builder(0);
   int64_t sizes[INODES];
   for (size_t i = 0; i < INODES; i++) {
@@ -153,7 +157,9 @@ static Store *random_ledger(Random *random) {
     int32_t tid = threads[random_next(random) % COUNT_OF(threads)];
     int64_t change = sizes[inode] ? -sizes[inode] : random_between(random, 1, 9);
     sizes[inode] += change;
-    if (change > 0 && random_chance(random, 60)) {
+    if (random_chance(random, lost_percent)) {
+      builder_earlier_dmabufs(b, change);
+    } else if (change > 0 && random_chance(random, 60)) {
       add_gralloc_buffer(b, i * 10, tid, inode, change);
     } else {
       builder_dmabuf(b, i * 10, tid, inode, change);
@@ -164,9 +170,9 @@ static Store *random_ledger(Random *random) {
 
 TEST(live_buffers_add_up_to_the_kernels_total_in_every_grouping) {
   Random random = {3};
-  Store *store = random_ledger(&random);
+  Store *store = random_ledger(&random, 0);
   for (size_t i = 0; i < 60; i++) {
-    ListQuery query = {&dmabuf_list, EVERY_ROW, .grouping = &dmabuf_list.kind->groupings[i % 3]};
+    ListQuery query = {&dmabuf_list, EVERY_ROW, .grouping = &dmabuf_list.kind->groupings[i % 4]};
     query.filter.live_at = random_between(&random, 0, EVENTS * 10 + 20);
     ListResult result = list_run(store, &query, NULL);
     int64_t total = dmabuf_total_at(store, query.filter.live_at);
@@ -179,7 +185,7 @@ TEST(live_buffers_add_up_to_the_kernels_total_in_every_grouping) {
 
 TEST(the_peak_is_the_first_greatest_total_of_its_range) {
   Random random = {4};
-  Store *store = random_ledger(&random);
+  Store *store = random_ledger(&random, 0);
   for (int i = 0; i < 200; i++) {
     int64_t from = random_between(&random, 0, EVENTS * 10),
             to = random_between(&random, from, EVENTS * 11);
@@ -205,7 +211,59 @@ TEST(a_nameless_process_is_gralloc_while_it_serves_the_allocator_interface) {
   assert_allocs(b, "100|8|1|200\n200|8|2|900");
 }
 
-RUN_TESTS(cmocka_unit_test(a_nameless_process_is_gralloc_while_it_serves_the_allocator_interface),
+static int64_t held_by_processes(Store *store, int64_t ts) {
+  int64_t sum = MAX(series_at(process_gauge(store, NO_ID, GAUGE_DMABUF), ts), 0);
+  for (Id upid = 0; upid < process_rows(store); upid++) {
+    sum += MAX(series_at(process_gauge(store, upid, GAUGE_DMABUF), ts), 0);
+  }
+  return sum;
+}
+
+static int64_t live_and_attributed(Store *store, int64_t ts) {
+  int64_t sum = 0;
+  VEC_EACH (buffer, &dmabufs(store)->buffers) {
+    if (buffer->ts != NO_INT && buffer->start <= ts && ts < buffer->end) sum += buffer->size;
+  }
+  return sum;
+}
+
+TEST(the_totals_of_processes_add_up_to_the_ledgers_even_if_events_are_lost) {
+  for (uint64_t seed = 1; seed <= 6; seed++) {
+    Random random = {seed};
+    int lost_percent = seed % 2 ? 0 : 10;
+    Store *store = random_ledger(&random, lost_percent);
+    bool is_short = false;
+    for (int i = 0; i < 100; i++) {
+      int64_t ts = random_between(&random, 0, EVENTS * 10 + 20);
+      DmabufBalance balance = dmabuf_balance(store, ts);
+      assert_int_equal(held_by_processes(store, ts), balance.attributed);
+      assert_int_equal(live_and_attributed(store, ts), balance.attributed);
+      is_short |= balance.attributed + balance.older != dmabuf_total_at(store, ts);
+    }
+    assert_int_equal(is_short, lost_percent > 0);
+    store_free(store);
+  }
+}
+
+TEST(the_charts_of_groups_add_up_to_the_kernels_total) {
+  Random random = {7};
+  Store *store = random_ledger(&random, 0);
+  for (size_t i = 0; i < dmabuf_list.kind->grouping_count; i++) {
+    ListQuery query = {&dmabuf_list, EVERY_ROW, .grouping = &dmabuf_list.kind->groupings[i]};
+    ListResult result = list_run(store, &query, NULL);
+    for (int64_t ts = 0; ts < (int64_t)EVENTS * 10; ts += 97) {
+      int64_t sum = 0;
+      VEC_EACH (chart, &result.listing->charts) sum += series_at(chart, ts);
+      assert_int_equal(sum, dmabuf_total_at(store, ts));
+    }
+    list_result_free(&result);
+  }
+  store_free(store);
+}
+
+RUN_TESTS(cmocka_unit_test(the_totals_of_processes_add_up_to_the_ledgers_even_if_events_are_lost),
+          cmocka_unit_test(the_charts_of_groups_add_up_to_the_kernels_total),
+          cmocka_unit_test(a_nameless_process_is_gralloc_while_it_serves_the_allocator_interface),
           cmocka_unit_test(a_gralloc_buffer_and_its_free_are_charged_to_the_caller),
           cmocka_unit_test(gralloc_is_recognised_wherever_it_is_installed),
           cmocka_unit_test(nested_and_unfinished_replies_neither_double_nor_lose_a_buffer),

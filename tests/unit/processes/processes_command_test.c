@@ -1,0 +1,82 @@
+#include "tests/support/json_values.h"
+#include "tests/support/kill_story.h"
+#include "tests/support/testing.h"
+#include "tests/support/traces.h"
+
+TEST(a_process_has_its_cpu_time_and_each_measure_with_peak_and_growth) {
+  const char *path = built_file(kill_story(1));
+  assert_values(json_of("processes", path), "pid", "100 200 600 300 400 500");
+  const char *json = json_of("processes", path, "--process", "cam");
+  assert_values(json, "cpu_time", "5000000000");
+  assert_values(json, "rss", "53477376");
+  assert_values(json, "rss_peak", "54525952");
+  assert_values(json, "rss_growth", "1048576");
+  assert_values(json, "footprint", "44040192");
+  assert_values(json, "swap", "1048576");
+  assert_values(json, "shmem", "null");
+  assert_values(json, "dmabuf", "null");
+}
+
+TEST(a_range_clips_cpu_time_and_growth) {
+  const char *path = built_file(kill_story(1));
+  assert_values(json_of("processes", path, "--process", "cam", "--from", "2s", "--to", "3500ms"),
+                "cpu_time", "2000000000");
+  assert_values(json_of("processes", path, "--process", "cam", "--from", "15s"), "rss_growth",
+                "-1048576");
+  assert_lacks(json_of("processes", path, "--from", "25s"), "com.example.mail");
+}
+
+TEST(a_killed_process_keeps_the_size_that_it_died_with) {
+  const char *path = built_file(kill_story(100)), *json = json_of("processes", path, "--killed");
+  assert_values(json, "rss", "41943040");
+  assert_values(json, "killed_ts", "21000000000");
+  assert_contains(output_of(run_tracedig("processes", path)),
+                  "Killed at 20.000 s: com.example.mail (600), low on memory and swap");
+  json = json_of("processes", path, "--list", "kills");
+  assert_values(json, "grower_pid", "200");
+  assert_values(json, "available", "62914560");
+  assert_values(json_of("processes", path, "--kill", "600"), "footprint_growth", "104857600");
+  assert_contains(run_tracedig("processes", path, "--kill", "7").err, "no kill '7'");
+}
+
+TEST(the_system_list_has_each_counter_whatever_the_process) {
+  const char *json =
+      json_of("processes", built_file(kill_story(1)), "--list", "system", "--process", "cam");
+  assert_values(json, "name", "\"MemTotal\" \"MemAvailable\"");
+  assert_values(json, "lowest", "2147483648 62914560");
+}
+
+static const char *workers(int32_t first_pid, int count, int64_t rss_kb, const char *other) {
+  Builder *b = builder_new();
+  for (int32_t pid = first_pid; pid <= first_pid + count; pid++) {
+    builder_process(b, pid, pid == first_pid ? other : "worker");
+    builder_process_stats(b, 10, pid, (BuilderProcessStats){.rss_kb = rss_kb});
+  }
+  return built_file(b);
+}
+
+TEST(a_base_matches_processes_by_name_and_sorts_by_the_size_of_the_change) {
+  const char *now = workers(10, 3, 2, "fresh"), *base = workers(50, 1, 5, "retired");
+  const char *json = json_of("processes", now, "--base", base);
+  assert_values(json, "process", "\"retired\" \"fresh\" \"worker\"");
+  assert_values(json, "rss", "-5120 2048 1024");
+  assert_values(json, "presence", "\"gone\" \"new\" null");
+  assert_values(json, "pid", "null 10 11");
+  assert_values(json, "before", "5120 0 5120");
+  assert_values(json_of("processes", now, "--base", now), "process", "");
+  assert_values(json_of("processes", now, "--base", base, "--process", "worker"), "rss", "1024");
+}
+
+TEST(flags_that_do_not_apply_are_refused) {
+  const char *path = built_file(kill_story(1));
+  assert_int_equal(run_tracedig("processes", path, "--list", "kills", "--killed").status, 2);
+  assert_int_equal(run_tracedig("processes", path, "--kill", "600", "--measure", "rss").status, 2);
+  assert_int_equal(run_tracedig("processes", path, "--sort", "colour").status, 2);
+}
+
+RUN_TESTS(cmocka_unit_test(a_process_has_its_cpu_time_and_each_measure_with_peak_and_growth),
+          cmocka_unit_test(a_range_clips_cpu_time_and_growth),
+          cmocka_unit_test(a_killed_process_keeps_the_size_that_it_died_with),
+          cmocka_unit_test(the_system_list_has_each_counter_whatever_the_process),
+          cmocka_unit_test(a_base_matches_processes_by_name_and_sorts_by_the_size_of_the_change),
+          cmocka_unit_test(flags_that_do_not_apply_are_refused))
