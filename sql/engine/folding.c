@@ -14,13 +14,16 @@ enum { LEAST_ROWS = 1000, MOST_COLUMNS = 63 };
 typedef struct {
   const Token *name, *alias;  // The same, if it has no alias.
   const Relation *relation;
+  Tokens view;  // The select that the relation is read through, if the name is a view's.
 } Subject;
 
-typedef struct {
+typedef struct Folding {
   Tokens tokens;
   const Token *from, *where, *tail;  // Where each part begins; the last two may be the end.
   Subject subject;
+  struct Folding *view;  // Of the subject's view, if it has one.
   Relation *folded;
+  size_t view_at;         // Where in `sql` that view belongs.
   size_t sums, extremes;  // How many calls of each kind were rewritten.
   Buffer sql;
 } Folding;
@@ -58,31 +61,76 @@ static bool can_be_folded(const Relation *relation) {
          !relation->contents->table->least_ints.count;
 }
 
-static void consider_table(Engine *engine, Folding *folding, const Token *name) {
-  const Token *next = name + 1, *end = folding->where;
+static bool find_subject(Engine *engine, Folding *folding, bool through_views);
+
+// A view will do if it only joins, filters and renames.
+static bool open_view(Engine *engine, Tokens body, Folding *view) {
+  *view = (Folding){.tokens = body};
+  if (!find_parts(view) || view->tail != body.end) return false;
+  for (const Token *token = body.first + 1; token < body.end; token++) {
+    if (token_is(token, "!") || (token < view->from && IS_ANY(token, "(", "DISTINCT", "ALL")))
+      return false;
+  }
+  return find_subject(engine, view, false);
+}
+
+static Subject subject_named(Engine *engine, const Token *name, bool through_views) {
   const Object *object =
       name->kind == TOKEN_WORD ? object_find(engine, SPACE_TABLES, name->text, ANY_ARITY) : NULL;
-  if (!object || !can_be_folded(object->relation) || (next < end && IS_ANY(next, "(", "."))) return;
+  if (object && can_be_folded(object->relation))
+    return (Subject){name, name, .relation = object->relation};
+  const Statement *definition = object && through_views ? object->definition : NULL;
+  Folding view;
+  if (!definition || definition->kind != STATEMENT_VIEW ||
+      !open_view(engine, definition->body, &view))
+    return (Subject){0};
+  return (Subject){name, name, view.subject.relation, definition->body};
+}
+
+static void consider_table(Folding *folding, Subject subject) {
+  if (!subject.relation) return;
+  const Token *next = subject.name + 1, *end = folding->where;
   const Relation *largest = folding->subject.relation;
-  if (largest && largest->contents->table->rows >= object->relation->contents->table->rows) return;
+  if ((next < end && IS_ANY(next, "(", ".")) ||
+      (largest && largest->contents->table->rows >= subject.relation->contents->table->rows))
+    return;
   next += next < end && token_is(next, "AS");
-  bool has_alias =
-      next < end && !IS_ANY(next, ",", "JOIN", "LEFT", "INNER", "CROSS", "ON", "USING");
-  folding->subject = (Subject){name, has_alias ? next : name, object->relation};
+  if (next < end && !IS_ANY(next, ",", "JOIN", "LEFT", "INNER", "CROSS", "ON", "USING"))
+    subject.alias = next;
+  folding->subject = subject;
 }
 
 // A table on the right of an outer join will not do, as a row that lacks it still counts.
-static bool find_subject(Engine *engine, Folding *folding) {
+static bool find_subject(Engine *engine, Folding *folding, bool through_views) {
   for (const Token *token = folding->from; token + 1 < folding->where; token++) {
     if (token_is(token, "(")) {
       token = token_closing(token, folding->where);
       if (!token) return false;
     } else if (IS_ANY(token, "FROM", ",", "JOIN") && !IS_ANY(token - 1, "LEFT", "OUTER")) {
       if (token_is(token + 1, "(")) return false;
-      consider_table(engine, folding, token + 1);
+      consider_table(folding, subject_named(engine, token + 1, through_views));
     }
   }
   return folding->subject.relation;
+}
+
+static const RelationColumn *read_column_name(const Folding *folding, const Token **at);
+
+// The table's column that a view gives, just as it is, under this name; or NULL.
+static const RelationColumn *column_through(const Folding *view, const Token *name) {
+  const RelationColumn *found = NULL;
+  TokenPieces results = {0};
+  tokens_split((Tokens){view->tokens.first + 1, view->from}, &results);
+  VEC_EACH (result, &results) {
+    if (!token_names(result->end - 1, text_of(token_name(name)))) continue;
+    const Token *last = result->first;
+    found = read_column_name(view, &last);
+    if (last + 1 != result->end && !(last + 3 == result->end && token_is(last + 1, "AS")))
+      found = NULL;
+    break;
+  }
+  vec_free(&results);
+  return found;
 }
 
 // The subject's column that `*at` begins to name, moving to that name's last token; or NULL. The
@@ -93,12 +141,14 @@ static const RelationColumn *read_column_name(const Folding *folding, const Toke
     if (!token_names(name, text_of(token_name(folding->subject.alias)))) return NULL;
     name += 2;
   }
+  if (name->kind != TOKEN_WORD && name->kind != TOKEN_QUOTED) return NULL;
+  const RelationColumn *found = folding->view ? column_through(folding->view, name) : NULL;
   VEC_EACH (column, &folding->subject.relation->columns) {
-    if (column->compute || !token_names(name, text_of(column->name))) continue;
-    *at = name;
-    return column;
+    if (!folding->view && !column->compute && token_names(name, text_of(column->name)))
+      found = column;
   }
-  return NULL;
+  if (found) *at = name;
+  return found;
 }
 
 // Appends the name of a new column of the folded relation. `of` is NULL for FOLD_ROWS.
@@ -198,7 +248,8 @@ static bool rewrite(Folding *folding, Tokens tokens) {
     } else if (close && !ignores_repeats(token)) {
       return false;
     } else if (token == folding->subject.name) {
-      buffer_add_identifier(&folding->sql, folding->folded->name);
+      folding->view_at = folding->sql.length;
+      if (!folding->view) buffer_add_identifier(&folding->sql, folding->folded->name);
       if (folding->subject.alias == token)
         buffer_format(&folding->sql, " AS %.*s", TEXT_ARGS(token->text));
     } else if (!rewrite_test(folding, &token)) {
@@ -236,6 +287,23 @@ static bool rewrite_statement(Folding *folding, sqlite3_stmt *original) {
   return ok && rewrite(folding, (Tokens){folding->from, folding->tokens.end});
 }
 
+// Writes the view out in its place, with every new column passed through it.
+static bool insert_view(Folding *folding) {
+  Folding *view = folding->view;
+  const Relation *folded = view->folded = folding->folded;
+  buffer_append(&view->sql, folding->sql.data, folding->view_at);
+  buffer_add_byte(&view->sql, '(');
+  bool ok = rewrite(view, (Tokens){view->tokens.first, view->from});
+  VEC_EACH (column, &folded->columns) {
+    if (column->fold) buffer_format(&view->sql, ", \"%s\"", column->name);
+  }
+  ok = ok && rewrite(view, (Tokens){view->from, view->tokens.end});
+  buffer_format(&view->sql, ")%s", folding->sql.data + folding->view_at);
+  SWAP(folding->sql, view->sql);
+  buffer_free(&view->sql);
+  return ok;
+}
+
 // A lone min or max is found sooner by its order.
 static bool is_worth_it(const Folding *folding) {
   bool groups = folding->tail < folding->tokens.end && token_is(folding->tail, "GROUP");
@@ -257,13 +325,17 @@ static void prepare_folded(Engine *engine, Folding *folding, Prepared *prepared)
 
 void fold_statement(Engine *engine, Prepared *prepared) {
   Folding folding = {.tokens = tokens_of(&prepared->tokens)};
-  if (!find_parts(&folding) || !find_subject(engine, &folding)) return;
+  if (!find_parts(&folding) || !find_subject(engine, &folding, true)) return;
+  Folding view;
+  if (folding.subject.view.first && open_view(engine, folding.subject.view, &view))
+    folding.view = &view;
   char *name = xformat("_folded %" PRIu64, engine->names_made++);
   Relation *folded = folding.folded = relation_new(engine, name);
   folded->folds = true;
   folded->contents = contents_share(folding.subject.relation->contents);
   VEC_EACH (column, &folding.subject.relation->columns) vec_push(&folded->columns, *column);
-  if (rewrite_statement(&folding, prepared->statement) && is_worth_it(&folding)) {
+  if (rewrite_statement(&folding, prepared->statement) &&
+      (!folding.view || insert_view(&folding)) && is_worth_it(&folding)) {
     prepare_folded(engine, &folding, prepared);
   } else {
     relation_free(folded);

@@ -26,12 +26,13 @@ static bool give_rows(const Call *call, Argument start, TableId from, Walk *walk
   }
   IdVec found = {0};
   walk(call->store, (Id)start.value.integer, &found);
+  uint64_t wanted = ~call->unread >> 1 & ((UINT64_C(1) << table->spec->column_count) - 1);
   VEC_EACH (id, &found) {
     Id row = table_add_row(out);
     table_set_cell(out, 0, row, id_to_cell(*id));
-    for (size_t i = 0; i < table->spec->column_count; i++) {
-      if (!(call->unread >> (i + 1) & 1))
-        table_set_cell(out, i + 1, row, table_cell(table, i, *id));
+    for (uint64_t left = wanted; left; left &= left - 1) {
+      size_t column = (size_t)__builtin_ctzll(left);
+      table_set_cell(out, column + 1, row, table_cell(table, column, *id));
     }
   }
   vec_free(&found);

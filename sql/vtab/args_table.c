@@ -177,6 +177,11 @@ static Id set_named(sqlite3_value *operand) {
   return id >= 0 && id < NO_ID && id == trunc(id) ? (Id)id : NO_ID;
 }
 
+// The kernel's fields have the names of C, so "debug.size" and "data size" are none of them.
+static bool may_name_kernel_field(Text key) {
+  return !text_contains(key, TEXT(".")) && !text_contains(key, TEXT(" "));
+}
+
 static int filter(sqlite3_vtab_cursor *base, int plan, const char *unused, int count,
                   sqlite3_value **operands) {
   (void)unused;
@@ -187,7 +192,9 @@ static int filter(sqlite3_vtab_cursor *base, int plan, const char *unused, int c
   cursor->done = true;
   if (column == SET && set == NO_ID) return SQLITE_OK;
   if (column != BY_NOTHING && sqlite3_value_type(operands[0]) == SQLITE_NULL) return SQLITE_OK;
-  if (set >= set_count(vtab)) {
+  Text key = plan & WITH_KEY ? value_from_sqlite(operands[count - 1]).text : (Text){0};
+  if (set >= set_count(vtab) &&
+      (may_name_kernel_field(key) || (column != SET && column != BY_NOTHING))) {
     Error error;
     Call call = engine_call(vtab->engine, &error);
     if (call_cancelled(&call) || !store_require_events(vtab->store, call.progress, &error)) {
@@ -203,7 +210,7 @@ static int filter(sqlite3_vtab_cursor *base, int plan, const char *unused, int c
     search(cursor, column, value_from_sqlite(operands[0]));
   }
   if (plan & WITH_KEY) {
-    cursor->key = strings_find(&vtab->store->strings, value_from_sqlite(operands[count - 1]).text);
+    cursor->key = strings_find(&vtab->store->strings, key);
     if (!cursor->key) return SQLITE_OK;
   }
   return next(base);

@@ -17,6 +17,7 @@
 // The share of rows that pass a test whose operand is not known yet, and the size of an IN.
 #define RANGE_SHARE 0.125
 #define LIST_LENGTH 25.0
+#define SELECTIVE_SHARE 0.05
 // What is assumed of rows that are not known yet.
 #define UNKNOWN_ROWS 1000.0
 #define UNKNOWN_MATCHES 4.0
@@ -254,7 +255,7 @@ static void estimate(const Planner *planner) {
   double total = planner->contents ? MAX(planner->contents->table->rows, 1) : UNKNOWN_ROWS;
   double found = total, share = planner->contents ? literal_share(planner) : 1;
   double cost = START_COST;
-  bool searches = false, unique = false;
+  bool searches = false, unique = false, selective = share < SELECTIVE_SHARE;
   for (const Term *term = plan->terms; term < plan->terms + plan->term_count; term++) {
     unique |= is_equality(term->op) && !term->list && planner->contents &&
               contents_run(planner->contents, term->column) >= RUN_UNIQUE;
@@ -269,6 +270,8 @@ static void estimate(const Planner *planner) {
   double rows = found * share;
   if (searches) {
     cost += SEARCH_COST + rows * SCATTERED_ROW_COST;
+    // Where one scan would leave few rows, that beats building an index to look them up.
+    if (selective && found > 1) cost += total * TEST_COST / 2;
   } else if (plan->term_count) {
     cost += total * TEST_COST;
   }

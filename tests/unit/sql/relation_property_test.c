@@ -150,6 +150,14 @@ static Engine *engine_with_copies(Store *store, Random *random) {
     }
     buffer_format(&sql, " FROM %s;", subject->from);
   }
+  for (int i = 0; i < 2; i++) {
+    buffer_format(&sql,
+                  "CREATE PERFETTO VIEW %s_view AS SELECT s.id, s.thread_ts AS ts, s.ts AS dur, "
+                  "track_id, s.name, p.id AS parent_id, "
+                  "s.dur + 1 AS thread_ts, arg_set_id FROM %s s LEFT JOIN probes p ON p.i = "
+                  "s.track_id WHERE s.ts > 9;",
+                  i ? "slice" : "slice_copy", i ? "slice" : "slice_copy");
+  }
   assert_query(engine, sql.data, "");
   buffer_free(&sql);
   return engine;
@@ -241,6 +249,8 @@ static void aggregated(Buffer *sql, Random *random, const Subject *subject) {
                                       "@ t JOIN probes o ON o.id = t.track_id",
                                       "probes o CROSS JOIN @ t ON o.id = t.track_id",
                                       "@ t LEFT JOIN probes o ON o.i = t.dur",
+                                      "@_view t",
+                                      "@_view t JOIN probes o ON o.id = t.track_id",
                                       "probes o LEFT JOIN @ t ON o.i = t.dur"};
   static const char *const keys[] = {"t.name", "track_id", "dur / 7", "thread_ts",
                                      "parent_id IS NULL"};
@@ -344,6 +354,9 @@ TEST(folding_keeps_names_and_errors_and_knows_its_limits) {
   Engine *engine = engine_open(store);
   assert_true(is_folded(
       engine, "SELECT name, sum(dur) FROM slice WHERE id > 5 AND name != x'61' GROUP BY 1"));
+  assert_query(engine, "CREATE PERFETTO VIEW named AS SELECT s.dur AS length, name FROM slice s",
+               "");
+  assert_true(is_folded(engine, "SELECT name, sum(length) FROM named GROUP BY 1"));
   assert_false(is_folded(engine, "SELECT id, count(*) FROM slice GROUP BY id"));
   assert_false(is_folded(engine, "SELECT group_concat(name), count(*) FROM slice"));
   assert_false(is_folded(engine, "SELECT count(*) FROM slice WHERE random() > 0"));
