@@ -49,8 +49,7 @@ static Step compile_step(EventType type, Text label, Text spec) {
                                [BODY_STATE] = 't',
                                [BODY_SHORT_STATE] = 'u',
                                [BODY_TEXT] = 's'};
-  bool optional = text_ends_with(spec, TEXT("?"));
-  spec.length -= optional;
+  bool optional = drop_suffix(&spec, TEXT("?"));
   Text number = text_cut(&spec, ':'), name = text_cut(&number, '=');
   Step step = {label, declared_field(type, name), optional};
   if (number.length) step.field.number = (uint8_t)(*number.data - '0');
@@ -115,7 +114,8 @@ static bool take_hex(Text *rest, uint64_t *value) {
   return count;
 }
 
-static inline bool take_integer(Text *rest, bool hex, uint64_t *value) {
+__attribute__((always_inline)) static inline bool take_integer(Text *rest, bool hex,
+                                                               uint64_t *value) {
   if (take_prefix(rest, TEXT("0x")) || hex) return take_hex(rest, value);
   bool negative = take_byte(rest, '-');
   size_t digits = take_digits(rest, value);

@@ -59,7 +59,7 @@ GraphLine graph_parse_line(GraphLayout *layout, Text text, Line *line) {
   Text call = call_of(rest);
   if (!call.length) return GRAPH_DECORATION;  // The arrows around an interrupt.
   if (take_prefix(&call, TEXT("/*"))) {
-    call.length -= text_ends_with(call, TEXT("*/")) ? 2 : 0;
+    drop_suffix(&call, TEXT("*/"));
     line_parse_event(text_trim(call), line);
     return line->name.length ? GRAPH_EVENT : GRAPH_DECORATION;
   }

@@ -15,6 +15,7 @@ typedef enum {
 typedef struct {
   Sections sections;
   Place place;
+  uint64_t offset;  // Of the window.
   bool has_data;
 } Page;
 
@@ -75,14 +76,13 @@ static Text read_section(Page *page, Text rest) {
   return rest;
 }
 
-// systrace escaped nothing in the string but the line ends.
+// systrace escaped nothing in the string but the line ends, and some tools unescape those.
 static Text read_string(Page *page, Text rest) {
-  Text line = text_cut(&rest, '\n');
-  while (text_ends_with(line, TEXT("\r"))) line.length--;
-  bool is_last = text_ends_with(line, TEXT("\";")), goes_on = text_ends_with(line, TEXT("\\"));
-  line.length -= is_last ? 2 : goes_on;
-  bool breaks = text_ends_with(line, TEXT("\\n"));
-  line.length -= breaks ? 2 : 0;
+  bool is_whole = text_contains(rest, TEXT("\n"));
+  Text line = text_trim(text_cut(&rest, '\n'));
+  if (text_equal(line, TEXT("</script>"))) line = TEXT("\";");
+  bool is_last = drop_suffix(&line, TEXT("\";")), goes_on = drop_suffix(&line, TEXT("\\"));
+  bool breaks = drop_suffix(&line, TEXT("\\n")) || (is_whole && !goes_on);
   sections_read(&page->sections, line);
   if (breaks) sections_read(&page->sections, TEXT("\n"));
   if (!is_last) return rest;
@@ -100,11 +100,16 @@ static size_t read_window(void *context, Text window, int64_t end) {
   const char *newline = window.length ? memrchr(window.data, '\n', window.length) : NULL;
   size_t whole = newline ? (size_t)(newline + 1 - window.data) : 0, unread = window.length - whole;
   Text rest = end == NO_INT ? (Text){window.data, whole} : window;
-  while (rest.length) rest = readers[page->place](page, rest);
-  if (end != NO_INT && page->place != IN_PAGE) {
-    sections_end(&page->sections, true);
-    text_import_note_cut(page->sections.store, (uint64_t)end - unread);
+  while (rest.length) {
+    bool was_outside = page->place == IN_PAGE;
+    rest = readers[page->place](page, rest);
+    if (was_outside) page->sections.offset = page->offset + (size_t)(rest.data - window.data);
   }
+  if (end != NO_INT && page->place != IN_PAGE) {
+    text_import_note_cut(page->sections.store, (uint64_t)end - unread);
+    sections_end(&page->sections, true);
+  }
+  page->offset += whole;
   return unread;
 }
 

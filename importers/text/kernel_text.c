@@ -20,6 +20,7 @@ struct KernelText {
   Buffer later_processes;
   GraphLayout graph;
   size_t count, unreadable;
+  int64_t clock_lead;
   bool has_begun;  // Until the header or an event, lines are what a recorder or a shell printed.
 };
 
@@ -103,6 +104,21 @@ static bool read_unusual_line(KernelText *text, Text bytes, Line *line, bool may
   return kind == GRAPH_EVENT;
 }
 
+// The marker gives the monotonic clock's reading. atrace passes that through a float, so a
+// difference within a float's error is none. False for the made-up one with which old systrace ends
+// a trace.
+static bool read_clock_sync(KernelText *text, const Line *line) {
+  enum { NANOSECOND_PLACES = 9, FLOAT_BITS = 23 };
+  Text reading = line->body;
+  text_cut(&reading, '=');
+  int64_t monotonic;
+  if (take_decimal(&reading, NANOSECOND_PLACES, &monotonic) && monotonic && !text->clock_lead &&
+      llabs(line->ts - monotonic) > monotonic >> FLOAT_BITS) {
+    text->clock_lead = line->ts - monotonic;
+  }
+  return line->ts;
+}
+
 static inline bool is_blank(char byte) { return byte == ' ' || byte == '\r' || byte == '\t'; }
 
 static inline void read_line(KernelText *text, Text bytes, bool may_be_cut) {
@@ -110,13 +126,15 @@ static inline void read_line(KernelText *text, Text bytes, bool may_be_cut) {
   bool is_comment = bytes.length && *bytes.data == '#';
   while (bytes.length && is_blank(bytes.data[bytes.length - 1])) bytes.length--;
   skip_spaces(&bytes);
+  while (bytes.length && is_blank(*bytes.data)) bytes = text_skip(bytes, 1);
   Line line;
   if ((is_comment || !line_parse(bytes, &line)) &&
       !read_unusual_line(text, bytes, &line, may_be_cut))
     return;
   if (may_be_cut && !text_ends_with(bytes, TEXT("*/")) && !line_salvage(&line)) return;
-  // Old versions of systrace end with a made-up event at time 0.
-  if (!line.ts && text_starts_with(line.body, TEXT("trace_event_clock_sync:"))) return;
+  if (text_starts_with(line.body, TEXT("trace_event_clock_sync: parent_ts=")) &&
+      !read_clock_sync(text, &line))
+    return;
   text->has_begun = true;
   text->count++;
   if (text->take) {
@@ -168,6 +186,8 @@ void kernel_text_add_processes(KernelText *text, Text dump) {
 }
 
 size_t kernel_text_count(const KernelText *text) { return text->count; }
+
+int64_t kernel_text_clock_lead(const KernelText *text) { return text->clock_lead; }
 
 bool kernel_text_is_unreadable(const KernelText *text) { return text->unreadable && !text->count; }
 

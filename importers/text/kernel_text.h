@@ -24,6 +24,8 @@ size_t kernel_text_end(KernelText *text, bool cut);
 void kernel_text_add_processes(KernelText *text, Text dump);
 // How many events have been read.
 size_t kernel_text_count(const KernelText *text);
+// How far the events' clock is ahead of CLOCK_MONOTONIC, if a marker says; otherwise 0.
+int64_t kernel_text_clock_lead(const KernelText *text);
 // Whether there were lines that should have been events, but none was.
 bool kernel_text_is_unreadable(const KernelText *text);
 

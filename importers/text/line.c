@@ -10,19 +10,12 @@ static void drop_last(Text *text, char byte) {
   while (text->length && text->data[text->length - 1] == byte) text->length--;
 }
 
-static bool take_last_byte(Text *text, char byte) {
-  if (!text->length || text->data[text->length - 1] != byte) return false;
-  text->length--;
-  return true;
-}
-
-static bool take_last_id(Text *text, uint32_t *id) {
-  size_t start = text->length;
-  while (start && is_digit(text->data[start - 1])) start--;
-  Text digits = text_skip(*text, start);
-  uint64_t value;
-  size_t count = take_digits(&digits, &value);
-  text->length = start;
+static inline bool take_last_id(Text *text, uint32_t *id) {
+  uint64_t value = 0, unit = 1;
+  size_t count = 0;
+  for (; text->length && is_digit(text->data[text->length - 1]); count++, unit *= 10) {
+    value += unit * (uint64_t)(text->data[--text->length] - '0');
+  }
   *id = (uint32_t)value;
   return count && count <= LONGEST_ID && value <= UINT32_MAX;
 }
@@ -30,17 +23,18 @@ static bool take_last_id(Text *text, uint32_t *id) {
 bool line_parse_task(Text text, Line *line) {
   line->tgid = 0;
   drop_last(&text, ' ');
-  if (take_last_byte(&text, ')')) {
+  if (drop_suffix(&text, TEXT(")"))) {
     if (!take_last_id(&text, &line->tgid)) line->tgid = 0;
     drop_last(&text, '-');
     drop_last(&text, ' ');
-    if (!take_last_byte(&text, '(')) return false;
+    if (!drop_suffix(&text, TEXT("("))) return false;
     drop_last(&text, ' ');
   }
-  if (!take_last_id(&text, &line->tid) || !take_last_byte(&text, '-')) return false;
+  if (!take_last_id(&text, &line->tid) || !drop_suffix(&text, TEXT("-"))) return false;
   drop_last(&text, ' ');
-  bool is_unknown = text_equal(text, TEXT("<...>")) || text_equal(text, TEXT("<unknown>"));
-  line->task = is_unknown ? (Text){0} : text;
+  // `<...>` from the kernel, `<1234>` from systrace, `<unknown>` from converters, and `<idle>`.
+  bool is_nameless = text_starts_with(text, TEXT("<")) && text_ends_with(text, TEXT(">"));
+  line->task = is_nameless ? (Text){0} : text;
   return true;
 }
 
@@ -48,6 +42,13 @@ bool line_parse_task(Text text, Line *line) {
 // as `callee <-caller`.
 void line_parse_event(Text text, Line *line) {
   const char *at = text.data, *end = at + text.length;
+  for (; end - at >= 8; at += 8) {
+    uint64_t word = first_eight((Text){at, 8});
+    uint64_t stops = match_byte(word, ':') | match_byte(word, ' ') | match_byte(word, '(');
+    if (!stops) continue;
+    at += bytes_before(stops);
+    break;
+  }
   while (at < end && *at != ':' && *at != ' ' && *at != '(') at++;
   line->name = (Text){text.data, (size_t)(at - text.data)};
   Text body = text_skip(text, line->name.length);

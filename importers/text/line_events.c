@@ -9,7 +9,7 @@
 #include "importers/text/task_state.h"
 #include "importers/trackers/process.h"
 
-enum { EVENTS_BETWEEN_CHECKS = 1 << 14 };
+enum { EVENTS_BETWEEN_CHECKS = 1 << 14, LONGEST_COMM = 15 };
 
 // What a line's first columns say of its thread. An event's `state` is the index of one.
 typedef struct {
@@ -185,6 +185,11 @@ static void apply_emitter(LineEvents *events, const Event *event) {
     utid = threads_bind(trackers, event->tid, emitter->tgid);
   }
   threads_name(trackers, utid, emitter->name, THREAD_NAME_OTHER);
+  // systrace puts in a process's whole name, where the events have only 15 bytes of it.
+  if (store_text(trackers->store, emitter->name).length > LONGEST_COMM &&
+      threads_in_process(trackers, utid, event->tid)) {
+    processes_name(trackers, threads_process(trackers, utid), emitter->name, PROCESS_NAME_OTHER);
+  }
   emitter->utid = utid;
 }
 

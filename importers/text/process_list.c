@@ -40,7 +40,9 @@ static void add_process(Trackers *trackers, Row row) {
   if (process_parent_upid(trackers->store, upid) == NO_ID) {
     process_set_parent_upid(trackers->store, upid, parent);
   }
-  processes_name(trackers, upid, store_intern(trackers->store, name), PROCESS_NAME_SYSTEM);
+  StringId id = store_intern(trackers->store, name);
+  processes_name(trackers, upid, id, PROCESS_NAME_SYSTEM);
+  process_set_cmdline(trackers->store, upid, id);  // `ps` gives only its first word.
 }
 
 static void add_thread(Trackers *trackers, uint32_t tid, uint32_t pid, Text name) {

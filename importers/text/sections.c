@@ -3,10 +3,14 @@
 #include "importers/input/expander.h"
 
 Sections sections_open(Trackers *trackers, KernelText *text, Progress *progress) {
-  return (Sections){.store = trackers->store, .text = text, .progress = progress};
+  return (Sections){.store = trackers->store,
+                    .text = text,
+                    .progress = progress,
+                    .json = json_new(trackers, text, progress)};
 }
 
 void sections_free(Sections *sections) {
+  json_free(sections->json);
   buffer_free(&sections->held);
   buffer_free(&sections->packed);
 }
@@ -76,6 +80,11 @@ static bool unpack(Sections *sections) {
   return status == EXPAND_DONE;
 }
 
+// systrace logs its own doings, by the clock of the computer that it ran on.
+static bool is_recorders_log(Text json) {
+  return text_contains(json, TEXT("\"clock-domain\": \"SYSTRACE\""));
+}
+
 void sections_end(Sections *sections, bool cut) {
   if (text_trim(buffer_text(&sections->packed)).length) cut = !unpack(sections);
   Text held = buffer_text(&sections->held);
@@ -84,9 +93,14 @@ void sections_end(Sections *sections, bool cut) {
   } else if (sections->kind == SECTION_PROCESSES) {
     while (cut && held.length && !text_ends_with(held, TEXT("\n"))) held.length--;
     kernel_text_add_processes(sections->text, held);
+  } else if (sections->kind == SECTION_JSON && !is_recorders_log(held)) {
+    json_read(sections->json, held, sections->offset, true);
   }
   buffer_free(&sections->held);
   sections->kind = SECTION_BLANK;
 }
 
-void sections_apply(Sections *sections) { kernel_text_apply(sections->text, INT64_MAX); }
+void sections_apply(Sections *sections) {
+  json_shift(sections->json, kernel_text_clock_lead(sections->text));
+  json_apply(sections->json);
+}

@@ -1,7 +1,7 @@
 // The parts of a systrace report, each from one recorder: kernel text, a process list or JSON.
 #pragma once
 
-#include "importers/text/kernel_text.h"
+#include "importers/json/json.h"
 
 typedef enum {
   SECTION_BLANK,  // So far.
@@ -15,6 +15,8 @@ typedef struct {
   Store *store;
   KernelText *text;
   Progress *progress;
+  JsonImport *json;
+  uint64_t offset;  // Of the present section in the file, for the owner to set.
   SectionKind kind;
   Buffer held;                          // A section that is read whole.
   Buffer packed;                        // The base64 digits of one.

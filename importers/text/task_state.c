@@ -41,6 +41,8 @@ uint16_t task_state_parse(StateEvidence *evidence, Store *store, Text text, bool
     evidence->from_4_8 = true;
     return bits_of_letters(store, text, by_trace_cmd);
   }
+  // No task is only NO_LOAD: up to Linux 4.1, that bit meant preempted.
+  if (bits == NO_LOAD) bits = PREEMPTED;
   if (bits & PREEMPTED) {
     evidence->from_4_8 = true;
   } else if (bits == NEW_IDLE || bits == NEW_PREEMPTED) {

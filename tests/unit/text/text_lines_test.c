@@ -34,6 +34,9 @@ TEST(a_name_in_an_event_outranks_the_column) {
       " stale-10 [0] 1.0: sched_waking: comm=Signal Catcher pid=10 prio=1\n"
       " staler-10 [0] 2.0: other: x\n",
       THREADS, "10|Signal Catcher|NULL|NULL");
+  assert_text_gives(
+      "com.example.long.name-10 (10) [0] 1.0: sched_waking: comm=ample.long.name pid=10\n", THREADS,
+      "10|ample.long.name|10|com.example.long.name");
 }
 
 TEST(a_marker_from_a_pid_namespace_stays_on_its_thread) {
@@ -77,6 +80,7 @@ TEST(states_are_letters_or_the_bits_of_the_kernel_that_they_imply) {
                     "SELECT state FROM thread_state WHERE cpu IS NULL", "I\nDK");
   assert_states("0 1 64 130 4096 1026", "R S x DK R+ I");
   assert_states("0 64 130 2048", "R x DK R+");
+  assert_states("0 64 130 1024", "R x DK R+");
   assert_states("0 64 128 256", "R P I R+");
 }
 
