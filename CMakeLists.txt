@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.20)
+cmake_minimum_required(VERSION 3.21)
 project(tracedig VERSION 0.1.0 LANGUAGES C)
 
 option(TRACEDIG_LIBDW "Resolve symbols from ELF files (--symbols) with libdw" ON)
