@@ -1,122 +1,163 @@
 #include "model/summary/summary.h"
 
-#include "model/activity.h"
-#include "model/names.h"
-#include "model/problems.h"
-#include "model/summary/leads.h"
-#include "sql/base/units.h"
+#include "model/summary/compare.h"
+#include "sql/base/parallel.h"
 
-static const char *metadata_text(Store *store, const char *name) {
-  Id row = store_find_metadata(store, text_of(name));
-  return row == NO_ID ? NULL : store_string(store, metadata_str_value(store, row));
+// The quickest come first. The last needs to know what the others found.
+static const Finder *const finders[] = {
+    &kill_finder,   &dmabuf_finder,       &allocator_finder,  &growth_finder,
+    &leak_finder,   &hot_function_finder, &startup_finder,    &frames_finder,
+    &lock_finder,   &io_finder,           &slow_call_finder,  &flood_finder,
+    &freeze_finder, &hog_finder,          &starvation_finder, &data_loss_finder,
+};
+_Static_assert(COUNT_OF(finders) == SUMMARY_STEPS, "a step for each finder");
+
+Head summary_head(const SummaryQuery *query) {
+  Head head = head_of(query->store, query->scope);
+  if (!query->base) return head;
+  Scope scope = scope_in_base(query->scope, query->store, query->base);
+  Head base = head_of(query->base, &scope);
+  head_compare(&head, &base);
+  head_free(&base);
+  scope_free(&scope);
+  return head;
 }
 
-// A fingerprint reads brand/product/device:release/…
-static const char *headline_of(Summary *summary, Store *store) {
-  Buffer line = {0};
-  buffer_add_string(&line, format_duration(subtract_clamped(store->end_ts, store->start_ts)).text);
-  Text rest = text_of(metadata_text(store, "android_build_fingerprint"));
-  Text brand = text_cut(&rest, '/');
-  text_cut(&rest, '/');
-  Text device = text_cut(&rest, ':'), release = text_cut(&rest, '/');
-  if (release.length) {
-    buffer_format(&line, " · %.*s %.*s · Android %.*s", TEXT_ARGS(brand), TEXT_ARGS(device),
-                  TEXT_ARGS(release));
+// Runs the inquiry, and adds to its `checked` and `found`.
+static void inquire(Inquiry *inquiry) {
+  const Finder *finder = inquiry->finder;
+  strings_init(&inquiry->subjects);
+  if (!finder->applies(inquiry->store)) return;
+  finder->find(inquiry);
+  if (!inquiry->is_blind) inquiry->checked |= 1u << finder->kind;
+  if (inquiry->described) inquiry->found |= 1u << finder->kind;
+}
+
+static void compare_with_base(const SummaryQuery *query, const Inquiry *inquiry, Verdict *verdict) {
+  Scope scope = scope_in_base(query->scope, query->store, query->base);
+  Inquiry base = {inquiry->finder,           query->base,          &scope,
+                  inquiry->progress,         inquiry->arena,       verdict->kinds.base_checked,
+                  verdict->kinds.base_found, .describes_all = true};
+  inquire(&base);
+  compare_inquiries(inquiry, &base, &verdict->findings);
+  verdict->kinds.base_checked = base.checked;
+  verdict->kinds.base_found = base.found;
+  inquiry_free(&base);
+  scope_free(&scope);
+}
+
+Verdict summary_step(const SummaryQuery *query, size_t step, SummaryKinds kinds,
+                     Progress *progress) {
+  Arena arena = {0};
+  Inquiry inquiry = {finders[step], query->store,  query->scope, progress,
+                     &arena,        kinds.checked, kinds.found,  .describes_all = query->base};
+
+  inquire(&inquiry);
+  Verdict verdict = {
+      .kinds = {inquiry.checked, inquiry.found, kinds.base_checked, kinds.base_found}};
+  if (query->base) {
+    compare_with_base(query, &inquiry, &verdict);
+  } else {
+    for (size_t i = 0; i < inquiry.described; i++)
+      vec_push(&verdict.findings, inquiry.candidates.items[i].finding);
   }
-  const char *system = metadata_text(store, "system_name"),
-             *kernel = metadata_text(store, "system_release");
-  if (system && kernel)
-    buffer_format(&line, " · %s %.*s", system, (int)strcspn(kernel, "-+"), kernel);
-  const char *machine = metadata_text(store, "system_machine");
-  if (machine) buffer_format(&line, " %s", machine);
-  const char *headline = arena_copy(&summary->arena, buffer_text(&line));
-  buffer_free(&line);
-  return headline;
+  if (!inquiry.described) verdict.remarks[step] = inquiry.remark;
+  inquiry_free(&inquiry);
+  vec_push(&verdict.arenas, arena);
+  return verdict;
 }
 
-static const char *busiest_processes(Summary *summary, Store *store) {
-  enum { NAMED = 3 };
-  Activities processes = process_activities(store);
-  const char *list = "";
-  for (size_t i = 0; i < MIN(processes.count, NAMED) && processes.items[i].cpu_ns; i++) {
-    list = arena_format(&summary->arena, "%s%s %s",
-                        i ? arena_format(&summary->arena, "%s, ", list) : "Most CPU time: ",
-                        process_label(store, processes.items[i].id).text,
-                        format_duration(processes.items[i].cpu_ns).text);
+void verdict_merge(Verdict *whole, Verdict *part) {
+  VEC_EACH (finding, &part->findings) vec_push(&whole->findings, *finding);
+  VEC_EACH (arena, &part->arenas) vec_push(&whole->arenas, *arena);
+  for (size_t step = 0; step < SUMMARY_STEPS; step++) {
+    if (part->remarks[step]) whole->remarks[step] = part->remarks[step];
   }
-  vec_free(&processes);
-  return list;
+  vec_sort(&whole->findings, finding_order);
+  whole->kinds.checked |= part->kinds.checked;
+  whole->kinds.found |= part->kinds.found;
+  whole->kinds.base_checked |= part->kinds.base_checked;
+  whole->kinds.base_found |= part->kinds.base_found;
+  vec_free(&part->findings);
+  vec_free(&part->arenas);
 }
 
-static void add_contents(Summary *summary, const Trace *trace) {
-  Store *store = trace->store;
+void verdict_free(Verdict *verdict) {
+  VEC_EACH (arena, &verdict->arenas) arena_free(arena);
+  vec_free(&verdict->arenas);
+  vec_free(&verdict->findings);
+  *verdict = (Verdict){0};
+}
+
+typedef struct {
+  const SummaryQuery *query;
+  Progress *progress;
+  atomic_size_t *next_step;
+  Head *head;  // For the lane that makes it.
+  Verdict verdict;
+} Lane;
+
+static void run_lane(void *context) {
+  Lane *lane = context;
+  if (lane->head) *lane->head = summary_head(lane->query);
+  for (size_t step; (step = (*lane->next_step)++) < SUMMARY_STEPS - 1;) {
+    Verdict part = summary_step(lane->query, step, (SummaryKinds){0}, lane->progress);
+    verdict_merge(&lane->verdict, &part);
+  }
+}
+
+Verdict summarize(const SummaryQuery *query, Head *head, Progress *progress) {
+  atomic_size_t next_step = 0;
+  Lane first = {query, progress, &next_step, .head = NULL};
+  Lane second = {query, progress, &next_step, .head = head};
+  run_together((Task){run_lane, &first}, (Task){run_lane, &second});
+  verdict_merge(&first.verdict, &second.verdict);
+  Verdict last = summary_step(query, SUMMARY_STEPS - 1, first.verdict.kinds, progress);
+  verdict_merge(&first.verdict, &last);
+  return first.verdict;
+}
+
+KindSet verdict_failures(const Verdict *verdict) {
+  KindSet kinds = 0;
+  VEC_EACH (finding, &verdict->findings) {
+    if (finding->change <= CHANGE_WORSE) kinds |= 1u << finding->kind;
+  }
+  return kinds;
+}
+
+void verdict_describe(const Verdict *verdict, bool has_base, Buffer *out) {
+  int64_t counts[CHANGE_SAME + 1] = {0};
+  VEC_EACH (finding, &verdict->findings) counts[finding->change]++;
+  if (!verdict->findings.count) {
+    buffer_add_string(out, has_base ? "No findings in either trace" : "No findings");
+  } else if (!has_base) {
+    buffer_add_string(out, counted(counts[CHANGE_NONE], "finding").text);
+  } else {
+    const char *lead = counts[CHANGE_SAME] == (int64_t)verdict->findings.count
+                           ? "No finding changed: "
+                           : "Findings: ";
+    for (Change change = CHANGE_NEW; change <= CHANGE_SAME; change++) {
+      if (!counts[change]) continue;
+      buffer_format(out, "%s%s %s%s", lead, format_count(counts[change]).text,
+                    change == CHANGE_SAME ? "the " : "", change_name(change));
+      lead = ", ";
+    }
+  }
+}
+
+void verdict_describe_checks(const Verdict *verdict, Buffer *out) {
   const struct {
-    int64_t count;
-    const char *kind, *noun, *detail, *view, *command, *flags;
-  } contents[] = {
-      {thread_state_rows(store), "scheduling", "thread state", busiest_processes(summary, store),
-       "timeline", "query", "'SELECT * FROM thread_state'"},
-      {slice_rows(store), "slices", "slice",
-       "Named spans of work, with what their thread was doing.", "slices", "slices", ""},
-      {counter_rows(store), "counters", "counter sample",
-       "Frequencies, memory and the apps' own counters.", "timeline", "query",
-       "'SELECT * FROM counter_track'"},
-      {heap_profile_rows(store), "heap", "heap dump", "Native allocations by callstack.", "heap",
-       "heap", ""},
-      {(int64_t)perf_sample_rows(store) + cpu_profile_stack_sample_rows(store), "cpu", "CPU sample",
-       "Callstacks sampled while threads ran.", "cpu", "cpu", ""},
-      {android_logs_rows(store), "logs", "log line", "Logcat.", "logs", "logs", ""},
-      {process_rows(store) - 1, "processes", "process", "Those that the trace names or that ran.",
-       NULL, "query", "'SELECT * FROM process'"},
-  };
-  for (size_t i = 0; i < COUNT_OF(contents); i++) {
-    int64_t count = contents[i].count;
-    if (count <= 0) continue;
-    const char *plural = count == 1                                             ? ""
-                         : text_ends_with(text_of(contents[i].noun), TEXT("s")) ? "es"
-                                                                                : "s";
-    vec_push(&summary->findings,
-             (Finding){FINDING_CONTENT, contents[i].kind,
-                       arena_format(&summary->arena, "%s %s%s", format_count(count).text,
-                                    contents[i].noun, plural),
-                       contents[i].detail,
-                       command_line_for(summary, trace, contents[i].command, contents[i].flags),
-                       contents[i].view, NULL, NO_ID, 0});
+    const char *lead;
+    KindSet kinds;
+  } lines[] = {{"Looked for, and not found", verdict->kinds.checked & ~verdict->kinds.found},
+               {"No data to look for", ALL_KINDS & ~verdict->kinds.checked}};
+  for (size_t step = 0; step < SUMMARY_STEPS; step++) {
+    if (verdict->remarks[step]) buffer_format(out, "%s.\n", verdict->remarks[step]);
   }
-}
-
-static void add_problems(Summary *summary, const Trace *trace) {
-  Problems problems = trace_problems(trace->store);
-  Arena *arena = &summary->arena;
-  VEC_EACH (problem, &problems) {
-    const char *query =
-        arena_format(arena, "\"SELECT * FROM stats WHERE name = '%s'\"", problem->name);
-    vec_push(
-        &summary->findings,
-        (Finding){FINDING_PROBLEM, problem->data_loss ? "data loss" : "error",
-                  arena_copy(arena, text_of(problem->description)),
-                  arena_format(arena, "%s = %s", problem->name, format_count(problem->count).text),
-                  command_line_for(summary, trace, "query", query), NULL, NULL, NO_ID, 0});
+  for (size_t i = 0; i < COUNT_OF(lines); i++) {
+    if (!lines[i].kinds) continue;
+    buffer_format(out, "%s: ", lines[i].lead);
+    add_kind_names(out, lines[i].kinds);
+    buffer_add_string(out, ".\n");
   }
-  vec_free(&problems);
-}
-
-static int weightiest_first(const void *left, const void *right) {
-  const Finding *a = left, *b = right;
-  return a->weight != b->weight ? COMPARE(b->weight, a->weight) : strcmp(a->kind, b->kind);
-}
-
-Summary summarize(const Trace *trace, const Scope *scope, Progress *progress) {
-  Summary summary = {0};
-  summary.headline = headline_of(&summary, trace->store);
-  add_leads(&summary, trace, scope, progress);
-  vec_sort(&summary.findings, weightiest_first);
-  add_contents(&summary, trace);
-  add_problems(&summary, trace);
-  return summary;
-}
-
-void summary_free(Summary *summary) {
-  vec_free(&summary->findings);
-  arena_free(&summary->arena);
 }

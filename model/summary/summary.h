@@ -1,27 +1,46 @@
-// What is in a trace, what is wrong with it, and what deserves a look.
+// What a trace is of, and what is wrong in it. It is made in steps, so that a screen can show each
+// as it is ready.
 #pragma once
 
-#include "model/scope.h"
-#include "model/trace.h"
-
-typedef enum { FINDING_LEAD, FINDING_CONTENT, FINDING_PROBLEM } FindingGroup;
+#include "model/summary/head.h"
 
 typedef struct {
-  FindingGroup group;
-  const char *kind, *title, *detail;
-  const char *command;  // Shows more, from a shell.
-  // Where the explorer shows more: a view, and perhaps a part of it or a slice. NULL for nowhere.
-  const char *view, *part;
-  Id slice;
-  double weight;  // Leads are ranked by it. 1 is about what a user of the device would notice.
-} Finding;
+  Store *store;
+  Store *base;  // To compare with, or NULL.
+  const Scope *scope;
+} SummaryQuery;
 
 typedef struct {
-  const char *headline;   // The duration, and the device if it is known.
-  VEC(Finding) findings;  // Leads, weightiest first; then contents; then problems.
-  Arena arena;
-} Summary;
+  KindSet checked;  // Those that the trace recorded the data for.
+  KindSet found;
+  KindSet base_checked, base_found;
+} SummaryKinds;
 
-// A cancelled summary is only good to free.
-Summary summarize(const Trace *trace, const Scope *scope, Progress *progress);
-void summary_free(Summary *summary);
+enum { SUMMARY_STEPS = 16 };
+
+// A zeroed one is empty.
+typedef struct {
+  Findings findings;  // Ranked.
+  SummaryKinds kinds;
+  const char *remarks[SUMMARY_STEPS];  // Of steps that found nothing; may be NULL.
+  VEC(Arena) arenas;
+} Verdict;
+
+Head summary_head(const SummaryQuery *query);
+// The findings of one step. `kinds` are those of the steps before it. Here and below, a cancelled
+// result is only good to free.
+Verdict summary_step(const SummaryQuery *query, size_t step, SummaryKinds kinds,
+                     Progress *progress);
+// Moves `part` into `whole`.
+void verdict_merge(Verdict *whole, Verdict *part);
+void verdict_free(Verdict *verdict);
+
+// The head and every step, on two threads.
+Verdict summarize(const SummaryQuery *query, Head *head, Progress *progress);
+
+// The kinds that have a finding or, against a base, one that is new or worse.
+KindSet verdict_failures(const Verdict *verdict);
+// Appends "7 findings", "No findings" or, against a base, "2 new, 1 worse, 4 the same".
+void verdict_describe(const Verdict *verdict, bool has_base, Buffer *out);
+// Appends a line each for the remarks, what was looked for in vain, and what the trace cannot show.
+void verdict_describe_checks(const Verdict *verdict, Buffer *out);

@@ -14,7 +14,7 @@ TEST(the_summary_leads_into_a_view_and_back) {
   screen_press(screen, "/");
   screen_type(screen, "leak\r");
   const char *lead = screen_selection(screen);
-  assert_contains(lead, "and growing");
+  assert_contains(lead, "leaks");
   screen_press(screen, "Enter");
   assert_shows(screen, "[4 Heap]");
   screen_press(screen, "Esc");
@@ -119,7 +119,7 @@ TEST(damage_is_mentioned_in_the_views_that_it_touches) {
   screen_press(screen, "4");
   assert_hides(screen, "Incomplete");
   screen_press(screen, "1");
-  assert_shows(screen, "PROBLEMS");
+  assert_shows(screen, "data-loss");
   screen_close(screen);
 }
 

@@ -1,5 +1,4 @@
 #include "model/callstacks/function_names.h"
-#include "model/callstacks/suspect.h"
 #include "tests/support/stack_trees.h"
 #include "tests/support/testing.h"
 
@@ -28,17 +27,6 @@ TEST(steady_growth_outranks_larger_jumps_caches_spikes_and_churn) {
       "remember growing 40; jump jumped 0; cache held 0; spike released 0; churn churn 0; ");
 }
 
-TEST(the_suspect_is_the_first_row) {
-  StackFixture f = stack_fixture(PROFILE_HEAP, leaky_server(), NULL);
-  LeakSuspect suspect;
-  require(find_leak_suspect(f.store, &WHOLE_TRACE, NULL, &suspect));
-  assert_string_equal(suspect.function, "remember");
-  assert_int_equal(process_pid(f.store, suspect.upid), 10);
-  assert_int_equal(suspect.unreleased, 8 * 40 * 1024);
-  leak_suspect_free(&suspect);
-  stack_fixture_free(&f);
-}
-
 TEST(a_heap_that_records_no_frees_is_no_suspect) {
   Builder *b = builder_new();
   for (int64_t dump = 1; dump <= 4; dump++) {
@@ -46,10 +34,7 @@ TEST(a_heap_that_records_no_frees_is_no_suspect) {
     builder_heap_samples(b, (BuilderHeapDump){.ts = dump, .pid = 10, .heap = "com.android.art"},
                          &(BuilderHeapSample){"java", dump << 20, 0, dump, 0}, 1);
   }
-  StackFixture f = stack_fixture(PROFILE_HEAP, b, NULL);
-  LeakSuspect suspect;
-  assert_false(find_leak_suspect(f.store, &WHOLE_TRACE, NULL, &suspect));
-  stack_fixture_free(&f);
+  assert_ranking(b, "cache held 0; ");
 }
 
 static GrowthKind kind_of(const int64_t *trend, size_t count, int64_t interval) {
@@ -121,7 +106,6 @@ TEST(a_process_that_ends_early_is_judged_by_its_own_dumps) {
 RUN_TESTS(cmocka_unit_test(a_process_that_ends_early_is_judged_by_its_own_dumps),
           cmocka_unit_test(every_dump_counts_however_many_there_are),
           cmocka_unit_test(steady_growth_outranks_larger_jumps_caches_spikes_and_churn),
-          cmocka_unit_test(the_suspect_is_the_first_row),
           cmocka_unit_test(a_heap_that_records_no_frees_is_no_suspect),
           cmocka_unit_test(growth_is_weighed_against_the_sampling_interval),
           cmocka_unit_test(names_shorten_to_the_function_and_allocators_are_known))
