@@ -186,12 +186,26 @@ static Text sort_text(const Draft *draft, Id item) {
   return memory_line_entry(tree, &line, tree->query.sort_entry).value.text;
 }
 
-static int compare_texts(const void *left, const void *right, void *context) {
-  const Draft *draft = context;
-  Id a = ((const SortItem *)left)->id, b = ((const SortItem *)right)->id;
-  int order = text_compare(sort_text(draft, a), sort_text(draft, b));
-  if (!order) return COMPARE(a, b);
-  return draft->tree->query.reversed ? -order : order;
+typedef struct {
+  Text text;
+  Id item;
+} Named;
+
+static int compare_names(const void *left, const void *right) {
+  const Named *a = left, *b = right;
+  int order = text_compare(a->text, b->text);
+  return order ? order : COMPARE(a->item, b->item);
+}
+
+static void sort_by_text(const Draft *draft, SortItem *siblings, size_t count) {
+  Named *named = NEW_ARRAY(Named, count);
+  for (size_t i = 0; i < count; i++)
+    named[i] = (Named){sort_text(draft, siblings[i].id), siblings[i].id};
+  qsort(named, count, sizeof *named, compare_names);
+  for (size_t i = 0; i < count; i++) {
+    siblings[draft->tree->query.reversed ? count - 1 - i : i].id = named[i].item;
+  }
+  free(named);
 }
 
 static void sort_siblings(Draft *draft, SortItem *siblings, size_t count) {
@@ -199,8 +213,7 @@ static void sort_siblings(Draft *draft, SortItem *siblings, size_t count) {
   size_t first = 0, end = count;
   while (first < end && siblings[first].key < (uint64_t)SOME_TEXT) first++;
   while (first < end && siblings[end - 1].key > (uint64_t)SOME_TEXT) end--;
-  if (end - first > 1)
-    qsort_r(siblings + first, end - first, sizeof *siblings, compare_texts, draft);
+  if (end - first > 1) sort_by_text(draft, siblings + first, end - first);
 }
 
 static void group_children(Draft *draft) {

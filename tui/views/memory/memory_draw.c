@@ -143,7 +143,8 @@ static size_t choose_columns(const Rowset *rows, int width, SheetColumn *columns
   // These columns keep their places, whatever entries the selection brings.
   columns[TREND].stretch = 0;
   if (width >= 100) columns[TREND].width = columns[TREND].most;
-  columns[NAME] = (SheetColumn){"NODE", MIN(width * 2 / 5, 56), .stretch = 4};
+  columns[NAME] =
+      (SheetColumn){"NODE", MIN(width * 2 / 5, 56), 4, .most = rows->entries.count ? 72 : 0};
   size_t count = MIN(rows->entries.count, MOST_ENTRIES);
   for (size_t i = 0; i < count; i++) {
     columns[FIRST_ENTRY + i] =
