@@ -131,10 +131,8 @@ void write_browser(Builder *builder) {
   static const struct {
     int32_t pid;
     const char *name;
-  } PROCESSES[] = {{BROWSER_PID, "Browser"},
-                   {GPU_PID, "GPU Process"},
-                   {FEED_PID, "Renderer"},
-                   {MAIL_PID, "Renderer"}};
+  } PROCESSES[] = {
+      {BROWSER_PID, "Browser"}, {GPU_PID, "GPU"}, {FEED_PID, "Renderer"}, {MAIL_PID, "Renderer"}};
   Arena arena = {0};
   for (size_t i = 0; i < COUNT_OF(PROCESSES); i++) {
     int32_t pid = PROCESSES[i].pid;

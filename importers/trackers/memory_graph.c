@@ -2,9 +2,6 @@
 #include "importers/trackers/memory_graph_state.h"
 #include "importers/trackers/process.h"
 
-#define SHARED_PREFIX "global"
-enum { SHARED_PATH = 0 };
-
 static void free_graph(void *state) {
   MemoryGraph *graph = state;
   vec_free(&graph->paths);
@@ -36,6 +33,8 @@ static Id add_path(MemoryGraph *graph, StringId text, Id parent) {
   if (parent != NO_ID) {
     path.depth += graph->paths.items[parent].depth;
     path.shared = graph->paths.items[parent].shared;
+  } else {
+    path.shared = text_equal(store_text(graph->store, text), TEXT("global"));
   }
   vec_push(&graph->paths, path);
   return (Id)graph->paths.count - 1;
@@ -45,8 +44,6 @@ static Id add_path(MemoryGraph *graph, StringId text, Id parent) {
 static void prepare_first_snapshot(MemoryGraph *graph) {
   graph->bytes_unit = store_intern(graph->store, TEXT("bytes"));
   graph->objects_unit = store_intern(graph->store, TEXT("objects"));
-  add_path(graph, store_intern(graph->store, TEXT(SHARED_PREFIX)), NO_ID);
-  graph->paths.items[SHARED_PATH].shared = true;
 }
 
 // Finds where the last name starts: after a slash, or at 0. False if a name is empty.
@@ -79,8 +76,7 @@ static Id new_path(MemoryGraph *graph, StringId id, Text text) {
   size_t offset;
   if (!find_last_name(text, &offset)) return find_without_empty_parts(graph, text);
   if (!offset) return add_path(graph, id, NO_ID);
-  Text above = {text.data, offset - 1};
-  Id parent = text_equal(above, TEXT(SHARED_PREFIX)) ? SHARED_PATH : find_path(graph, above);
+  Id parent = find_path(graph, (Text){text.data, offset - 1});
   Id path = add_path(graph, id, parent);
   if (text_equal(text_skip(text, offset), TEXT(REMAINDER_NAME))) {
     graph->paths.items[parent].remainder = path;
@@ -113,7 +109,7 @@ Id memory_remainder_path(MemoryGraph *graph, Id path) {
 }
 
 void memory_graph_begin(MemoryGraph *graph, int64_t ts, MemoryLevel level) {
-  if (!graph->paths.count) prepare_first_snapshot(graph);
+  if (!graph->bytes_unit) prepare_first_snapshot(graph);
   if (ts != graph->ts || graph->trackers->machine != graph->machine) memory_graph_end(graph);
   graph->ts = ts;
   graph->machine = graph->trackers->machine;

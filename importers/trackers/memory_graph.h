@@ -18,7 +18,7 @@ void memory_graph_begin(MemoryGraph *graph, int64_t ts, MemoryLevel level);
 // Whose nodes follow. A process may come several times in a snapshot.
 void memory_graph_process(MemoryGraph *graph, int64_t pid);
 // A node such as "malloc/partitions". Those with one id are one node, in whatever process; 0 is no
-// id. Paths under "global/" belong to no process.
+// id. "global" and the paths under it belong to no process.
 void memory_graph_node(MemoryGraph *graph, uint64_t id, Text path, bool weak);
 
 // Entries of the last node. Its size is the number named "size"; an "effective_size" is ignored,

@@ -84,6 +84,14 @@ TEST(the_most_important_owner_takes_the_bytes_and_equals_split_them) {
   assert_built(two_owners(60, 0), NODES, "7|a|60|30\n8|b|100|70\n0|global|100|0\n0|global/g|100|0");
 }
 
+TEST(a_declared_global_is_the_shared_one) {
+  Builder *b = builder_new();
+  Writer *dump = dump_of(b, 7);
+  dump_node(dump, 1, "global", 100);
+  dump_node(dump, 2, "global/g", 100);
+  assert_built(b, NODES, "0|global|100|100\n0|global/g|100|100");
+}
+
 TEST(what_children_leave_unexplained_is_a_child_too) {
   Builder *b = builder_new();
   Writer *dump = dump_of(b, 7);
@@ -249,6 +257,7 @@ TEST(long_chains_deep_paths_and_huge_sizes_stay_finite) {
 RUN_TESTS(cmocka_unit_test(snapshots_group_by_time_and_end_with_the_shared_tree),
           cmocka_unit_test(entries_become_arguments_and_the_first_of_a_name_holds),
           cmocka_unit_test(the_most_important_owner_takes_the_bytes_and_equals_split_them),
+          cmocka_unit_test(a_declared_global_is_the_shared_one),
           cmocka_unit_test(what_children_leave_unexplained_is_a_child_too),
           cmocka_unit_test(a_parent_counts_once_what_one_child_owns_of_another),
           cmocka_unit_test(a_weak_node_goes_with_its_children_its_edges_and_what_only_it_implied),

@@ -124,27 +124,45 @@ static void draw_row(void *context, size_t row, const Canvas *cells) {
   }
 }
 
+// The name in capitals, with at most `letters` of each word.
+static void spell_title(Buffer *title, Text name, int letters) {
+  buffer_truncate(title, 0);
+  while (name.length) {
+    buffer_add(title, printable_prefix(text_cut(&name, '_'), letters));
+    if (name.length) buffer_add_byte(title, '_');
+  }
+  for (size_t i = 0; i < title->length; i++)
+    title->data[i] = (char)toupper((uint8_t)title->data[i]);
+}
+
+// Names differ at their ends as much as at their starts, so each word gives way: ALLO_OBJE_SIZE.
 static SheetColumn entry_column(const Store *store, const NodeEntry *entry, int width,
                                 Arena *arena) {
-  Text name = memory_entry_name(store, entry->key);
-  char *title = arena_copy(arena, printable_prefix(name, 64));
-  for (char *at = title; *at; at++) *at = (char)toupper((unsigned char)*at);
-  int room = CLAMP(printable_width(text_of(title)) + 1, 10, MAX(width / 5, 10));
-  if (entry->kind == ENTRY_TEXT) return (SheetColumn){title, MAX(room, 16), 2, .most = 60};
+  enum { FEWEST_LETTERS = 3, NUMBER_WIDTH = 9, TEXT_WIDTH = 16 };
+  int widest = CLAMP(width / 9, 14, 24), letters = widest;
+  Text name = printable_prefix(memory_entry_name(store, entry->key), 64);
+  Buffer text = {0};
+  do {
+    spell_title(&text, name, letters);
+  } while (printable_width(buffer_text(&text)) > widest && --letters >= FEWEST_LETTERS);
+  int room = CLAMP(printable_width(buffer_text(&text)), NUMBER_WIDTH, widest) + 1;
+  const char *title = arena_copy(arena, buffer_text(&text));
+  buffer_free(&text);
+  if (entry->kind == ENTRY_TEXT) return (SheetColumn){title, MAX(room, TEXT_WIDTH), 2, .most = 60};
   return (SheetColumn){title, room, .right = true};
 }
 
 static size_t choose_columns(const Rowset *rows, int width, SheetColumn *columns, Arena *arena) {
   const MemoryTree *tree = rows->screen->tree;
   columns[EFFECTIVE] = (SheetColumn){"EFFECTIVE", 9, .right = true};
-  columns[BAR] = (SheetColumn){width >= 100 ? "" : NULL, .width = 8};
+  columns[BAR] = (SheetColumn){width >= 100 ? "" : NULL, .width = 6};
   columns[SIZE] = (SheetColumn){"SIZE", 8 + memory_tree_is_difference(tree), .right = true};
   columns[TREND] = memory_trend_column(tree, 1);
   // These columns keep their places, whatever entries the selection brings.
   columns[TREND].stretch = 0;
   if (width >= 100) columns[TREND].width = columns[TREND].most;
   columns[NAME] =
-      (SheetColumn){"NODE", MIN(width * 2 / 5, 56), 4, .most = rows->entries.count ? 72 : 0};
+      (SheetColumn){"NODE", CLAMP(width * 3 / 10, 30, 56), 4, .most = rows->entries.count ? 72 : 0};
   size_t count = MIN(rows->entries.count, MOST_ENTRIES);
   for (size_t i = 0; i < count; i++) {
     columns[FIRST_ENTRY + i] =
