@@ -61,19 +61,15 @@ static void leave(Reading *reading) {
 
 // ---- Damage
 
-// Gives up on what begins at `reading->rest`, of which all up to `failed` was looked at. That may
-// include the start of a good event, so it is searched again, but only once.
-static void lose(Reading *reading, Text failed, JsonStatus status) {
+// Passes what begins at `reading->rest`, which was tokenised up to `end`. A good event may start
+// inside it, so it is searched, for as long as that keeps the work linear.
+static void pass(Reading *reading, Text end) {
+  enum { MOST_TIMES_OVER = 8, FREE_BYTES = 1 << 20 };
   Document *document = reading->document;
-  uint64_t start = offset_of(reading, reading->rest), reached = offset_of(reading, failed);
-  if (!document->is_lost) {
-    document->is_lost = true;
-    document->seems_cut = status == JSON_CUT;
-    document->lost_at = start;
-  }
-  bool is_rescan = start < document->rescanned_to;
-  reading->rest = is_rescan && reached > start ? failed : text_skip(reading->rest, 1);
-  document->rescanned_to = MAX(document->rescanned_to, reached);
+  document->searched += reading->rest.length - end.length;
+  bool is_costly = document->searched > FREE_BYTES + MOST_TIMES_OVER * offset_of(reading, end);
+  reading->rest =
+      is_costly && end.length < reading->rest.length ? end : text_skip(reading->rest, 1);
 }
 
 static void resume(Reading *reading, Section section) {
@@ -106,12 +102,10 @@ static bool try_event(Reading *reading) {
   JsonValue value;
   JsonStatus status = json_scan(&reading->document->scanner, &rest, reading->last, &value);
   if (status == JSON_CUT && !reading->last) return false;
-  if (status != JSON_WHOLE) {
-    lose(reading, rest, status);
-  } else if (json_member(value, TEXT("ph")).token) {
+  if (status == JSON_WHOLE && json_member(value, TEXT("ph")).token) {
     resume(reading, SECTION_EVENTS);
   } else {
-    reading->rest = rest;
+    pass(reading, rest);
   }
   return true;
 }
@@ -132,7 +126,10 @@ static bool search(Reading *reading) {
 
 static bool fail(Reading *reading, Text failed, JsonStatus status) {
   if (status == JSON_CUT && !reading->last) return false;
-  lose(reading, failed, status);
+  reading->document->is_lost = true;
+  reading->document->seems_cut = status == JSON_CUT;
+  reading->document->lost_at = offset_of(reading, reading->rest);
+  pass(reading, failed);
   return true;
 }
 
@@ -246,7 +243,7 @@ static void end_input(Reading *reading) {
   }
   document->section = SECTION_NONE;
   document->is_lost = false;
-  document->rescanned_to = 0;
+  document->searched = 0;
 }
 
 static bool step(Reading *reading) {

@@ -29,7 +29,8 @@ typedef struct {
   Buffer other_keys;    // A few of the rest, for a message.
   bool is_lost;         // Looking for the next event after damage.
   bool seems_cut;       // The damage may be only the end of the file.
-  uint64_t lost_at, rescanned_to;
+  uint64_t lost_at;
+  uint64_t searched;  // How many bytes were tokenised in vain.
 } Document;
 
 // ---- events.c turns each event into a record

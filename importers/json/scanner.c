@@ -72,7 +72,13 @@ static JsonStatus take_next(JsonScanner *scanner, Text *rest, bool last, JsonVal
   const jsmntok_t *token = &scanner->tokens.items[scanner->next];
   const jsmntok_t *after = check_shape(scanner->tokens.items, token);
   const char *end = scanner->base + token->end + (token->type == JSMN_STRING);
-  *rest = text_skip(*rest, (size_t)(end - rest->data));
+  Text own = {rest->data, (size_t)(end - rest->data)};
+  *rest = text_skip(*rest, own.length);
+  // A stray colon after a value gives its last token a child, so it is tried again by itself.
+  if (!after && tokenise(scanner, own, &(size_t){0}) == JSON_WHOLE) {
+    token = scanner->tokens.items;
+    after = check_shape(token, token);
+  }
   if (!after) return JSON_MALFORMED;
   if (token->type == JSMN_PRIMITIVE && !rest->length && !last) return JSON_CUT;
   scanner->next = (size_t)(after - scanner->tokens.items);

@@ -6,12 +6,13 @@
 
 // The extra lanes of one track.
 typedef struct {
-  IdVec tracks;
-  size_t turn;  // Which of those past the first LANES_SEARCHED was tried last.
+  IdVec first;  // Up to FIRST_LANES.
+  IdVec queue;  // The others, from `head` on, the one tried longest ago first.
+  size_t head;
   Id latest;
 } Overflow;
 
-enum { LANES_SEARCHED = 64 };
+enum { FIRST_LANES = 64, QUEUED_LANES_TRIED = 8 };
 
 typedef struct {
   Map async_scopes;  // Small numbers for the scopes, by process and scope.
@@ -26,7 +27,10 @@ typedef struct {
 static void free_phases(void *state) {
   Phases *phases = state;
   VEC_EACH (groups, &phases->groups) map_free(groups);
-  VEC_EACH (overflow, &phases->overflows) vec_free(&overflow->tracks);
+  VEC_EACH (overflow, &phases->overflows) {
+    vec_free(&overflow->first);
+    vec_free(&overflow->queue);
+  }
   map_free(&phases->async_scopes);
   vec_free(&phases->groups);
   map_free(&phases->overflow_of_track);
@@ -74,21 +78,32 @@ Id phases_instant_track(Trackers *trackers, Id upid) {
   return tracks_lookup(trackers, &spec);
 }
 
-// The first lane that fits. Past LANES_SEARCHED only one is tried, each in turn, so that a slice
-// costs no more however many overlap.
-static Id extra_lane(Trackers *trackers, Overflow *overflow, Id utid, int64_t ts, int64_t dur) {
-  IdVec *tracks = &overflow->tracks;
-  for (size_t i = 0; i < MIN(tracks->count, LANES_SEARCHED); i++) {
-    if (slices_fit(trackers, tracks->items[i], ts, dur)) return tracks->items[i];
+// Moves the lane at the head of the queue to its end.
+static Id rotate(Overflow *overflow) {
+  IdVec *queue = &overflow->queue;
+  vec_push(queue, queue->items[overflow->head++]);
+  if (2 * overflow->head >= queue->count) {
+    queue->count -= overflow->head;
+    memmove(queue->items, queue->items + overflow->head, queue->count * sizeof *queue->items);
+    overflow->head = 0;
   }
-  if (tracks->count > LANES_SEARCHED) {
-    overflow->turn = (overflow->turn + 1) % (tracks->count - LANES_SEARCHED);
-    Id track = tracks->items[LANES_SEARCHED + overflow->turn];
+  return vec_last(queue);
+}
+
+// The first lane that fits. Of those past FIRST_LANES only a few are tried, so that a slice costs
+// no more however many overlap.
+static Id extra_lane(Trackers *trackers, Overflow *overflow, Id utid, int64_t ts, int64_t dur) {
+  VEC_EACH (track, &overflow->first) {
+    if (slices_fit(trackers, *track, ts, dur)) return *track;
+  }
+  for (size_t i = 0; i < QUEUED_LANES_TRIED && overflow->queue.count; i++) {
+    Id track = rotate(overflow);
     if (slices_fit(trackers, track, ts, dur)) return track;
   }
+  IdVec *lanes = overflow->first.count < FIRST_LANES ? &overflow->first : &overflow->queue;
   TrackSpec spec = {"thread_overlapping_slice", .scope = TRACK_THREAD, .owner = utid};
-  vec_push(tracks, tracks_add(trackers, &spec));
-  return vec_last(tracks);
+  vec_push(lanes, tracks_add(trackers, &spec));
+  return vec_last(lanes);
 }
 
 Id phases_fitting_track(Trackers *trackers, Id track, Id utid, int64_t ts, int64_t dur) {

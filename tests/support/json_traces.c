@@ -1,0 +1,32 @@
+#include "tests/support/json_traces.h"
+
+#include "importers/import.h"
+#include "tests/support/sql.h"
+#include "tests/support/testing.h"
+
+char *json_text(const char *quoted) {
+  char *text = xstrdup(quoted);
+  for (char *quote = text; (quote = strchr(quote, '\''));) *quote = '"';
+  return text;
+}
+
+Store *json_store_of(Text bytes) {
+  Store *store = store_new();
+  Error error;
+  if (!import_bytes(store, bytes, NULL, &error)) fail_msg("%s", error.message);
+  return store;
+}
+
+Store *json_store(const char *quoted) {
+  char *text = json_text(quoted);
+  Store *store = json_store_of(text_of(text));
+  free(text);
+  return store;
+}
+
+void check_json(const char *quoted, const char *script, const char *rows, const char *file,
+                int line) {
+  Store *store = json_store(quoted);
+  check_sql(store, NULL, script, rows, file, line);
+  store_free(store);
+}
