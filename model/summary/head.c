@@ -90,12 +90,12 @@ static void add_recorded(Head *head, Store *store) {
     const char *what;
     bool is_counted;
   } contents[] = {
-      {sched_rows(store), "scheduling", false},
+      {store_whole_rows(store, TABLE_sched), "scheduling", false},
       {store_whole_rows(store, TABLE_slice), "slice", true},
       {heap_profile_rows(store), "heap dump", true},
       {(int64_t)perf_sample_rows(store) + cpu_profile_stack_sample_rows(store), "CPU sample", true},
       {memory_snapshot_rows(store), "memory snapshot", true},
-      {timeline_frame_rows(store), "frames", false},
+      {store_whole_rows(store, TABLE_timeline_frame), "frames", false},
       {count_binder_calls(store), "binder", false},
       {(int64_t)dmabufs(store)->events.count, "DMA-BUF", false},
       {store_whole_rows(store, TABLE_android_logs), "logs", false},

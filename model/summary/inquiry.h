@@ -20,6 +20,7 @@ typedef struct {
 typedef struct {
   Finding finding;
   Sighting worst;
+  int64_t awaited;  // For the finder: the part of the size that a user waited for.
   bool is_notable;
 } Candidate;
 
@@ -67,6 +68,11 @@ void inquiry_describe(Inquiry *inquiry, void (*describe)(Inquiry *, Candidate *,
 
 // The process's name, which another trace would give it too; failing that, its pid.
 const char *subject_of_process(Inquiry *inquiry, Id upid);
+static inline int64_t scope_length(const Inquiry *inquiry) {
+  return subtract_clamped(scope_end(inquiry->scope, inquiry->store),
+                          scope_start(inquiry->scope, inquiry->store));
+}
+
 // The rows of a list that are in scope, to vec_free.
 IdVec rows_in_scope(const Inquiry *inquiry, const Listing *listing);
 const char *list_text(const Listing *listing, const char *column, Id row);

@@ -7,16 +7,22 @@ static void describe(Inquiry *inquiry, Candidate *candidate, void *context) {
   Finding *finding = &candidate->finding;
   const MainCall *call = &main_calls(store)->items[candidate->worst.row];
   const char *method = main_call_method(inquiry, call);
-  finding->title = say(inquiry, "%s's main thread waited %s for %s%s", finding->subject,
-                       format_duration(call->dur).text, method ? method : "a binder call",
+  const char *repeats = finding->count == 1 ? ""
+                                            : say(inquiry, " made %s, and",
+                                                  counted(finding->count, "slow call").text);
+  finding->title = say(inquiry, "%s's main thread%s waited %s for %s%s", finding->subject, repeats,
+                       format_duration(call->dur).text,
+                       method     ? method
+                       : *repeats ? "one"
+                                  : "a binder call",
                        main_call_server(inquiry, call, method ? " in " : " to "));
   Id caller = main_call_caller(store, call);
   add_detail(inquiry, finding, "Called at %s%s%s", list_time_label(store, call->ts).text,
              caller == NO_ID ? "" : ", in ",
              caller == NO_ID ? "" : brief(slice_name_text(store, caller)).text);
   if (finding->count > 1) {
-    add_detail(inquiry, finding, "It made %s, which took %s in all",
-               counted(finding->count, "slow call").text, format_duration(finding->size).text);
+    add_detail(inquiry, finding, "The slow calls took %s in all",
+               format_duration(finding->size).text);
   }
   if (call->server != NO_ID) {
     int64_t end = add_clamped(call->ts, call->dur);
