@@ -5,8 +5,9 @@ if(TRACEDIG_STATIC)
   # A static binary is tested as on a device.
   list(JOIN CMAKE_CROSSCOMPILING_EMULATOR " " emulator)
   set(launcher ${CMAKE_CURRENT_BINARY_DIR}/on_device)
-  file(GENERATE OUTPUT ${launcher} FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE CONTENT
-       "#!/bin/sh\nexec '${CMAKE_CURRENT_SOURCE_DIR}/system/bare' ${emulator} '${program}' \"$@\"\n")
+  file(GENERATE OUTPUT ${launcher}
+       CONTENT "#!/bin/sh\nexec '${CMAKE_CURRENT_SOURCE_DIR}/system/bare' ${emulator} '${program}' \"$@\"\n"
+       FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
   set(program ${launcher})
 endif()
 
