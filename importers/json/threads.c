@@ -3,10 +3,10 @@
 #include "importers/trackers/process.h"
 
 static inline int64_t read_task_id(JsonImport *json, JsonValue value) {
-  if (json_is(value, JSMN_STRING)) {
+  int64_t id = json_integer(value, NO_INT);
+  if (id == NO_INT && json_is(value, JSMN_STRING)) {
     return ~(int64_t)store_intern(json->store, json_string(value, &json->scratch));
   }
-  int64_t id = json_integer(value, 0);
   return id > 0 && id < INT64_MAX / 2 ? id : 0;
 }
 

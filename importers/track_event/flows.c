@@ -109,7 +109,7 @@ static size_t scope_of(Flows *flows, const FlowMark *mark) {
   if (scope < flows->marked.count) return scope;
   Arg args[] = {arg_of_string(store_intern_string(store, "name"), mark->name),
                 arg_of_string(store_intern_string(store, "cat"), mark->category)};
-  vec_push(&flows->scope_args, arg_sets_add(&store->args, args, COUNT_OF(args)));
+  vec_push(&flows->scope_args, arg_sets_share(&store->args, args, COUNT_OF(args)));
   vec_push(&flows->marked, (Map){0});
   return scope;
 }

@@ -164,7 +164,7 @@ TEST(pids_and_tids_may_be_strings_missing_or_large) {
       OWNERS,
       "a|7|8|GPU|stream|0\nb|5|5|five|NULL|0\nc|0|0|NULL|zero|0\nd|6|0|NULL|NULL|0\n"
       "e|6|6|NULL|NULL|0");
-  assert_json("[{'ph':'i','name':'a','ts':1,'pid':1,'tid':140234567890123}]", OWNERS,
+  assert_json("[{'ph':'i','name':'a','ts':1,'pid':'1','tid':140234567890123}]", OWNERS,
               "a|1|140234567890123|NULL|NULL|0");
 }
 
