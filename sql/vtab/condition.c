@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "sql/store/select.h"
+
 #define TWO_TO_63 9223372036854775808.0
 
 // Where an operand lies among a column's keys: at `key`, or between it and the next.
@@ -197,7 +199,13 @@ static bool string_passes(Condition *condition, const StringPool *strings, uint6
 Id condition_filter(Condition *condition, const Table *table, Span span, Id *passed) {
   uint64_t keys[BLOCK_ROWS], low = condition->low, high = condition->high;
   Id count = span_size(span), kept = 0;
-  keys_read(table, condition->term.column, span, keys);
+  int column = condition->term.column;
+  bool is_block = !span.rows && count == BLOCK_ROWS && column != ROW_NUMBER &&
+                  key_type(table, column) != COLUMN_REAL;
+  if (is_block && condition->kind == CONDITION_RANGE &&
+      column_select(&table->columns[column], span.first, low, high, passed, &kept))
+    return kept;
+  keys_read(table, column, span, keys);
   switch (condition->kind) {
     case CONDITION_ANY:
       for (; kept < count; kept++) passed[kept] = span_row(span, span.first + kept);

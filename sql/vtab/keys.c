@@ -1,5 +1,20 @@
 #include "sql/vtab/keys.h"
 
+// Listed rows mostly share a block with the one before.
+static void read_listed(const Column *column, const Id *rows, Id count, uint64_t *restrict keys) {
+  for (Id i = 0; i < count;) {
+    Id number = rows[i] >> BLOCK_BITS;
+    if (number >= column->packed.count) {
+      keys[i] = column_get(column, rows[i]);
+      i++;
+      continue;
+    }
+    Block block = column->packed.items[number];
+    for (; i < count && rows[i] >> BLOCK_BITS == number; i++)
+      keys[i] = block_get(&block, rows[i] % BLOCK_ROWS);
+  }
+}
+
 void keys_read(const Table *table, int column, Span span, uint64_t *keys) {
   Id count = span_size(span);
   if (column == ROW_NUMBER) {
@@ -8,7 +23,7 @@ void keys_read(const Table *table, int column, Span span, uint64_t *keys) {
   }
   const Column *cells = &table->columns[column];
   if (span.rows) {
-    for (Id i = 0; i < count; i++) keys[i] = column_get(cells, span.rows[span.first + i]);
+    read_listed(cells, span.rows + span.first, count, keys);
   } else {
     column_read(cells, span.first, count, keys);
   }

@@ -1,7 +1,7 @@
 #include "sql/vtab/scan.h"
 
 // FEW_ROWS are quicker to test than to search. The efforts are in rows scanned.
-enum { FEW_ROWS = 16, SEARCH_EFFORT = 100, SORT_EFFORT = 8 };
+enum { FEW_ROWS = 16, SEARCH_EFFORT = 100, SORT_EFFORT = 8, BLOCK_EFFORT = BLOCK_ROWS / 8 };
 
 #define EACH_UNTESTED(condition, scan)                                             \
   for (Condition * (condition) = (scan)->conditions;                               \
@@ -211,13 +211,15 @@ static int choose_rows(Scan *scan) {
 static Span take_batch(Scan *scan) {
   Span span = scan->pending;
   Id size = MIN(scan->batch_size, span_size(span));
+  // Whole blocks are the quickest to test.
+  if (!span.rows && !scan->backwards) size = MIN(size, BLOCK_ROWS - span.first % BLOCK_ROWS);
   scan->batch_size = MIN(scan->batch_size * 4, BLOCK_ROWS);
   if (scan->backwards) {
     span.first = scan->pending.end -= size;
   } else {
     span.end = scan->pending.first += size;
   }
-  if (scan->wanted) scan->wanted->effort += size;
+  if (scan->wanted) scan->wanted->effort += !span.rows && size == BLOCK_ROWS ? BLOCK_EFFORT : size;
   vec_reserve(&scan->batch, size);
   Id *rows = scan->batch.items;
   EACH_UNTESTED(condition, scan) {

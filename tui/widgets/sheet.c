@@ -105,6 +105,6 @@ int draw_branch(Canvas cell, size_t depth, size_t shift, Branch branch) {
 
 size_t tree_shift(size_t shift, size_t selected_depth, int width) {
   size_t deepest = deepest_level(width), above = MIN(selected_depth, deepest / 3);
-  if (selected_depth < shift + above) return selected_depth - above;
-  return selected_depth >= shift + deepest ? selected_depth + 1 - deepest : shift;
+  bool fits = selected_depth >= shift + above && selected_depth < shift + deepest;
+  return fits ? shift : selected_depth - MIN(selected_depth, deepest * 2 / 3);
 }

@@ -43,5 +43,6 @@ typedef enum { BRANCH_LEAF, BRANCH_FOLDED, BRANCH_UNFOLDED } Branch;
 // Draws a tree row's indent and fold mark, and gives the x of its name. `shift` levels are left
 // out, as tree_shift() advises, and half the cell always remains for the name.
 int draw_branch(Canvas cell, size_t depth, size_t shift, Branch branch);
-// The shift that keeps a selection this deep in a cell this wide, changed as little as may be.
+// The shift that keeps a selection this deep in a cell this wide. It changes seldom, since every
+// row is then sent to the terminal again.
 size_t tree_shift(size_t shift, size_t selected_depth, int width);

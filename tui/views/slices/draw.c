@@ -218,9 +218,24 @@ static StateTimes measure_page(Frame *frame, int height) {
   return sum;
 }
 
+// A new scale redraws every bar, so scrolling by a row keeps the old one while the bars fit it.
+static void steady_scale(Frame *frame) {
+  SlicesView *view = frame->view;
+  size_t top = view->list.top;
+  bool scrolled = view->scale && top + 1 >= view->scaled_top && top <= view->scaled_top + 1;
+  if (scrolled && frame->scale > view->scale) {
+    view->scale = add_clamped(frame->scale, frame->scale);
+  } else if (!scrolled) {
+    view->scale = frame->scale;
+  }
+  view->scaled_top = top;
+  frame->scale = view->scale;
+}
+
 static void draw_list(SlicesView *view, Canvas legend, Canvas canvas) {
   Frame frame = {view, 1, false};
   StateTimes page = measure_page(&frame, canvas.height - 1);
+  steady_scale(&frame);
   SheetColumn columns[COLUMNS];
   Label state_title = {{0}};
   choose_columns(view->shown, columns, &state_title);

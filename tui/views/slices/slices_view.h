@@ -21,8 +21,10 @@ typedef struct {
   bool is_stale, is_building;
   List list;
   size_t shift;
-  int list_top;      // The line of the sheet's heading.
-  SliceMeter meter;  // Zeroed until the first breakdown, so that the list need not wait for it.
+  int64_t scale;  // The time that filled a bar in the last frame; 0 after the rows have changed.
+  size_t scaled_top;  // The first row of that frame.
+  int list_top;       // The line of the sheet's heading.
+  SliceMeter meter;   // Zeroed until the first breakdown, so that the list need not wait for it.
 
   Breakdown breakdown;
   size_t breakdown_row;  // SIZE_MAX if it is of no row.

@@ -8,6 +8,9 @@
 #include "tui/widgets/panes.h"
 #include "tui/widgets/sheet.h"
 
+// How many levels of indent that no row on screen needs are worth moving the rows left for.
+enum { SPARE_LEVELS = 8 };
+
 enum { CUMULATIVE, BAR, SHARE, BASE, SELF, PER_DUMP, TREND, VERDICT, NAME, MAPPING, COLUMN_COUNT };
 
 int draw_stack_trend(Canvas cell, StackTree *tree, Id node) {
@@ -208,7 +211,7 @@ void stack_outline_draw(StackScreen *screen, Canvas canvas) {
   size_t shallowest = SIZE_MAX;
   VEC_EACH (line, &screen->outline.lines)
     shallowest = MIN(shallowest, stack_node(screen->tree, *line)->indent);
-  screen->outline.shift = MAX(screen->outline.shift, shallowest);
+  if (shallowest >= screen->outline.shift + SPARE_LEVELS) screen->outline.shift = shallowest;
   List list = {.count = screen->outline.lines.count,
                .selected = (size_t)screen->outline.selected_line};
   sheet_draw(canvas, &sheet, &list);

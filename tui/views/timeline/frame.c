@@ -143,7 +143,8 @@ static void draw_time_lines(const TimelineView *self, Canvas ruler_and_plots) {
   Window window = self->cursor.outline.window;
   draw_time_line(canvas_row(ruler_and_plots, 0), window, self->cursor.ts, ROLE_ACCENT, "▼");
   canvas_take_top(&ruler_and_plots, 1);
-  draw_time_line(ruler_and_plots, window, self->cursor.ts, ROLE_ACCENT, "┊");
+  // The guide stays put from lane to lane, while the cursor goes to the nearest item of each.
+  draw_time_line(ruler_and_plots, window, self->cursor.goal, ROLE_ACCENT, "┊");
   TimeSpan range;
   if (!timeline_range(self, &range)) return;
   draw_time_line(ruler_and_plots, window, range.start, ROLE_ACCENT, "║");
