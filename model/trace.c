@@ -1,6 +1,7 @@
 #include "model/trace.h"
 
 #include "importers/import.h"
+#include "model/narrowing/narrowing.h"
 #include "sql/base/units.h"
 
 static Trace *finish_opening(Store *store, bool imported, const char *path) {
@@ -14,8 +15,8 @@ static Trace *finish_opening(Store *store, bool imported, const char *path) {
 }
 
 Trace *trace_open(const char *path, ImportOptions options, Progress *progress, Error *error) {
-  Store *store = store_new();
-  return finish_opening(store, import_file(store, path, options, progress, error), path);
+  Store *store = import_narrowed(path, options, progress, error);
+  return finish_opening(store, store != NULL, path);
 }
 
 Trace *trace_open_bytes(Text bytes, const char *name, Progress *progress, Error *error) {

@@ -46,17 +46,24 @@ TEST(y_copies_the_view_and_its_command) {
   screen_close(screen);
 }
 
+static void show_view(Screen *screen, const ViewClass *class) {
+  screen_press(screen, ":");
+  screen_type(screen, class->title);
+  screen_type(screen, " view\r");
+}
+
 TEST(every_view_survives_every_size) {
   const int sizes[][2] = {{200, 60}, {40, 10}, {12, 4}, {3, 2}, {80, 24}};
   Screen *screen = screen_open(80, 24, "demo");
   for (const ViewClass *const *class = view_classes; *class; class ++) {
     if (!(*class)->key) continue;
-    screen_type(screen, (char[]){(*class)->key, 0});
+    show_view(screen, *class);
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
       screen_resize(screen, sizes[i][0], sizes[i][1]);
       screen_press(screen, "? Esc");
     }
-    assert_contains(screen_line(screen, 0), (*class)->title);
+    assert_contains(screen_line(screen, 0),
+                    (*class)->short_title ? (*class)->short_title : (*class)->title);
     assert_contains(screen_line(screen, 23), "help");
   }
   screen_close(screen);
@@ -66,7 +73,7 @@ TEST(every_view_works_in_ascii_without_colour) {
   Screen *screen = screen_settled(screen_start(
       80, 24, (const char *[]){"LC_ALL=C", "NO_COLOR=1", NULL}, (const char *[]){"demo", NULL}));
   for (const ViewClass *const *class = view_classes; *class; class ++) {
-    screen_type(screen, (char[]){(*class)->key, 0});
+    if ((*class)->key) show_view(screen, *class);
     assert_false(screen_has_colour(screen));
     for (const char *at = screen_text(screen); *at; at++) {
       // The only "?" is the key for help; any other is a glyph with no stand-in.

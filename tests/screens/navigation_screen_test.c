@@ -77,6 +77,21 @@ TEST(a_failed_reload_keeps_the_trace) {
   screen_close(screen);
 }
 
+TEST(what_was_left_out_of_the_load_is_read_when_it_is_wanted) {
+  Screen *screen = screen_open(100, 24, write_trace("a.pftrace", 40), "--view", "slices",
+                               "--process", "20", "--to", "3us");
+  assert_shows(screen, "1 outermost");
+  screen_press(screen, "T");
+  assert_shows(screen, "only the time asked for is loaded");
+  assert_shows(screen, "com.example.notes");
+  assert_shows(screen, "slice 1");
+  screen_press(screen, "R");
+  assert_hides(screen, "Incomplete");
+  screen_press(screen, "3");
+  assert_shows(screen, "42 outermost");
+  screen_close(screen);
+}
+
 // Reloading goes through the flags that `y` prints, so this holds for those too.
 TEST(every_view_comes_back_to_its_selection) {
   for (const ViewClass *const *class = view_classes; *class; class ++) {
@@ -108,6 +123,7 @@ RUN_TESTS(cmocka_unit_test(a_chosen_process_holds_in_other_views_until_it_is_cle
           cmocka_unit_test(esc_retraces_the_tabs_and_ends_at_the_summary),
           cmocka_unit_test(the_palette_finds_threads_processes_and_other_views_actions),
           cmocka_unit_test(a_reload_reads_what_was_added_and_keeps_the_way_back),
+          cmocka_unit_test(what_was_left_out_of_the_load_is_read_when_it_is_wanted),
           cmocka_unit_test(a_failed_reload_keeps_the_trace),
           cmocka_unit_test(every_view_comes_back_to_its_selection),
           cmocka_unit_test(grouping_with_a_base_shows_what_changed))

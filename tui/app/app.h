@@ -29,8 +29,9 @@ struct Overlay {
 
 struct App {
   const Request *request;
-  const char *path;  // NULL for the demo.
-  char *member;      // The archive's trace that was chosen, or NULL.
+  const char *path;    // NULL for the demo.
+  char *member;        // The archive's trace that was chosen, or NULL.
+  ImportOptions part;  // Of the trace, that is loaded.
   Trace *trace, *base;
   Scope scope;                              // The process and the range that were last chosen.
   unsigned process_choices, range_choices;  // How often each has been.
@@ -67,13 +68,22 @@ void hold_input(App *app, const Input *input);
 typedef enum { LOAD_DONE, LOAD_STOPPED, LOAD_FAILED } LoadOutcome;
 
 // Opens the traces of the command line, and the terminal.
-LoadOutcome load_trace(App *app, Error *error);
+LoadOutcome load_trace(App *app, const ViewClass *first, Error *error);
 // Reads them again, and brings each view back to its place. After a failure they are as they were.
 void reload_trace(App *app);
+// Does the same if the view on screen needs more of the trace than is loaded.
+void load_what_is_needed(App *app);
 
 // tabs.c
 
 #define TAB_KEYS "1234567890"
+typedef struct {
+  const ViewClass *classes[2 * sizeof TAB_KEYS];
+  size_t count;
+} TabOrder;
+
+// The classes that have a key, by key and then by name.
+TabOrder tab_order(void);
 bool view_has_content(const App *app, const ViewClass *class);
 // The class that has this key's tab at present, or NULL.
 const ViewClass *tab_with_key(const App *app, char key);
@@ -114,6 +124,7 @@ typedef struct {
   const ViewClass *class;
   char *flags;
   bool on_trail, latest;
+  unsigned process_choices, range_choices;
 } Place;
 
 typedef VEC(Place) Places;

@@ -57,9 +57,9 @@ void hold_input(App *app, const Input *input) {
 
 static void tend(App *app) {
   tend_views(app);
-  if (!app->reloading) return;
+  if (app->reloading) reload_trace(app);
   app->reloading = false;
-  reload_trace(app);
+  load_what_is_needed(app);
 }
 
 // Lets the view's quick jobs end, so that neither the next key nor the frame finds it half-way.
@@ -117,13 +117,14 @@ int explore(const char *path, const ViewClass *first, const Request *request) {
   App app = {.request = request, .path = path};
   if (request_has(request, "member")) app.member = xstrdup(request_text(request, "member"));
   if (pipe2(app.wake, O_NONBLOCK | O_CLOEXEC) != 0) die("cannot open a pipe");
+  if (!first) first = find_view_class("summary");
   Error error;
-  LoadOutcome outcome = load_trace(&app, &error);
+  LoadOutcome outcome = load_trace(&app, first, &error);
   int status = outcome == LOAD_DONE      ? EXIT_SUCCESS
                : outcome == LOAD_STOPPED ? EXIT_INTERRUPTED
                                          : EXIT_FAILURE;
   if (outcome == LOAD_DONE) {
-    show_tab(&app, first ? first : find_view_class("summary"), request);
+    show_tab(&app, first, request);
     run(&app);
   }
   close_terminal(&app);

@@ -9,6 +9,7 @@ enum { QUICK_LOAD_MS = 30 };  // A load that fails sooner never touches the scre
 
 typedef struct {
   const App *app;
+  ImportOptions part;
   const Request *wanted;  // Its --process, --from and --to.
   Trace *trace, *base;
   Scope scope;
@@ -18,7 +19,7 @@ typedef struct {
 static bool load_work(void *context, Progress *progress, Error *error) {
   Load *load = context;
   const App *app = load->app;
-  ImportOptions options = request_import_options(load->wanted);
+  ImportOptions options = load->part;
   options.member = app->member;
   load->trace = app->path ? trace_open(app->path, options, progress, error)
                           : trace_open_demo(progress, error);
@@ -84,6 +85,7 @@ static LoadOutcome run_load(App *app, Load *load, Error *error) {
 }
 
 static void take_load(App *app, Load *load) {
+  app->part = load->part;
   SWAP(app->trace, load->trace);
   SWAP(app->base, load->base);
   SWAP(app->scope, load->scope);
@@ -119,8 +121,19 @@ static void choose_member(App *app, const Archive *archive) {
   vec_free(&choices);
 }
 
-LoadOutcome load_trace(App *app, Error *error) {
-  Load load = {.app = app, .wanted = app->request};
+static bool is_pipe(const char *path) {
+  struct stat status;
+  return path && (strcmp(path, "-") == 0 || (stat(path, &status) == 0 && !S_ISREG(status.st_mode)));
+}
+
+static bool can_read_again(const App *app) {
+  return !is_pipe(app->path) && !is_pipe(request_text(app->request, "base"));
+}
+
+LoadOutcome load_trace(App *app, const ViewClass *first, Error *error) {
+  Load load = {app, can_read_again(app) ? request_import_options(app->request) : IMPORT_ALL,
+               .wanted = app->request};
+  if (first->crosses_processes) load.part.process = NULL;
   LoadOutcome outcome = run_load(app, &load, error);
   if (outcome == LOAD_FAILED && app->terminal && load.archive.traces.count > 1) {
     choose_member(app, &load.archive);
@@ -131,13 +144,8 @@ LoadOutcome load_trace(App *app, Error *error) {
   return outcome;
 }
 
-static bool can_be_read_again(const char *path) {
-  struct stat status;
-  return !path || (strcmp(path, "-") != 0 && (stat(path, &status) != 0 || S_ISREG(status.st_mode)));
-}
-
 static LoadOutcome load_again(App *app, Load *load, Error *error) {
-  if (!can_be_read_again(app->path) || !can_be_read_again(request_text(app->request, "base"))) {
+  if (!can_read_again(app)) {
     error_set(error, "A trace that came through a pipe cannot be read again");
     return LOAD_FAILED;
   }
@@ -152,18 +160,47 @@ static LoadOutcome load_again(App *app, Load *load, Error *error) {
   return outcome;
 }
 
-void reload_trace(App *app) {
-  Load load = {.app = app};
+// Says why, if it fails.
+static bool reload_part(App *app, ImportOptions part) {
+  Load load = {app, .part = part};
   Error error;
+  draw_screen(app, terminal_begin_frame(app->terminal));  // A view finds its place as it draws.
   LoadOutcome outcome = load_again(app, &load, &error);
   if (outcome == LOAD_DONE) {
     Places places = leave_views(app);
     take_load(app, &load);
     return_to_views(app, places);
+  } else {
+    view_notice(current_view(app), "%s",
+                outcome == LOAD_STOPPED ? "Stopped; the trace is as it was" : error.message);
   }
-  view_notice(current_view(app), "%s",
-              outcome == LOAD_DONE      ? "Read the trace again"
-              : outcome == LOAD_STOPPED ? "Stopped; the trace is as it was"
-                                        : error.message);
   free_load(&load);
+  return outcome == LOAD_DONE;
+}
+
+void reload_trace(App *app) {
+  if (reload_part(app, app->part)) view_notice(current_view(app), "Read the trace again");
+}
+
+// The part that is loaded only ever grows, so that going between views does not read it each time.
+static ImportOptions widen_part(ImportOptions part, const Store *store, const Scope *scope,
+                                const bool *processes) {
+  const Narrowing *held = store->narrowing;
+  if (!store_holds(store, held->from, held->to, processes)) part.process = NULL;
+  if (scope->from < held->from)
+    part.from = scope->from <= store->start_ts ? INT64_MIN : scope->from - store->start_ts;
+  if (scope->to > held->to)
+    part.to = scope->to == INT64_MAX ? INT64_MAX : subtract_clamped(scope->to, store->start_ts);
+  return part;
+}
+
+void load_what_is_needed(App *app) {
+  View *view = current_view(app);
+  const Store *store = view->store;
+  const bool *processes = view->class->crosses_processes ? NULL : view->scope.processes;
+  if (!view_is_ready(view) || store_holds(store, view->scope.from, view->scope.to, processes))
+    return;
+  if (reload_part(app, widen_part(app->part, store, &view->scope, processes))) return;
+  view->worker->failure =
+      xstrdup("This needs more of the trace than is loaded. F5 tries to read it again.");
 }

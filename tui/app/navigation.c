@@ -52,12 +52,21 @@ static void remove_view(Views *views, const View *view) {
   if (position != SIZE_MAX) vec_remove(views, position);
 }
 
+static void describe_losses(Store *store, const ViewClass *class, Buffer *out) {
+  const Narrowing *held = store->narrowing;
+  if (class->crosses_time && held && (held->from != INT64_MIN || held->to != INT64_MAX)) {
+    buffer_add_string(out, "only the time asked for is loaded; R reads the rest");
+  } else if (class->reads) {
+    problems_describe(store, class->reads, false, out);
+  }
+}
+
 // Takes the scope and the command line.
 static View *add_view(App *app, const ViewClass *class, Scope scope, CommandLine line) {
   Visit *visit = NEW(Visit);
   *visit =
       (Visit){line, .process_choices = app->process_choices, .range_choices = app->range_choices};
-  if (class->reads) problems_describe(app->trace->store, class->reads, false, &visit->losses);
+  describe_losses(app->trace->store, class, &visit->losses);
   View *view = xcalloc(1, class->size);
   *view = (View){class,
                  app,
@@ -263,7 +272,6 @@ void close_views(App *app) {
 static void add_place(Places *places, View *view, bool on_trail) {
   Buffer flags = {0};
   if (view_is_ready(view)) {
-    apply_choices(view);
     describe_view(view, &flags);
   } else if (view->visit->flags) {
     buffer_add_string(&flags, view->visit->flags);
@@ -271,7 +279,8 @@ static void add_place(Places *places, View *view, bool on_trail) {
     view_describe_scope(view, &flags);
   }
   vec_push(places, (Place){view->class, buffer_take(&flags), on_trail,
-                           latest_view(view->app, view->class) == view});
+                           latest_view(view->app, view->class) == view,
+                           view->visit->process_choices, view->visit->range_choices});
 }
 
 Places leave_views(App *app) {
@@ -291,6 +300,8 @@ void return_to_views(App *app, Places places) {
     if (!view)
       view =
           add_view(app, place->class, scope_copy(&app->scope, app->trace->store), (CommandLine){0});
+    view->visit->process_choices = place->process_choices;
+    view->visit->range_choices = place->range_choices;
     if (place->on_trail) vec_push(&app->trail, view);
     if (place->latest) vec_push(&app->latest, view);
     free(place->flags);

@@ -4,9 +4,11 @@
 
 typedef enum { PICK_VIEW, PICK_ACTION, PICK_PROCESS, PICK_THREAD } PickKind;
 
-// `class` is a place in view_classes: the view to show, or the one that has the action.
-static int64_t pick_value(PickKind kind, size_t class, Id id) {
-  return (int64_t)kind << 48 | (int64_t) class << 32 | id;
+// `class` is the view to show, the one that has the action, or NULL.
+static int64_t pick_value(PickKind kind, const ViewClass *class, Id id) {
+  int64_t place = 0;
+  while (class && view_classes[place] != class) place++;
+  return (int64_t)kind << 48 | place << 32 | id;
 }
 
 static void accept_pick(View *view, int64_t value) {
@@ -32,25 +34,20 @@ static void accept_pick(View *view, int64_t value) {
 typedef struct {
   Arena arena;
   VEC(Choice) choices;
-  VEC(size_t) tabs;  // Places in view_classes, in the order of their keys.
   bool listed[ACTION_COUNT];
 } Palette;
 
 static void list_views(Palette *palette) {
-  for (const char *key = TAB_KEYS; *key; key++) {
-    for (size_t i = 0; view_classes[i]; i++) {
-      if (view_classes[i]->key != *key) continue;
-      vec_push(&palette->tabs, i);
-      vec_push(&palette->choices,
-               (Choice){arena_format(&palette->arena, "%s view", view_classes[i]->title),
-                        arena_format(&palette->arena, "%c", *key), pick_value(PICK_VIEW, i, 0)});
-    }
+  TabOrder order = tab_order();
+  for (const ViewClass **class = order.classes; class < order.classes + order.count; class ++) {
+    vec_push(&palette->choices, (Choice){arena_format(&palette->arena, "%s view", (*class)->title),
+                                         arena_format(&palette->arena, "%c", (*class)->key),
+                                         pick_value(PICK_VIEW, *class, 0)});
   }
 }
 
 // An action of another view names that view, which is shown first.
-static void list_actions(Palette *palette, const View *view, size_t place) {
-  const ViewClass *class = view_classes[place];
+static void list_actions(Palette *palette, const View *view, const ViewClass *class) {
   Actions actions = actions_of(class, class == view->class ? view->hints : class->hints);
   for (const Action *action = actions.items; action < actions.items + actions.count; action++) {
     if (palette->listed[*action]) continue;
@@ -58,19 +55,17 @@ static void list_actions(Palette *palette, const View *view, size_t place) {
     const char *keys = action_keys(*action);
     if (class != view->class) keys = arena_format(&palette->arena, "%s in %s", keys, class->title);
     vec_push(&palette->choices,
-             (Choice){action_description(*action), keys, pick_value(PICK_ACTION, place, *action)});
+             (Choice){action_description(*action), keys, pick_value(PICK_ACTION, class, *action)});
   }
 }
 
 // Those of the view on screen come first, then those of the tabs that have content.
 static void list_all_actions(Palette *palette, const View *view) {
-  for (size_t i = 0; view_classes[i]; i++) {
-    if (view_classes[i] == view->class) list_actions(palette, view, i);
-  }
+  TabOrder order = tab_order();
+  list_actions(palette, view, view->class);
   for (int wants_content = 1; wants_content >= 0; wants_content--) {
-    VEC_EACH (tab, &palette->tabs) {
-      if (view_has_content(view->app, view_classes[*tab]) == wants_content)
-        list_actions(palette, view, *tab);
+    for (const ViewClass **class = order.classes; class < order.classes + order.count; class ++) {
+      if (view_has_content(view->app, *class) == wants_content) list_actions(palette, view, *class);
     }
   }
 }
@@ -82,14 +77,13 @@ void show_palette(View *view) {
   list_all_actions(&palette, view);
   VEC_EACH (process, &directory->processes) {
     vec_push(&palette.choices,
-             (Choice){process->label, "process", pick_value(PICK_PROCESS, 0, process->id)});
+             (Choice){process->label, "process", pick_value(PICK_PROCESS, NULL, process->id)});
   }
   VEC_EACH (thread, &directory->threads) {
     vec_push(&palette.choices,
-             (Choice){thread->label, "thread", pick_value(PICK_THREAD, 0, thread->id)});
+             (Choice){thread->label, "thread", pick_value(PICK_THREAD, NULL, thread->id)});
   }
   view_pick(view, "Go to or do", palette.choices.items, palette.choices.count, -1, accept_pick);
   vec_free(&palette.choices);
-  vec_free(&palette.tabs);
   arena_free(&palette.arena);
 }

@@ -16,49 +16,57 @@ const ViewClass *current_tab(const App *app) {
   return app->trail.items[at]->class;
 }
 
-// The first class with this key and content that is listed after `after`, or NULL.
-static const ViewClass *next_sharer(const App *app, char key, const ViewClass *after) {
-  for (const ViewClass *const *class = view_classes; *class; class ++) {
-    if (!after && (*class)->key == key && view_has_content(app, *class)) return *class;
-    if (*class == after) after = NULL;
+static int compare_tabs(const void *left, const void *right) {
+  const ViewClass *a = *(const ViewClass *const *)left, *b = *(const ViewClass *const *)right;
+  return a->key == b->key ? strcmp(a->name, b->name)
+                          : COMPARE(strchr(TAB_KEYS, a->key), strchr(TAB_KEYS, b->key));
+}
+
+TabOrder tab_order(void) {
+  TabOrder order = {0};
+  for (const ViewClass *const *class = view_classes;
+       *class && order.count < COUNT_OF(order.classes); class ++) {
+    if ((*class)->key) order.classes[order.count++] = *class;
   }
-  return NULL;
+  qsort(order.classes, order.count, sizeof(const ViewClass *), compare_tabs);
+  return order;
 }
 
 const ViewClass *tab_with_key(const App *app, char key) {
   if (!key) return NULL;
   if (current_tab(app)->key == key) return current_tab(app);
-  const ViewClass *found = next_sharer(app, key, NULL);
-  for (const ViewClass *const *class = view_classes; *class && !found; class ++) {
-    if ((*class)->key == key) found = *class;
+  TabOrder order = tab_order();
+  const ViewClass *first = NULL;
+  for (const ViewClass **class = order.classes; class < order.classes + order.count; class ++) {
+    if ((*class)->key != key) continue;
+    if (view_has_content(app, *class)) return *class;
+    if (!first) first = *class;
   }
-  return found;
+  return first;
+}
+
+// The next that has a tab or content, going round from `from`, of those with `key` unless it is 0.
+static const ViewClass *next_tab(const App *app, const ViewClass *from, int direction, char key) {
+  TabOrder order = tab_order();
+  size_t at = 0;
+  while (at + 1 < order.count && order.classes[at] != from) at++;
+  for (size_t tried = 0; tried < order.count; tried++) {
+    at = (at + (direction > 0 ? 1 : order.count - 1)) % order.count;
+    const ViewClass *class = order.classes[at];
+    if ((!key || class->key == key) &&
+        (view_has_content(app, class) || class == tab_with_key(app, class->key)))
+      return class;
+  }
+  return from;
 }
 
 const ViewClass *tab_after_key(const App *app, char key) {
   const ViewClass *shown = current_view(app)->class;
-  if (!key || shown->key != key) return tab_with_key(app, key);
-  const ViewClass *next = next_sharer(app, key, shown);
-  if (!next) next = next_sharer(app, key, NULL);
-  return next ? next : shown;
+  return key && shown->key == key ? next_tab(app, shown, 1, key) : tab_with_key(app, key);
 }
 
 const ViewClass *neighbouring_tab(const App *app, int direction) {
-  VEC(const ViewClass *) order = {0};
-  size_t current = 0;
-  for (const char *key = TAB_KEYS; *key; key++) {
-    for (const ViewClass *const *class = view_classes; *class; class ++) {
-      if ((*class)->key != *key) continue;
-      if (*class == current_tab(app)) current = order.count;
-      if (*class == tab_with_key(app, *key) || view_has_content(app, *class))
-        vec_push(&order, *class);
-    }
-  }
-  const ViewClass *found =
-      order.count ? order.items[(current + (direction > 0 ? 1 : order.count - 1)) % order.count]
-                  : NULL;
-  vec_free(&order);
-  return found;
+  return next_tab(app, current_tab(app), direction, 0);
 }
 
 typedef struct {

@@ -53,6 +53,8 @@ typedef struct {
 
   // The DataKinds that its numbers come from. A line under it tells of any that the trace lost.
   unsigned reads;
+  bool crosses_processes;  // It shows other processes than the chosen one too.
+  bool crosses_time;       // It shows other times than the marked ones too.
   // Whether the trace has anything for it, at a glance. If not, its tab is dimmed.
   bool (*has_content)(const Store *store);
   // If it starts a job, the view is not drawn and its keys are held until that job has ended.

@@ -27,6 +27,11 @@ const Command *find_command(const char *name) {
   return NULL;
 }
 
+void import_bare(const Request *request, ImportOptions *options) {
+  (void)request;
+  options->bare = true;
+}
+
 void show_error(const Error *error) {
   Buffer message = {0};
   for (Text rest = text_of(error->message); rest.length;) {
@@ -53,9 +58,11 @@ static Trace *load(const char *path, ImportOptions options, Progress *progress, 
   return trace;
 }
 
-static bool load_traces(const char *path, Invocation *invocation, Error *error) {
+static bool load_traces(const Command *command, const char *path, Invocation *invocation,
+                        Error *error) {
   const Request *request = invocation->request;
   ImportOptions options = request_import_options(request);
+  if (command->adjust_import) command->adjust_import(request, &options);
   invocation->trace = load(path, options, invocation->progress, error);
   if (!invocation->trace) return false;
   warn_of_problems(invocation->trace);
@@ -96,7 +103,7 @@ static int run_on_trace(void *context, const char *path, FILE *out) {
                            .status = &status,
                            .text = order->text,
                            .one_of_many = out != stdout};
-  bool done = !path || load_traces(path, &invocation, &error);
+  bool done = !path || load_traces(order->command, path, &invocation, &error);
   if (done) {
     invocation.report =
         new_report(order->request, out, path ? invocation.trace->store->start_ts : 0);

@@ -32,10 +32,15 @@ typedef struct {
   bool (*check)(const Request *request, Error *error);
   // Optional. How many of the operands are traces, if "TRACE..." is followed by another.
   size_t (*count_traces)(const Request *request);
+  // Optional. Changes what the flags ask of the import, if the command needs more or less.
+  void (*adjust_import)(const Request *request, ImportOptions *options);
   // Optional. Reads, once and before any trace, text that is to be freed. NULL on failure.
   char *(*read_text)(const Request *request, Error *error);
   bool (*run)(const Invocation *invocation, Error *error);
 } Command;
+
+// An `adjust_import` for a command that shows the tables as they are.
+void import_bare(const Request *request, ImportOptions *options);
 
 // Every command, by name, then NULL.
 extern const Command *const commands[];

@@ -49,10 +49,13 @@ uint64_t request_memory(const Request *request) {
 }
 
 ImportOptions request_import_options(const Request *request) {
+  int64_t selected;
+  if (!text_to_int(text_of(request_text(request, "select")), &selected)) selected = -1;
   return (ImportOptions){.member = request_text(request, "member"),
                          .from = request_number(request, "from", INT64_MIN),
                          .to = request_number(request, "to", INT64_MAX),
-                         .process = request_text(request, "process")};
+                         .process = request_text(request, "process"),
+                         .slice = request_number(request, "slice", selected)};
 }
 
 bool request_scope(const Request *request, Store *store, Scope *scope, Error *error) {

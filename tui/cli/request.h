@@ -44,7 +44,7 @@ uint64_t request_memory(const Request *request);
 ImportOptions request_import_options(const Request *request);
 // The base trace's processes are found by the names that they have in the other.
 static inline ImportOptions options_for_base(ImportOptions options) {
-  return (ImportOptions){.from = options.from, .to = options.to};
+  return (ImportOptions){.from = options.from, .to = options.to, .slice = -1};
 }
 // The scope that --process, --from and --to give in this store.
 bool request_scope(const Request *request, Store *store, Scope *scope, Error *error);

@@ -60,25 +60,26 @@ bool request_slice(const Request *request, const Store *store, Id *slice, Error 
   *slice = NO_ID;
   if (!request_has(request, "slice")) return true;
   int64_t id = request_number(request, "slice", 0);
-  if (id < 0 || id >= slice_rows(store)) {
+  *slice = slice_from_public_id(store, id);
+  if (*slice == NO_ID) {
     return FAIL(error, "this trace has no slice %" PRId64 "; `tracedig slices` lists their ids",
                 id);
   }
-  *slice = (Id)id;
   return true;
 }
 
 Id request_selected_slice(const Request *request, const Store *store) {
   int64_t id;
   bool is_id = text_to_int(text_of(request_text(request, "select")), &id);
-  return is_id && id >= 0 && id < slice_rows(store) ? (Id)id : NO_ID;
+  return is_id ? slice_from_public_id(store, id) : NO_ID;
 }
 
 void describe_slice_query(const SliceQuery *query, const Store *store, bool grouped,
                           const char *search, Buffer *flags) {
   Id utid = slice_query_only_thread(query, store);
   if (utid != NO_ID) buffer_format(flags, " --thread %" PRId64, thread_tid(store, utid));
-  if (query->within != NO_ID) buffer_format(flags, " --slice %u", query->within);
+  if (query->within != NO_ID)
+    buffer_format(flags, " --slice %u", slice_public_id(store, query->within));
   add_flag(flags, "name", query->glob);
   add_flag(flags, "search", search);
   add_flag(flags, "by", grouped ? "name" : NULL);

@@ -3,6 +3,7 @@
 #include "model/names.h"
 #include "sql/base/units.h"
 #include "tui/term/printable.h"
+#include "tui/widgets/wrap.h"
 
 enum { LEAST_LIST_LINES = 6, PROSE_WIDTH = 76 };
 
@@ -65,25 +66,12 @@ Canvas take_detail_pane(Canvas *canvas, int lines, const char *title) {
   return canvas_part(pane, 2, 0, pane.width - 3, pane.height);
 }
 
-// Takes the next line of a paragraph off `rest`.
-static Text take_line(Text *rest, int width) {
-  Text line = printable_prefix(*rest, width);
-  if (!line.length) line.length = 1;
-  if (line.length < rest->length) {
-    const char *space = memrchr(line.data, ' ', line.length + 1);
-    if (space && space > line.data + line.length / 2) line.length = (size_t)(space - line.data);
-  }
-  *rest = text_skip(*rest, line.length);
-  if (text_starts_with(*rest, TEXT(" "))) *rest = text_skip(*rest, 1);
-  return line;
-}
-
 int draw_wrapped(Canvas canvas, int y, Style style, Text text) {
   while (text.length && y < canvas.height) {
     Text paragraph = text_cut(&text, '\n');
     do {
       bool as_it_is = y + 1 == canvas.height || !paragraph.length;
-      canvas_text(canvas, 0, y, style, as_it_is ? paragraph : take_line(&paragraph, canvas.width));
+      canvas_text(canvas, 0, y, style, as_it_is ? paragraph : wrap_line(&paragraph, canvas.width));
     } while (++y < canvas.height && paragraph.length);
   }
   return y;

@@ -13,5 +13,7 @@ const Command export_command = {
     .operands = "TRACE OUT.db",
     .summary = "write every table to a SQLite file",
     .options = (const Option[]){{"force", OPTION_FLAG, NULL, "replace OUT.db if it exists"}, {0}},
+    .takes = TAKES_PROCESS | TAKES_TIME,
+    .adjust_import = import_bare,
     .run = run,
 };

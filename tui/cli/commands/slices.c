@@ -69,7 +69,7 @@ static bool add_slice(Report *report, const SliceQuery *query, SliceMeter *meter
     buffer_add(title, slice_name_text(store, slice));
   }
   const Value values[COUNT_OF(slice_fields)] = {
-      value_id(slice),
+      value_id(slice_public_id(store, slice)),
       value_text(slice_name_text(store, slice)),
       value_int(slice_ts(store, slice)),
       value_int(slice_dur(store, slice)),
@@ -80,7 +80,7 @@ static bool add_slice(Report *report, const SliceQuery *query, SliceMeter *meter
       upid == NO_ID ? value_null() : value_optional(process_pid(store, upid)),
       upid == NO_ID ? value_null() : value_text(store_text(store, process_name(store, upid))),
       value_id(slice_depth(store, slice)),
-      value_id(slice_parent_id(store, slice)),
+      value_id(slice_public_id(store, slice_parent_id(store, slice))),
       value_string(where.text),
       value_text(buffer_text(title)),
   };
@@ -147,7 +147,7 @@ static void list_names(const Invocation *invocation, const SliceQuery *query, co
         value_int(group->p95),
         value_int(group->max),
         value_int(group->unfinished),
-        value_id(group->members.rows[group->members.count - 1]),
+        value_id(slice_public_id(store, group->members.rows[group->members.count - 1])),
         value_text(store_text(store, group->name)),
     };
     if (progress_cancelled(invocation->progress)) break;
@@ -175,7 +175,7 @@ static const Field change_fields[] = {
     {"name", UNIT_NONE, FIELD_TABLE_ONLY | FIELD_ELASTIC},
 };
 
-static bool add_change(Report *report, const SliceChange *change) {
+static bool add_change(Report *report, const Store *store, const SliceChange *change) {
   const Value values[COUNT_OF(change_fields)] = {
       value_text(change->name),
       value_int(slice_change(change, SLICE_BY_COUNT)),
@@ -187,7 +187,7 @@ static bool add_change(Report *report, const SliceChange *change) {
       value_int(slice_change(change, SLICE_BY_MAX)),
       value_int(change->base.count),
       value_int(change->base.total),
-      value_id(change->longest),
+      value_id(slice_public_id(store, change->longest)),
       value_text(change->name),
   };
   StateTimes times;
@@ -207,7 +207,7 @@ static void list_changes(const Invocation *invocation, const SliceQuery *query) 
   begin_with_states(report, fields, change_fields, COUNT_OF(change_fields),
                     GROUP_FIELDS_BEFORE_STATES, &(StateTimes){0});
   VEC_EACH (change, &changes) {
-    if (!add_change(report, change)) break;
+    if (!add_change(report, invocation->trace->store, change)) break;
   }
   report_end(report, (int64_t)changes.count);
   vec_free(&changes);
@@ -279,6 +279,13 @@ static bool check(const Request *request, Error *error) {
               request_text(request, "sort"));
 }
 
+// CPUs and blocked functions are summed over the whole of a slice that crosses an edge.
+static void adjust_import(const Request *request, ImportOptions *options) {
+  if (request_listing(request) <= LIST_NAMES) return;
+  options->from = INT64_MIN;
+  options->to = INT64_MAX;
+}
+
 const Command slices_command = {
     .name = "slices",
     .operands = "TRACE",
@@ -286,5 +293,6 @@ const Command slices_command = {
     .options = slice_options,
     .takes = TAKES_PROCESS | TAKES_TIME | TAKES_BASE | TAKES_REPORT,
     .check = check,
+    .adjust_import = adjust_import,
     .run = run,
 };

@@ -40,7 +40,7 @@ static bool add_row(Report *report, const Store *store, const Cause *cause, WhyS
       value_string(state_name(key->state == STATE_PREEMPTED ? STATE_RUNNABLE : key->state)),
       value_string(reason),
       value_optional(upid == NO_ID ? NO_INT : process_pid(store, upid)),
-      value_id(step.slice),
+      value_id(slice_public_id(store, step.slice)),
       value_text(step.slice == NO_ID ? (Text){0} : slice_name_text(store, step.slice)),
       value_id(step.cpu),
       tid_of(store, key->other),

@@ -270,6 +270,8 @@ const ViewClass sql_view = {
         "Ctrl-O Ctrl-X\tbreak the line in any case; clear the text\n"
         "Ctrl-W U K\tdelete a word, to the line's start, to its end\n",
     .reads = DATA_ALL,
+    .crosses_processes = true,
+    .crosses_time = true,
     .open = open_console,
     .close = close_console,
     .draw = draw,

@@ -22,6 +22,20 @@ static bool search(View *view, int direction) {
   return true;
 }
 
+static const Numbering *message_ids(const Store *store) {
+  return &store->numberings[TABLE_android_logs];
+}
+
+static void select_message(LogsView *self, const char *key) {
+  const Store *store = self->view.store;
+  int64_t id;
+  if (!text_to_int(text_of(key), &id) || id < 0 ||
+      id >= store_whole_rows(store, TABLE_android_logs))
+    return;
+  self->wanted = numbering_place(message_ids(store), (Id)id);
+  if (self->wanted != NO_ID) self->wanted_ts = android_logs_ts(store, self->wanted);
+}
+
 static void open_view(View *view, const Opening *opening) {
   LogsView *self = (LogsView *)view;
   const LogsView *sibling = (const LogsView *)opening->sibling;
@@ -34,12 +48,7 @@ static void open_view(View *view, const Opening *opening) {
   self->was_jumped_to = target.ts != NO_INT || target.slice != NO_ID || target.upid != NO_ID;
   self->wanted = NO_ID;
   self->wanted_ts = target.ts;
-  int64_t row;
-  if (text_to_int(text_of(request_text(opening->request, "select")), &row) && row >= 0 &&
-      row < android_logs_rows(view->store)) {
-    self->wanted = (Id)row;
-    self->wanted_ts = android_logs_ts(view->store, self->wanted);
-  }
+  select_message(self, request_text(opening->request, "select"));
   if (target.ts == NO_INT && target.slice != NO_ID)
     self->wanted_ts = slice_ts(view->store, target.slice);
   if (self->wanted_ts == NO_INT && target.upid != NO_ID)
@@ -171,7 +180,9 @@ static void describe(const View *view, Buffer *flags) {
   if (self->tid != NO_INT) buffer_format(flags, " --tid %" PRId64, self->tid);
   add_flag(flags, "tag", self->tag);
   add_flag(flags, "grep", view->filter);
-  if (self->rows.count) buffer_format(flags, " --select %u", selected_row(self));
+  if (self->rows.count)
+    buffer_format(flags, " --select %u",
+                  numbering_id(message_ids(view->store), selected_row(self)));
 }
 
 static bool has_content(const Store *store) { return android_logs_rows(store); }

@@ -83,7 +83,7 @@ static void draw_slice_facts(SlicesView *view, Canvas line, Id slice) {
   }
   int64_t since_start = subtract_clamped(slice_ts(store, slice), store->start_ts);
   x = canvas_format(line, x, 0, ROLE_TEXT, " · at %s · id %u · %s",
-                    format_time(since_start, 1000000).text, slice,
+                    format_time(since_start, 1000000).text, slice_public_id(store, slice),
                     utid == NO_ID ? "async" : thread_full_label(store, utid).text);
   if (utid == NO_ID && upid != NO_ID) {
     x = canvas_format(line, x, 0, ROLE_TEXT, " in %s", process_label(store, upid).text);

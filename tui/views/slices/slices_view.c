@@ -300,7 +300,7 @@ static void describe(const View *base, Buffer *flags) {
     add_flag(flags, "select",
              store_string(base->store, view->shown->groups.groups.items[row->id].name));
   } else if (row) {
-    buffer_format(flags, " --select %u", row->id);
+    buffer_format(flags, " --select %u", slice_public_id(base->store, row->id));
   }
 }
 

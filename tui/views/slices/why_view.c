@@ -209,7 +209,7 @@ static bool search(View *base, int direction) {
 
 static void describe(const View *base, Buffer *flags) {
   const WhyView *view = (const WhyView *)base;
-  buffer_format(flags, " --slice %u%s", view->answer.slice,
+  buffer_format(flags, " --slice %u%s", slice_public_id(base->store, view->answer.slice),
                 view->mode == MODE_RANKED ? " --by cause" : "");
 }
 
@@ -220,6 +220,7 @@ const ViewClass why_view = {
     .options = why_options,
     .hints = hints,
     .reads = DATA_SCHEDULING | DATA_SLICES,
+    .crosses_processes = true,
     .open = open_why,
     .close = close_why,
     .draw = draw_why,

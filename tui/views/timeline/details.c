@@ -94,7 +94,7 @@ static void describe_slice(Details *details) {
   }
   StringId category = slice_category(store, slice);
   if (category) add_fact(details, "%s", store_string(store, category));
-  add_fact(details, "slice %" PRIu32, slice);
+  add_fact(details, "slice %" PRIu32, slice_public_id(store, slice));
   if (frame == NO_ID) details->arg_set_id = slice_arg_set_id(store, slice);
   if (utid != NO_ID && details->self->timeline->cpu_count) {
     details->times =

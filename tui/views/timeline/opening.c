@@ -132,7 +132,8 @@ void timeline_open(View *view, const Opening *opening) {
                  .shown = {request_time(request, "start", store, NO_INT),
                            request_time(request, "end", store, NO_INT)}};
   if (request_has(request, "slice")) {
-    wish->target.slice = (Id)MIN((uint64_t)request_number(request, "slice", 0), slice_rows(store));
+    Id slice = slice_from_public_id(store, request_number(request, "slice", 0));
+    wish->target.slice = slice == NO_ID ? slice_rows(store) : slice;
   } else if (request_has(request, "select")) {
     wish->target.slice = request_selected_slice(request, store);
   }
@@ -153,7 +154,7 @@ void timeline_describe(const View *view, Buffer *flags) {
   const Lane *lane = cursor_lane(cursor);
   int64_t origin = self->timeline->bounds.start;
   if (cursor_slice(cursor) != NO_ID) {
-    buffer_format(flags, " --slice %" PRIu32, cursor_slice(cursor));
+    buffer_format(flags, " --slice %" PRIu32, slice_public_id(view->store, cursor_slice(cursor)));
   } else {
     if (lane->kind == LANE_THREAD) {
       buffer_format(flags, " --tid %" PRId64, thread_tid(view->store, lane->id));
