@@ -10,15 +10,20 @@
 
 // zstd gives nothing until it has a whole block, which may be 128 KiB.
 enum { PACKED_SAMPLE_SIZE = 192 << 10, EXTRACT_STEP = 1 << 20, MOST_ENTRIES = 1 << 20 };
+enum { LIBRARY_ROOM = 8 << 20 };
 
 static struct archive *open_archive(Text bytes, Error *error) {
+  // The library does not survive the failure of every small allocation, so make sure of room.
+  char *volatile room = xmalloc(LIBRARY_ROOM);
+  free(room);
+  errno = 0;
   struct archive *archive = archive_read_new();
   if (!archive || archive_read_support_format_zip(archive) != ARCHIVE_OK ||
       archive_read_support_format_tar(archive) != ARCHIVE_OK) {
     out_of_memory();
   }
   if (archive_read_open_memory(archive, bytes.data, bytes.length) == ARCHIVE_OK) return archive;
-  if (archive_errno(archive) == ENOMEM) out_of_memory();
+  if (errno == ENOMEM) out_of_memory();
   error_set(error, "the archive is damaged or cut short at its start");
   archive_read_free(archive);
   return NULL;
@@ -26,7 +31,7 @@ static struct archive *open_archive(Text bytes, Error *error) {
 
 // Gives whether the status is a success, perhaps with a warning.
 static bool went_well(struct archive *archive, la_ssize_t status) {
-  if (status < 0 && archive_errno(archive) == ENOMEM) out_of_memory();
+  if (status < 0 && (errno == ENOMEM || archive_errno(archive) == ENOMEM)) out_of_memory();
   return status >= 0 || status == ARCHIVE_WARN;
 }
 
@@ -103,6 +108,7 @@ static void classify(ArchiveEntry *entry, Buffer *sample) {
 static char *name_of(struct archive_entry *entry, size_t index) {
   const char *name = archive_entry_pathname(entry);
   if (!name) name = archive_entry_pathname_utf8(entry);
+  if (!name && errno == ENOMEM) out_of_memory();
   if (!name) return xformat("file-%zu", index + 1);  // The locale cannot spell it.
   return xstrdup(strncmp(name, "./", 2) == 0 ? name + 2 : name);
 }
@@ -127,10 +133,11 @@ static bool survey_entry(struct archive *archive, struct archive_entry *header,
 
 static void note_damage(struct archive *archive, Text bytes, Store *store) {
   const char *cause = archive_error_string(archive);
-  if (cause && strcasestr(cause, "truncated")) {
+  uint64_t position = (uint64_t)archive_filter_bytes(archive, 0);
+  if (position == bytes.length || (cause && strcasestr(cause, "truncated"))) {
     damage_note(store, STAT_trace_truncated, bytes.length);
   } else {
-    damage_note(store, STAT_archive_damaged, (uint64_t)archive_filter_bytes(archive, 0));
+    damage_note(store, STAT_archive_damaged, position);
   }
 }
 

@@ -46,6 +46,12 @@ void buffer_add_real(Buffer *buffer, double value) {
   if (!strpbrk(digits, ".en")) buffer_add(buffer, TEXT(".0"));
 }
 
+// Not a control, a bad byte, or among the punctuation that breaks lines or turns text around.
+static bool is_safe_to_paste(uint32_t code) {
+  return (code >= ' ' && code < 0x7F) || (code >= 0xA0 && code < 0x2028) ||
+         (code > 0x206F && code != REPLACEMENT_CHARACTER);
+}
+
 void buffer_add_shell_word(Buffer *buffer, const char *word) {
   static const char plain[] =
       "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./:,@";
@@ -54,7 +60,14 @@ void buffer_add_shell_word(Buffer *buffer, const char *word) {
     return;
   }
   buffer_add_byte(buffer, '\'');
-  for (; *word; word++) buffer_add(buffer, *word == '\'' ? TEXT("'\\''") : (Text){word, 1});
+  for (Text rest = text_of(word); rest.length;) {
+    const char *at = rest.data;
+    if (is_safe_to_paste(text_next_character(&rest))) {
+      buffer_add(buffer, *at == '\'' ? TEXT("'\\''") : (Text){at, (size_t)(rest.data - at)});
+      continue;
+    }
+    for (; at < rest.data; at++) buffer_format(buffer, "'$'\\%03o''", (uint8_t)*at);
+  }
   buffer_add_byte(buffer, '\'');
 }
 

@@ -7,6 +7,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 
 // NOLINTBEGIN(bugprone-reserved-identifier,cert-*,readability-inconsistent-*): glibc's own names.
@@ -26,8 +27,16 @@ __attribute__((destructor)) static void finish(void) {
   if (requests < doomed) fprintf(stderr, "allocations: %ld\n", (long)requests);
 }
 
-static bool fails(void) {
-  if (!doomed || ++requests != doomed) return false;
+// libarchive crashes at some failures of its own, which archives.c forestalls.
+static bool is_spared(void *caller) {
+  Dl_info library;
+  return dladdr(caller, &library) && strstr(library.dli_fname, "libarchive");
+}
+
+#define fails() request_fails(__builtin_return_address(0))
+
+static bool request_fails(void *caller) {
+  if (!doomed || ++requests != doomed || is_spared(caller)) return false;
   errno = ENOMEM;
   return true;
 }

@@ -7,6 +7,7 @@
 #include "tests/support/screen.h"
 #include "tests/support/tour.h"
 #include "tui/app/explorer.h"
+#include "tui/cli/arguments.h"
 #include "tui/term/printable.h"
 
 // With a formula in front, names such as "launching: " lose their meaning, so both forms are tried.
@@ -102,6 +103,25 @@ static size_t assert_commands_are_quoted(const char *text) {
   return count;
 }
 
+TEST(a_quoted_word_is_read_back_whole) {
+  const char *word = "a\033\n\xff\xe2\x80\xae é'\\$(x)";
+  Buffer flags = {0};
+  buffer_add_shell_word(&flags, word);
+  assert_harmless(flags.data, "quoting");
+  CommandLine line;
+  Error error;
+  require(parse_command_line(flags.data, &(OptionLists){0}, &line, &error));
+  assert_string_equal(line.request.operands.items[0], word);
+  command_line_free(&line);
+
+  char *script = xformat("test %s = \"$WORD\"", flags.data);
+  setenv("SCRIPT", script, 1);
+  setenv("WORD", word, 1);
+  assert_int_equal(system("bash -c \"$SCRIPT\""), 0);  // NOLINT(cert-env33-c): as above.
+  free(script);
+  buffer_free(&flags);
+}
+
 TEST(the_summarys_commands_are_quoted) {
   Run run = run_tracedig("summary", hostile_trace(false));
   assert_true(assert_commands_are_quoted(run.out) > 0);
@@ -111,7 +131,7 @@ TEST(views_draw_no_controls_and_copy_quoted_commands) {
   const char *path = hostile_trace(false);
   size_t hostile = 0, views = 0;
   for (const ViewClass *const *view = view_classes; *view; view++) {
-    if (strcmp((*view)->name, "console") == 0) continue;
+    if (strcmp((*view)->name, "sql") == 0) continue;  // It takes keys as text; see below.
     Screen *screen = screen_open(200, 40, path, "--view", (*view)->name);
     static const char *const steps[] = {"Down Down", "]", "p", "Down Enter", "Enter", ":"};
     bool seen = false;
@@ -122,7 +142,8 @@ TEST(views_draw_no_controls_and_copy_quoted_commands) {
       if (strcmp(steps[i], "Down Enter") != 0) continue;
       screen_press(screen, "y");
       assert_harmless(screen_clipboard(screen), (*view)->name);
-      assert_true(assert_commands_are_quoted(screen_clipboard(screen)) > 0);
+      if (!assert_commands_are_quoted(screen_clipboard(screen)))
+        fail_msg("%s", screen_text(screen));
     }
     screen_press(screen, "Esc");
     screen_close(screen);
@@ -132,7 +153,18 @@ TEST(views_draw_no_controls_and_copy_quoted_commands) {
   assert_int_equal(hostile, views);
 }
 
-RUN_TESTS(cmocka_unit_test(commands_print_no_controls_and_no_formulas),
+TEST(the_console_draws_no_controls) {
+  Screen *screen = screen_open(200, 40, hostile_trace(false), "--view", "sql");
+  screen_type(screen, "SELECT name FROM thread;\r");
+  assert_shows(screen, "\\x1b#8");
+  assert_hides(screen, "EEEEEEEE");
+  screen_press(screen, "Esc");
+  screen_close(screen);
+}
+
+RUN_TESTS(cmocka_unit_test(the_console_draws_no_controls),
+          cmocka_unit_test(commands_print_no_controls_and_no_formulas),
           cmocka_unit_test(a_tables_columns_stay_in_line),
+          cmocka_unit_test(a_quoted_word_is_read_back_whole),
           cmocka_unit_test(the_summarys_commands_are_quoted),
           cmocka_unit_test(views_draw_no_controls_and_copy_quoted_commands))

@@ -1,6 +1,7 @@
 #include "tui/cli/encode.h"
 
 #include <math.h>
+#include <unistd.h>
 
 #include "tui/term/printable.h"
 
@@ -58,6 +59,11 @@ static bool looks_like_formula(Text text) {
   return text.length > 1 && is_one_of(text.data[0], "=+-@\t\r") && !text_to_int(text, &number);
 }
 
+// On a terminal, a carriage return would let a name write over the cells before it.
+static bool stays_in_csv(uint32_t code) {
+  return code == '\n' || code == '\t' || (code == '\r' && !isatty(STDOUT_FILENO));
+}
+
 static void add_csv_text(Buffer *out, Text rest) {
   bool quoted = !rest.length;
   for (size_t i = 0; i < rest.length && !quoted; i++)
@@ -66,7 +72,7 @@ static void add_csv_text(Buffer *out, Text rest) {
   if (looks_like_formula(rest)) buffer_add_byte(out, '\'');
   for (copy_ordinary(out, &rest); rest.length; copy_ordinary(out, &rest)) {
     uint32_t code = text_next_character(&rest);
-    if (is_control_character(code) && code != '\n' && code != '\r' && code != '\t') {
+    if (is_control_character(code) && !stays_in_csv(code)) {
       printable_spell_control(out, code);
     } else {
       if (code == '"') buffer_add_byte(out, '"');
