@@ -91,8 +91,19 @@ static void advance_site(Simulator *sim, const Site *site, int dump, BuilderHeap
   totals->frees = totals->freed / site->block;
 }
 
+// The gallery takes what the phone has to spare, until the weather app is killed for it.
+static void write_meminfo(Builder *builder, int64_t ts, int64_t gallery_heap_kb) {
+  enum { MEM_TOTAL = 1, MEM_FREE = 2, MEM_AVAILABLE = 3, CACHED = 5, SWAP_TOTAL = 15, SWAP_FREE };
+  int64_t regained = ts > TRACE_START + 5400 * MS ? 96412 : 0;
+  builder_meminfo(builder, ts, MEM_TOTAL, 1906000);
+  builder_meminfo(builder, ts, MEM_FREE, 112000 - gallery_heap_kb + regained);
+  builder_meminfo(builder, ts, MEM_AVAILABLE, 294000 - 3 * gallery_heap_kb + regained);
+  builder_meminfo(builder, ts, CACHED, 388000 - 2 * gallery_heap_kb);
+  builder_meminfo(builder, ts, SWAP_TOTAL, 524288);
+  builder_meminfo(builder, ts, SWAP_FREE, 98000 - gallery_heap_kb);
+}
+
 static void write_counters(Simulator *sim, int64_t ts, int64_t gallery_heap_kb) {
-  enum { MEM_TOTAL = 1, MEM_FREE = 2, MEM_AVAILABLE = 3 };
   static const int64_t PROCESSES[][3] = {// pid, RSS in kB, OOM score.
                                          {598, 61200, -1000}, {1204, 342000, -900},
                                          {2380, 188400, 100}, {2917, 104800, 0},
@@ -101,18 +112,15 @@ static void write_counters(Simulator *sim, int64_t ts, int64_t gallery_heap_kb) 
     int32_t pid = (int32_t)PROCESSES[i][0];
     if (pid == GALLERY_PID ? !gallery_heap_kb : pid == 3544 && ts > TRACE_START + 5000 * MS)
       continue;
-    int64_t file = PROCESSES[i][1] * 3 / 5;
-    int64_t anon = PROCESSES[i][1] - file + simulator_random(sim, 0, 900) +
+    int64_t file = PROCESSES[i][1] * 3 / 5, shmem = PROCESSES[i][1] / 50;
+    int64_t swapped = PROCESSES[i][2] > 0 ? gallery_heap_kb / 5 : 0;  // Out of the background.
+    int64_t anon = PROCESSES[i][1] - file - shmem - swapped + simulator_random(sim, 0, 900) +
                    (pid == GALLERY_PID ? gallery_heap_kb : 0);
     builder_process_stats(sim->builder, ts, pid,
-                          (BuilderProcessStats){.rss_kb = anon + file,
-                                                .anon_kb = anon,
-                                                .file_kb = file,
-                                                .oom_score_adj = PROCESSES[i][2]});
+                          (BuilderProcessStats){anon + file + shmem, anon, file, shmem,
+                                                PROCESSES[i][1] / 20 + swapped, PROCESSES[i][2]});
   }
-  builder_meminfo(sim->builder, ts, MEM_TOTAL, 3812000);
-  builder_meminfo(sim->builder, ts, MEM_FREE, 262000 - 2 * gallery_heap_kb);
-  builder_meminfo(sim->builder, ts, MEM_AVAILABLE, 694000 - 3 * gallery_heap_kb);
+  write_meminfo(sim->builder, ts, gallery_heap_kb);
 }
 
 void write_memory(Phone *phone) {

@@ -80,16 +80,21 @@ static IdVec add_up_groups(ListGroups *groups, const Listing *listing, const IdV
 
 static void chart_groups(Listing *groups, const Listing *listing, const IdVec *rows,
                          const IdVec *places) {
+  size_t column = list_column(listing->kind, listing->kind->weight);
   VEC(SortItem) edges = {0};  // Twice a position in `rows`, and 1 more for its end.
   vec_reserve(&edges, 2 * rows->count);
   for (Id i = 0; i < rows->count; i++) {
     const ListItem *item = &listing->items.items[rows->items[i]];
-    vec_push(&edges, (SortItem){signed_key(MAX(item->start, -INT64_MAX)), 2 * i});
+    if (item->start == INT64_MIN) {  // As a key, it would make the sort go through every digit.
+      series_change(&groups->charts.items[places->items[i]], INT64_MIN,
+                    listing_weight(listing, column, rows->items[i]));
+    } else {
+      vec_push(&edges, (SortItem){signed_key(item->start), 2 * i});
+    }
     if (!item->is_step && item->end != INT64_MAX)
       vec_push(&edges, (SortItem){signed_key(item->end), 2 * i + 1});
   }
   sort_items(edges.items, edges.count);
-  size_t column = list_column(listing->kind, listing->kind->weight);
   VEC_EACH (edge, &edges) {
     int64_t weight = listing_weight(listing, column, rows->items[edge->id / 2]);
     series_change(&groups->charts.items[places->items[edge->id / 2]], int_from_cell(edge->key),

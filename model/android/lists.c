@@ -113,6 +113,12 @@ Id list_result_member(const ListResult *result, Id row) {
   return result->groups && row != NO_ID ? result->groups->totals.items[row].heaviest : row;
 }
 
+unsigned list_drop_rank(const ListResult *result, size_t column) {
+  const ListColumn *spec = &result->listing->kind->columns[column];
+  bool stays = column == result->sort_column || list_column_is_of(spec, result->measure);
+  return stays ? 0 : spec->audience / DROP_RANK;
+}
+
 void list_result_add_key(const ListResult *result, const ListGrouping *grouping, Id row,
                          Buffer *out) {
   if (!grouping || result->comparison) {

@@ -65,6 +65,8 @@ StateTimes list_result_states(const ListResult *result, Id row);
 // The source's row that stands for a row of the result: itself, or a group's heaviest. NO_ID for
 // one that only the base has.
 Id list_result_member(const ListResult *result, Id row);
+// The column's DROP_RANK, but 0 for those of the measure and the one that the rows are sorted by.
+unsigned list_drop_rank(const ListResult *result, size_t column);
 // Appends what --select calls a row of the result.
 void list_result_add_key(const ListResult *result, const ListGrouping *grouping, Id row,
                          Buffer *out);

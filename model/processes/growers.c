@@ -8,12 +8,43 @@ static int most_first(const void *left, const void *right) {
   return order ? order : COMPARE(a->upid, b->upid);
 }
 
-static Growers find_growers(Store *store, const Scope *scope, int64_t alive_at) {
-  Growers growers = {0};
+// A process whose footprint changes. Most do so only briefly, if at all, and there may be many
+// kills.
+typedef struct {
+  int64_t first_change, last_change, end;
+  const Series *footprint;
+  Id upid;
+} Changer;
+
+typedef VEC(Changer) Changers;
+
+static void *find_changers(Store *store) {
+  Changers *changers = NEW(Changers);
   for (Id upid = 0; upid < process_rows(store); upid++) {
-    if (!scope_has_process(scope, upid) || process_life(store, upid).end < alive_at) continue;
-    Level footprint = process_level(store, upid, GAUGE_FOOTPRINT, scope);
-    if (footprint.growth > 0) vec_push(&growers, (Grower){upid, footprint});
+    const Series *footprint = process_gauge(store, upid, GAUGE_FOOTPRINT);
+    if (footprint->points.count < 2) continue;
+    vec_push(changers, (Changer){footprint->points.items[1].ts, vec_last(&footprint->points).ts,
+                                 process_life(store, upid).end, footprint, upid});
+  }
+  return changers;
+}
+
+static void free_changers(void *changers) {
+  vec_free((Changers *)changers);
+  free(changers);
+}
+
+static Growers find_growers(Store *store, const Scope *scope, int64_t alive_at) {
+  static const Derivation derivation = {find_changers, free_changers};
+  const Changers *changers = store_derive(store, &derivation);
+  int64_t from = scope_start(scope, store), to = scope_end(scope, store);
+  Growers growers = {0};
+  VEC_EACH (process, changers) {
+    if (process->end < alive_at || process->first_change > to || process->last_change < from ||
+        !scope_has_process(scope, process->upid))
+      continue;
+    Level footprint = series_level(process->footprint, from, to);
+    if (footprint.growth > 0) vec_push(&growers, (Grower){process->upid, footprint});
   }
   vec_sort(&growers, most_first);
   return growers;

@@ -19,7 +19,7 @@ static const ListColumn kill_columns[] = {
     {"reason", LIST_TEXT, FOR_ALL},
     {"reason_name", LIST_TEXT, FOR_SCRIPTS},
     {"available", LIST_BYTES, FOR_SCRIPTS},
-    PROCESS_COLUMNS("grower_", "grew_most", FOR_PEOPLE | 3 * DROP_RANK),
+    PROCESS_COLUMNS("grower_", "grew_most", FOR_PEOPLE | IF_RECORDED | 3 * DROP_RANK),
     {"grower_growth", LIST_BYTES, FOR_ALL | IF_RECORDED | IS_CHANGE | 4 * DROP_RANK},
 };
 

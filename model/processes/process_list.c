@@ -1,9 +1,8 @@
 // Each process's CPU time and memory over some time.
 #include "model/android/cells.h"
+#include "model/processes/cpu_times.h"
 #include "model/processes/process_lists.h"
 #include "sql/analysis/dmabuf.h"
-
-enum { CPU_PARTS = 64, POLL_ROWS = 1 << 16 };
 
 // clang-format off
 #define GAUGE_COLUMNS(name, unit, audience, merging)                         \
@@ -47,54 +46,15 @@ static const ListKind kind = {"process",
                               .notable = "killed",
                               .match = {.process = true}};
 
-// By upid, then for the threads of no known process: the CPU time in each part of the list's time.
-// NULL for one that did not run.
-typedef int64_t *CpuParts;
-
-static void add_run(int64_t *parts, const int64_t *bounds, size_t part, int64_t start,
-                    int64_t end) {
-  for (; part < CPU_PARTS && bounds[part] < end; part++) {
-    int64_t length = subtract_clamped(MIN(end, bounds[part + 1]), MAX(start, bounds[part]));
-    parts[part] = add_clamped(parts[part], MAX(length, 0));
-  }
-}
-
-static CpuParts *measure_cpu(const Listing *listing, Progress *progress) {
-  const Store *store = listing->store;
-  CpuParts *all = NEW_ARRAY(CpuParts, (size_t)process_rows(store) + 1);
-  Id *places = NEW_ARRAY(Id, (size_t)thread_rows(store) + 1);
-  for (Id utid = 0; utid < thread_rows(store); utid++) {
-    bool is_idle = thread_is_idle(store, utid) == 1;
-    places[utid] = is_idle ? NO_ID : MIN(thread_upid(store, utid), process_rows(store));
-  }
-  int64_t bounds[CPU_PARTS + 1];
-  for (size_t i = 0; i <= CPU_PARTS; i++)
-    bounds[i] = time_of_part(listing->from, listing->to, i, CPU_PARTS);
-  size_t part = 0;
-  for (Id run = 0; run < sched_rows(store); run++) {
-    if (run % POLL_ROWS == 0 && progress_cancelled(progress)) break;
-    Id place = places[sched_utid(store, run)];
-    if (place == NO_ID) continue;
-    int64_t start = sched_ts(store, run), end = add_clamped(start, MAX(sched_dur(store, run), 0));
-    if (start >= listing->to || end <= listing->from) continue;
-    while (part && bounds[part] > start) part--;
-    while (bounds[part + 1] <= start) part++;
-    if (!all[place]) all[place] = NEW_ARRAY(int64_t, CPU_PARTS);
-    add_run(all[place], bounds, part, start, end);
-  }
-  free(places);
-  return all;
-}
-
-static void put_cpu(Filler *filler, const int64_t *parts) {
-  Listing *listing = filler->listing;
+static void put_cpu(Filler *filler, const CpuTimes *cpu, Id upid) {
+  const int64_t *parts = cpu_times_of(cpu, upid);
   Series chart = {0};
-  int64_t total = sched_rows(filler->store) ? 0 : NO_INT;
+  int64_t total = cpu->is_recorded ? 0 : NO_INT;
   for (size_t i = 0; parts && i < CPU_PARTS; i++) {
     total = add_clamped(total, parts[i]);
-    series_push(&chart, time_of_part(listing->from, listing->to, i, CPU_PARTS), parts[i]);
+    series_push(&chart, cpu->bounds[i], parts[i]);
   }
-  vec_push(&listing->charts, chart);
+  vec_push(&filler->listing->charts, chart);
   row_int(&filler->row, total);
 }
 
@@ -109,7 +69,7 @@ static void put_gauges(Filler *filler, Id upid, bool has_ledger) {
   }
 }
 
-static void add_process(Filler *filler, Id upid, const int64_t *cpu, bool has_ledger) {
+static void add_process(Filler *filler, Id upid, const CpuTimes *cpu, bool has_ledger) {
   Store *store = filler->store;
   ProcessLife life = process_life(store, upid);
   const Kill *kill = life.kill == NO_ID ? NULL : &kills(store)->items[life.kill];
@@ -117,7 +77,7 @@ static void add_process(Filler *filler, Id upid, const int64_t *cpu, bool has_le
   RowWriter *row = &filler->row;
   *row = row_begin(&filler->listing->cells);
   put_process(filler, upid);
-  put_cpu(filler, cpu);
+  put_cpu(filler, cpu, upid);
   put_gauges(filler, upid, has_ledger);
   row_int(row, life.start);
   row_int(row, upid == NO_ID ? NO_INT : process_end_ts(store, upid));
@@ -130,26 +90,23 @@ static void add_process(Filler *filler, Id upid, const int64_t *cpu, bool has_le
   vec_push(&filler->listing->items, item);
 }
 
-// Pid 0 is the idle task, or else where a format without pids has its events.
-static bool is_idle(Store *store, Id upid, const int64_t *cpu) {
-  return process_pid(store, upid) == 0 && !process_name(store, upid) && !cpu &&
-         !process_gauge(store, upid, GAUGE_FOOTPRINT)->points.count;
+static bool has_figures(Store *store, const CpuTimes *cpu, Id upid) {
+  return cpu_times_of(cpu, upid) || process_gauge(store, upid, GAUGE_FOOTPRINT)->points.count;
 }
 
 static Listing *make(Store *store, const ListQuery *query, Progress *progress) {
   Filler filler = {.store = store, .listing = listing_new(&kind, store)};
   listing_cover(filler.listing, &query->filter.scope);
-  CpuParts *cpu = measure_cpu(filler.listing, progress);
+  CpuTimes cpu = cpu_times(store, filler.listing->from, filler.listing->to, progress);
   const Dmabufs *ledger = dmabufs(store);
   bool has_ledger = ledger->events.count && !ledger->has_unpaired;
-  Id count = process_rows(store);
-  for (Id upid = 0; upid < count; upid++) {
-    if (!is_idle(store, upid, cpu[upid])) add_process(&filler, upid, cpu[upid], has_ledger);
+  for (Id upid = 0; upid < process_rows(store); upid++) {
+    // Pid 0 is the idle task, or else where a format without pids has its events.
+    if (process_pid(store, upid) || process_name(store, upid) || has_figures(store, &cpu, upid))
+      add_process(&filler, upid, &cpu, has_ledger);
   }
-  if (cpu[count] || process_gauge(store, NO_ID, GAUGE_DMABUF)->points.count)
-    add_process(&filler, NO_ID, cpu[count], has_ledger);
-  for (Id upid = 0; upid <= count; upid++) free(cpu[upid]);
-  free((void *)cpu);
+  if (has_figures(store, &cpu, NO_ID)) add_process(&filler, NO_ID, &cpu, has_ledger);
+  cpu_times_free(&cpu);
   return filler_finish(&filler);
 }
 

@@ -100,24 +100,36 @@ static void find_heaps(Ledger *ledger) {
   }
 }
 
-static bool asks_allocator(Store *store, Id slice) {
-  const BinderCall *call = binder_find_call(store, slice);
+static bool names_allocation(Text name) {
   Text interface = {0}, method;
-  if (call && call->endpoint != NO_ID)
-    binder_parse_endpoint(slice_name_text(store, call->endpoint), &interface, &method);
-  return text_equal(interface, TEXT("IAllocator"));
+  if (binder_names_method(name)) binder_parse_endpoint(name, &interface, &method);
+  return text_equal(interface, TEXT("IAllocator")) ||
+         (text_contains(name, TEXT("gralloc")) && text_contains(name, TEXT("allocate")));
 }
 
-// Where the trace lacks the process's name, the interface that was called can still show gralloc.
+// Looks at the first few slices in `slices.rows[reply]`. A call that the thread passes on to
+// gralloc is not its own work.
+static bool allocates_in(const Store *store, Rows slices, size_t reply) {
+  enum { MOST_SLICES = 16 };
+  Id depth = slice_depth(store, slices.rows[reply]);
+  for (size_t i = reply + 1; i < MIN(slices.count, reply + MOST_SLICES); i++) {
+    Text name = slice_name_text(store, slices.rows[i]);
+    if (slice_depth(store, slices.rows[i]) <= depth) break;
+    if (names_allocation(name) && !text_ends_with(name, TEXT("lient"))) return true;
+  }
+  return false;
+}
+
+// Where the trace lacks a process's command line, what it did for a call can still show gralloc.
 static void add_services(Store *store, Id track, Server *server) {
   Id upid = process_of_thread(store, track_utid(store, track));
-  if (!server->is_gralloc && upid != NO_ID && process_name(store, upid)) return;
+  if (!server->is_gralloc && upid != NO_ID && process_cmdline(store, upid)) return;
   Rows slices = groups_get(slices_by_track(store), track);
   for (size_t i = 0; i < slices.count; i++) {
     Id reply = slices.rows[i];
     Id call = slice_is_named(store, reply, BINDER_REPLY) ? binder_call_of(store, reply) : NO_ID;
     if (thread_of_slice(store, call) == NO_ID ||
-        (!server->is_gralloc && !asks_allocator(store, call)))
+        (!server->is_gralloc && !allocates_in(store, slices, i)))
       continue;
     vec_push(&server->services,
              (Service){call, slice_ts(store, reply), end_of_slice(store, reply)});

@@ -31,7 +31,7 @@ static void lay_out(Layout *layout, const ListSource *source, const ListResult *
     bool is_text = column->unit == LIST_TEXT;
     layout->fields[layout->field_count++] =
         (Field){layout->for_people ? title->text : column->name, is_text ? UNIT_NONE : UNIT_COUNT,
-                is_text ? FIELD_ELASTIC : 0};
+                (is_text ? FIELD_ELASTIC : 0) | list_drop_rank(result, i) * FIELD_DROP_RANK};
   }
   for (size_t i = 0; kind->worker && !layout->for_people && i < COUNT_OF(states); i++) {
     layout->fields[layout->field_count++] = (Field){state_name(states[i]), UNIT_DURATION, 0};

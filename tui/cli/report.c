@@ -87,7 +87,8 @@ static void begin_table(Report *report) {
   VEC_EACH (index, &report->shown) {
     const Field *field = &report->fields[*index];
     vec_push(&report->table.columns, (TextColumn){.right_aligned = field->unit != UNIT_NONE,
-                                                  .elastic = field->flags & FIELD_ELASTIC});
+                                                  .elastic = field->flags & FIELD_ELASTIC,
+                                                  .drop_rank = field->flags / FIELD_DROP_RANK});
   }
   VEC_EACH (index, &report->shown)
     add_table_cell(report, value_string(report->fields[*index].name));

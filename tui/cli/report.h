@@ -11,10 +11,11 @@ typedef enum { FORMAT_TABLE, FORMAT_CSV, FORMAT_JSON } Format;
 typedef enum { UNIT_NONE, UNIT_COUNT, UNIT_BYTES, UNIT_DURATION, UNIT_TIME } Unit;
 
 enum {
-  FIELD_DATA_ONLY = 1,   // Left out of the table form.
-  FIELD_TABLE_ONLY = 2,  // Left out of CSV and JSON: a bar, an indented name.
-  FIELD_SIGNED = 4,      // The table form puts "+" before a positive number.
-  FIELD_ELASTIC = 8,     // The table form cuts it short to fit a terminal.
+  FIELD_DATA_ONLY = 1,    // Left out of the table form.
+  FIELD_TABLE_ONLY = 2,   // Left out of CSV and JSON: a bar, an indented name.
+  FIELD_SIGNED = 4,       // The table form puts "+" before a positive number.
+  FIELD_ELASTIC = 8,      // The table form cuts it short to fit a terminal.
+  FIELD_DROP_RANK = 256,  // Times 1 or more: on a narrow terminal the greatest is left out first.
 };
 
 typedef struct {

@@ -5,11 +5,32 @@
 #include "tui/term/printable.h"
 
 // A cell wider than WIDEST_COLUMN pushes its own row along instead of widening every row.
-enum { MEASURED_ROWS = 2000, GAP = 2, NARROWEST_ELASTIC = 16, WIDEST_COLUMN = 100 };
+enum {
+  MEASURED_ROWS = 2000,
+  GAP = 2,
+  NARROWEST_ELASTIC = 16,
+  EASY_ELASTIC = 24,
+  WIDEST_COLUMN = 100
+};
 
 static int terminal_width(FILE *out) {
   struct winsize size;
   return ioctl(fileno(out), TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
+}
+
+// Leaves out columns until the rest fit with their elastic ones still easy to read.
+static void drop_columns(TextTable *table, int room) {
+  for (;;) {
+    int total = -GAP;
+    TextColumn *next = NULL;
+    VEC_EACH (column, &table->columns) {
+      if (column->is_dropped) continue;
+      total += (column->elastic ? MIN(column->width, EASY_ELASTIC) : column->width) + GAP;
+      if (column->drop_rank >= (next ? next->drop_rank : 1)) next = column;
+    }
+    if (total <= room || !next) return;
+    *next = (TextColumn){.width = -GAP, .is_dropped = true};
+  }
 }
 
 // Narrows the widest elastic column until the table fits or none can give more.
@@ -34,6 +55,7 @@ static void measure(TextTable *table) {
     column->elastic &= room > 0;
     column->width = MAX(column->width, MIN(width, column->elastic ? room : WIDEST_COLUMN));
   }
+  if (room > 0) drop_columns(table, room);
   fit(table, room);
   table->measured = true;
 }
@@ -43,6 +65,7 @@ static void pad(Buffer *line, int count) {
 }
 
 static void add_cell(Buffer *line, const TextColumn *column, Text cell) {
+  if (column->is_dropped) return;
   int spare = column->width - printable_width(cell);
   const char *ellipsis = "";
   if (spare < 0 && column->elastic) {

@@ -9,6 +9,8 @@
 typedef struct {
   int width;
   bool right_aligned, elastic;
+  unsigned drop_rank;  // If the terminal is too narrow, the greatest above 0 is left out first.
+  bool is_dropped;
 } TextColumn;
 
 typedef struct {

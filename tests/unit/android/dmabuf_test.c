@@ -208,7 +208,10 @@ TEST(a_nameless_process_is_gralloc_while_it_serves_the_allocator_interface) {
   builder_dmabuf(b, 100, 900, 1, 8);
   builder_binder_call(b, 190, 20, APP, 195, 10, 900);
   builder_dmabuf(b, 200, 900, 2, 8);
-  assert_allocs(b, "100|8|1|200\n200|8|2|900");
+  builder_binder_call(b, 290, 20, APP, 295, 10, 900);
+  builder_slice(b, 296, 8, 900, "mali_gralloc_buffer_allocate");
+  builder_dmabuf(b, 300, 900, 3, 8);
+  assert_allocs(b, "100|8|1|200\n200|8|2|900\n300|8|3|200");
 }
 
 static int64_t held_by_processes(Store *store, int64_t ts) {

@@ -74,7 +74,17 @@ TEST(flags_that_do_not_apply_are_refused) {
   assert_int_equal(run_tracedig("processes", path, "--sort", "colour").status, 2);
 }
 
-RUN_TESTS(cmocka_unit_test(a_process_has_its_cpu_time_and_each_measure_with_peak_and_growth),
+TEST(without_scheduling_the_threads_own_clocks_give_cpu_time) {
+  const char *path =
+      temporary_file("clocks.json", TEXT("[{\"ph\":\"X\",\"name\":\"a\",\"pid\":7,\"tid\":8,\"ts\":"
+                                         "0,\"dur\":50,\"tts\":100,\"tdur\":20},"
+                                         "{\"ph\":\"X\",\"name\":\"b\",\"pid\":7,\"tid\":8,\"ts\":"
+                                         "70,\"dur\":9,\"tts\":125,\"tdur\":5}]"));
+  assert_values(json_of("processes", path), "cpu_time", "30000");
+}
+
+RUN_TESTS(cmocka_unit_test(without_scheduling_the_threads_own_clocks_give_cpu_time),
+          cmocka_unit_test(a_process_has_its_cpu_time_and_each_measure_with_peak_and_growth),
           cmocka_unit_test(a_range_clips_cpu_time_and_growth),
           cmocka_unit_test(a_killed_process_keeps_the_size_that_it_died_with),
           cmocka_unit_test(the_system_list_has_each_counter_whatever_the_process),

@@ -49,13 +49,6 @@ size_t list_view_columns(const ListView *view, const BarColumn *bar, size_t *col
   return count;
 }
 
-// The measure, and whatever the rows are sorted by, stay however narrow the screen is.
-static int drop_rank(const ListView *view, size_t index) {
-  const ListColumn *column = &view->result.listing->kind->columns[index];
-  bool stays = index == view->result.sort_column || list_column_is_of(column, view->result.measure);
-  return stays ? 0 : (int)(column->audience / DROP_RANK);
-}
-
 size_t list_view_sort_key(const ListView *view, const BarColumn *bar, size_t column) {
   const ListKind *kind = view->result.listing->kind;
   if (column == SHEET_MARK) return list_column(kind, kind->notable);
@@ -80,7 +73,8 @@ static SheetColumn number_column(const ListView *view, size_t index, const char 
     width = MAX(width, (int)strlen(listing_label(listing, index, row).text));
   }
   if (column->unit == LIST_BYTES || column->unit == LIST_DURATION) width = MAX(width, 8);
-  return (SheetColumn){title, width + 1, .right = true, .optional = drop_rank(view, index)};
+  return (SheetColumn){title, width + 1, .right = true,
+                       .optional = (int)list_drop_rank(&view->result, index)};
 }
 
 static SheetColumn sheet_column(const Drawing *drawing, size_t index, Label *title) {
@@ -97,7 +91,7 @@ static SheetColumn sheet_column(const Drawing *drawing, size_t index, Label *tit
   int most = MAX(view->text_widths[index], (int)strlen(title->text)) + 1;
   // What stretches also shrinks, and a short column has nothing to give.
   return (SheetColumn){title->text, MIN(most, LEAST_TEXT), most > SHORT_TEXT ? 3 : 0, most,
-                       .optional = drop_rank(view, index)};
+                       .optional = (int)list_drop_rank(&view->result, index)};
 }
 
 // A "NAME (ID)" that does not fit loses its id, and then its start: the end of such a name is what
