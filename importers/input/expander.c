@@ -98,7 +98,10 @@ static ExpandStatus step_deflate(Expander *expander, Buffer *out, size_t room) {
   buffer_truncate(out, (size_t)((char *)state->next_out - out->data));
   expander->position += given - MIN(given, state->avail_in);
   if (result != ISAL_DECOMP_OK) return EXPAND_DAMAGED;
-  if (state->block_state == ISAL_BLOCK_FINISH) return EXPAND_DONE;
+  if (state->block_state == ISAL_BLOCK_FINISH) {
+    expander->position -= (size_t)state->read_in_length / 8;  // It reads ahead past a zlib stream.
+    return EXPAND_DONE;
+  }
   return state->avail_out && !rest_of(expander).length ? EXPAND_CUT_SHORT : EXPAND_MORE;
 }
 

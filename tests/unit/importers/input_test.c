@@ -241,7 +241,26 @@ TEST(text_may_be_saved_in_any_usual_way) {
   buffer_free(&atrace);
 }
 
-RUN_TESTS(cmocka_unit_test(what_cannot_be_read_is_named),
+// Where a stream ends within the decoder's look-ahead depends on its length.
+TEST(no_capture_of_atrace_is_skipped) {
+  enum { CAPTURES = 64 };
+  Buffer file = {0}, text = {0};
+  for (int i = 0; i < CAPTURES; i++, buffer_truncate(&text, 0)) {
+    buffer_format(&text, "# tracer: nop\n a-7 [000] .... 1.%06d: tracing_mark_write: I|7|", i);
+    for (int word = 0; word <= i * 9; word++) buffer_add_int(&text, (int64_t)word * word * i);
+    buffer_add_byte(&text, '\n');
+    if (i % 4 != 3) buffer_add(&file, TEXT("TRACE:\n"));
+    add_zlib(&file, buffer_text(&text));
+  }
+  Store *store = loaded_store(buffer_text(&file));
+  assert_int_equal(slice_rows(store), CAPTURES);
+  store_free(store);
+  buffer_free(&file);
+  buffer_free(&text);
+}
+
+RUN_TESTS(cmocka_unit_test(no_capture_of_atrace_is_skipped),
+          cmocka_unit_test(what_cannot_be_read_is_named),
           cmocka_unit_test(a_trace_that_starts_like_json_is_a_trace),
           cmocka_unit_test(packets_span_windows_and_gzip_members),
           cmocka_unit_test(a_packet_may_be_larger_than_a_window),
