@@ -47,18 +47,21 @@ static Match recognise(Text start) {
 
 // Each of these takes whole lines, or the end of the file, and gives what follows its own place.
 
-static Text read_page(Page *page, Text rest) {
-  Text before, after, line = text_cut(&rest, '\n');
+static bool take_opening(Page *page, Text *rest, bool (*take)(Text *, Text)) {
   for (size_t i = 0; i < COUNT_OF(openings); i++) {
-    if (!text_split(line, text_of(openings[i].text), &before, &after)) continue;
-    // The viewer's code may quote an opening, but not at the end of a line or the start of one.
-    if (text_trim(after).length && text_trim(before).length) continue;
+    if (!take(rest, text_of(openings[i].text))) continue;
     page->place = openings[i].place;
-    page->has_data = true;
-    if (text_trim(after).length) {
-      return (Text){after.data, (size_t)(rest.data + rest.length - after.data)};
-    }
+    return page->has_data = true;
   }
+  return false;
+}
+
+// The viewer's code may quote an opening, but not at the start or the end of a line.
+static Text read_page(Page *page, Text rest) {
+  skip_spaces(&rest);
+  if (take_opening(page, &rest, take_prefix)) return rest;
+  Text line = text_trim(text_cut(&rest, '\n'));
+  take_opening(page, &line, drop_suffix);
   return rest;
 }
 
