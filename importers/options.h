@@ -13,6 +13,7 @@ typedef struct {
   // Only the rows that touch the above, as SQL wants. Otherwise, also those around them that the
   // analyses need.
   bool bare;
+  bool explains;  // Also all the time of a main thread's slices that cross an edge.
   int64_t slice;  // The public id of a slice to keep wherever it lies; -1 for none.
 } ImportOptions;
 

@@ -11,6 +11,9 @@
 
 enum { BATCHES = 16, BATCH_WORDS = 8 << 10 };
 
+// The file is released between batches, so one with large packets ends early.
+enum { BATCH_PAYLOAD = 1 << 20 };
+
 typedef struct {
   size_t length, event_count;
   NewNames new_names;
@@ -37,9 +40,10 @@ static bool fill_batch(void *context, void *slot) {
   Pipeline *pipeline = context;
   Batch *batch = slot;
   uint64_t *at = batch->words, *limit = batch->words + BATCH_WORDS - LARGEST_EVENT_WORDS;
-  size_t count = 0;
+  size_t count = 0, payload = 0;
   Source *source;
-  for (; at <= limit && (source = merge_next(&pipeline->merge)); count++) {
+  for (; at <= limit && payload < BATCH_PAYLOAD && (source = merge_next(&pipeline->merge));
+       count++) {
     Event *event = (Event *)at;
     __builtin_prefetch(at + 64, 1);
     const Queue *queue = source->queue;
@@ -49,6 +53,7 @@ static bool fill_batch(void *context, void *slot) {
     event->cpu = queue->cpu;
     if (queue->kind == QUEUE_OF_ITEMS) {
       write_item(event, &source->entry);
+      payload += source->entry.payload.length;
     } else {
       decode_event(pipeline->decoder, queue->kind, &source->ftrace, event);
     }
@@ -57,7 +62,7 @@ static bool fill_batch(void *context, void *slot) {
   batch->length = (size_t)(at - batch->words);
   batch->event_count = count;
   decoder_take_names(pipeline->decoder, &batch->new_names);
-  return at > limit;
+  return at > limit || payload >= BATCH_PAYLOAD;
 }
 
 static void free_batch(void *slot) { vec_free(&((Batch *)slot)->new_names); }

@@ -88,7 +88,8 @@ static void start_stream(Merge *merge) {
   Source *source = &merge->sources[slot];
   source->queue = &merge->queues->queues.items[stream->queue];
   source->entry = (Entry){0};
-  source->log = wire_of(text_skip(buffer_text(&source->queue->log), stream->start));
+  Text log = stream->log.data ? stream->log : buffer_text(&source->queue->log);
+  source->log = wire_of(text_skip(log, stream->start));
   source->entries_left = stream->entry_count;
   source->rank = merge->first_ranks[stream->queue] + stream->ordinal;
   source->ftrace.left = 0;

@@ -1,6 +1,7 @@
 #include "importers/perfetto/queues.h"
 
 enum { ENTRY_NUMBERS = 6, LONGEST_VARINT = 10 };
+enum { UNSPILLED_BYTES = 32 << 20, LEAST_SPILLED = 256 << 10 };
 
 Id queues_add(Queues *queues, QueueKind kind, Id machine, uint32_t cpu) {
   vec_push(&queues->queues, (Queue){kind, (uint16_t)machine, (uint16_t)cpu, .last_ts = INT64_MAX});
@@ -17,13 +18,25 @@ static void start_stream(Queues *queues, Id queue_id, int64_t ts) {
   Queue *queue = &queues->queues.items[queue_id];
   if (queues->streams.count == NO_ID) die("time goes backwards more than 2^32 times");
   queue->stream = (Id)queues->streams.count;
+  if (!queue->log.length) queue->first_stream = queue->stream;
   queue->previous = (Entry){0};
-  vec_push(&queues->streams, (Stream){ts, queue->log.length, 0, queue_id, queue->stream_count++});
+  vec_push(&queues->streams,
+           (Stream){ts, {0}, queue->log.length, 0, queue_id, queue->stream_count++});
 }
 
-void queues_push(Queues *queues, Id queue_id, const Entry *entry, int64_t last_ts) {
+static Text spill_log(Queues *queues, Id queue_id) {
   Queue *queue = &queues->queues.items[queue_id];
-  if (entry->ts < queue->last_ts || !queue->stream_count) start_stream(queues, queue_id, entry->ts);
+  Text log = spill_keep(&queues->spill, buffer_text(&queue->log));
+  for (Id i = queue->first_stream; i <= queue->stream; i++) {
+    if (queues->streams.items[i].queue == queue_id) queues->streams.items[i].log = log;
+  }
+  buffer_free(&queue->log);
+  return log;
+}
+
+Text queues_push(Queues *queues, Id queue_id, const Entry *entry, int64_t last_ts) {
+  Queue *queue = &queues->queues.items[queue_id];
+  if (entry->ts < queue->last_ts || !queue->log.length) start_stream(queues, queue_id, entry->ts);
   queues->streams.items[queue->stream].entry_count++;
   queues->event_count += queue->kind == QUEUE_OF_ITEMS ? 1 : entry->tag;
 
@@ -39,9 +52,13 @@ void queues_push(Queues *queues, Id queue_id, const Entry *entry, int64_t last_t
   }
   out = put(out, entry->note.length);
   if (entry->note.length) out = mempcpy(out, entry->note.data, entry->note.length);
+  queues->log_bytes += (size_t)(out - start) - queue->log.length;
   queue->log.length = (size_t)(out - start);
   queue->previous.ts = entry->ts;
   queue->last_ts = last_ts;
+  queue->greatest_ts = MAX(queue->greatest_ts, last_ts);
+  bool spills = queues->log_bytes > UNSPILLED_BYTES && queue->log.length > LEAST_SPILLED;
+  return spills ? spill_log(queues, queue_id) : (Text){0};
 }
 
 WIRE_INLINE uint64_t take(Wire *log) {
@@ -68,4 +85,5 @@ void queues_free(Queues *queues) {
   VEC_EACH (queue, &queues->queues) buffer_free(&queue->log);
   vec_free(&queues->queues);
   vec_free(&queues->streams);
+  spill_free(&queues->spill);
 }

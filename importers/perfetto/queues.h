@@ -3,6 +3,7 @@
 // wherever time goes backwards, and merge.h interleaves the streams.
 #pragma once
 
+#include "importers/input/spill.h"
 #include "importers/wire/wire.h"
 #include "sql/base/buffer.h"
 #include "sql/base/vec.h"
@@ -26,11 +27,14 @@ typedef struct {
   int64_t last_ts;  // Of its latest event.
   Id stream;        // The one it is adding to.
   Id stream_count;
+  Id first_stream;  // The first whose entries are in `log`.
+  int64_t greatest_ts;
 } Queue;
 
 typedef struct {
   int64_t first_ts;
-  size_t start;  // In its queue's log.
+  Text log;      // That of its queue, once that has been spilled.
+  size_t start;  // In the log.
   size_t entry_count;
   Id queue;
   Id ordinal;  // Among its queue's streams.
@@ -40,12 +44,14 @@ typedef struct {
 typedef struct {
   VEC(Queue) queues;
   VEC(Stream) streams;
-  uint64_t event_count;
+  uint64_t event_count, log_bytes;
+  Spill spill;
 } Queues;
 
 Id queues_add(Queues *queues, QueueKind kind, Id machine, uint32_t cpu);
-// `last_ts` is the time of the entry's last event.
-void queues_push(Queues *queues, Id queue_id, const Entry *entry, int64_t last_ts);
+// `last_ts` is the time of the entry's last event. Once the logs are large they move to a file, a
+// piece at a time. This gives that piece, which is needed until the queue's `greatest_ts`, or none.
+Text queues_push(Queues *queues, Id queue_id, const Entry *entry, int64_t last_ts);
 void queues_free(Queues *queues);
 
 // Replaces `entry`, which is zeroed before a stream's first, with the next in the log.

@@ -130,7 +130,10 @@ void reader_passed(Reader *reader, int64_t ts, uint64_t done) {
 }
 
 void reader_queue(Reader *reader, Id queue, const Entry *entry, int64_t last_ts) {
-  queues_push(&reader->queues, queue, entry, last_ts);
+  Text spilled = queues_push(&reader->queues, queue, entry, last_ts);
+  if (spilled.length) {
+    vec_push(&reader->chunks, (Chunk){spilled, reader->queues.queues.items[queue].greatest_ts});
+  }
   reader->latest_ts = MAX(reader->latest_ts, last_ts);
   Chunk *chunk = &reader->chunks.items[reader->chunk];
   if (entry->payload.length) chunk->needed_until = MAX(chunk->needed_until, last_ts);

@@ -7,6 +7,7 @@
 #include "importers/import.h"
 #include "model/narrowing/sweep.h"
 #include "model/scope.h"
+#include "model/summary/apps.h"
 #include "sql/analysis/contention.h"
 #include "sql/analysis/startups.h"
 #include "sql/store/sieve.h"
@@ -14,6 +15,7 @@
 enum { SWEEP_ROWS = 2 << 20 };
 // What is kept on each side of the window for the analyses, and behind the latest row.
 enum { MARGIN_NS = 1000000000, GRACE_NS = 1000000000 };
+static const int64_t LONGEST_EXPLAINED_NS = 30000000000;
 
 typedef VEC(bool) Flags;
 
@@ -58,10 +60,13 @@ static void choose(Plan *plan, Store *store) {
   scope_free(&scope);
 }
 
-// Analyses say that a source was not recorded if its table is empty.
+// Analyses say that a source was not recorded if nothing in the store is from it.
 static void mark_first_rows(Sweep *sweep) {
   static const TableId tables[] = {TABLE_slice, TABLE_thread_state, TABLE_sched, TABLE_counter};
   for (size_t i = 0; i < COUNT_OF(tables); i++) sweep->kept[tables[i]][0] = true;
+  Id row = 0, count = thread_state_rows(sweep->store);
+  while (row < count && thread_state_io_wait(sweep->store, row) == NO_INT) row++;
+  if (row < count) sweep->kept[TABLE_thread_state][row] = true;
 }
 
 static void run_sweep(Plan *plan, Store *store, int64_t recent) {
@@ -90,6 +95,7 @@ static void run_sweep(Plan *plan, Store *store, int64_t recent) {
   mark_moments(&sweep);
   mark_slices(&sweep);
   record_left_out_times(&sweep);
+  free(sweep.roots);
   free(sweep.frontiers);
   vec_free(&sweep.late_wakings);
   vec_free(&sweep.cuts);
@@ -127,11 +133,22 @@ static void widen_over(Plan *plan, Span asked, int64_t ts, int64_t dur) {
   plan->window = (Span){MIN(plan->window.from, ts), MAX(plan->window.to, add_clamped(ts, dur))};
 }
 
+static void widen_over_main_threads(Plan *plan, Span asked, Store *store) {
+  const ThreadRole *roles = thread_roles(store);
+  for (Id slice = 0; slice < slice_rows(store); slice++) {
+    Id utid = thread_of_slice(store, slice);
+    int64_t dur = slice_dur(store, slice);
+    if (utid == NO_ID || roles[utid] == THREAD_BACKGROUND || dur > LONGEST_EXPLAINED_NS) continue;
+    widen_over(plan, asked, slice_ts(store, slice), dur);
+  }
+}
+
 // A start-up is described by all that happened in it. So is a wait for a lock, by `why`, which
 // names a slice.
 static void widen_for_analyses(Plan *plan, Store *store) {
   Span asked = asked_window(plan, store, 0);
   VEC_EACH (startup, startups(store)) widen_over(plan, asked, startup->ts, startup->dur);
+  if (plan->options.explains) widen_over_main_threads(plan, asked, store);
   if (plan->options.slice < 0) return;
   VEC_EACH (wait, contention_slices(store)) {
     widen_over(plan, asked, slice_ts(store, *wait), slice_dur(store, *wait));

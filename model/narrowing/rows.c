@@ -114,7 +114,8 @@ void mark_states(Sweep *sweep) {
   free(tails);
 }
 
-// A CPU's last run shows that the earlier ones with no duration lost their ends.
+// A CPU's last run shows that the earlier ones with no duration lost their ends. It is also how
+// CPUs are counted.
 void mark_runs(Sweep *sweep) {
   const Store *store = sweep->store;
   bool *kept = sweep->kept[TABLE_sched];
@@ -128,7 +129,7 @@ void mark_runs(Sweep *sweep) {
       kept[row] |= keeps_span(sweep, int_from_cell(spans->ts[i]), dur, utid);
       if (dur >= 0) continue;
       uint64_t cpu = pair_key(thread_machine_id(store, utid), sched_cpu(store, row));
-      if (kept[row] || !sweep_is_last(sweep) || map_find(&last_runs, cpu)) {
+      if (kept[row] || sweep->has_context || !sweep_is_last(sweep) || map_find(&last_runs, cpu)) {
         map_put(&last_runs, cpu, row);
       }
     }

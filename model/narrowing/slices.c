@@ -1,21 +1,21 @@
-// Which slices stay. Roots are those that are wanted for their own sake, or may come to be; the
-// others that stay are one step from a root, or lie around one that stays.
+// Which slices stay. Besides the roots, those that are
+// one step from a root, or lie around one that stays.
 #include "model/narrowing/sweep.h"
 
-static bool *find_roots(Sweep *sweep) {
+static void find_roots(Sweep *sweep) {
   const Store *store = sweep->store;
-  bool *roots = NEW_ARRAY(bool, slice_rows(store));
+  bool *roots = sweep->roots = NEW_ARRAY(bool, slice_rows(store));
   for (Id slice = 0; slice < slice_rows(store); slice++) {
     int64_t ts = slice_ts(store, slice), reach = reach_of(ts, slice_dur(store, slice));
     roots[slice] = sweep_is_recent(sweep, reach) || slice == sweep->asked_slice ||
                    (sweep_overlaps(sweep, ts, reach) &&
                     sweep_wants_track(sweep, slice_track_id(store, slice)));
   }
-  return roots;
 }
 
 // One flow stays in any case, to show that the trace has them.
-static void mark_flow_ends(Sweep *sweep, const bool *roots) {
+static void mark_flow_ends(Sweep *sweep) {
+  const bool *roots = sweep->roots;
   const Store *store = sweep->store;
   bool *kept = sweep->kept[TABLE_slice], has_one = false;
   for (Id flow = 0; flow < flow_rows(store); flow++) {
@@ -50,7 +50,7 @@ static void mark_unsettled(Sweep *sweep) {
   bool *kept = sweep->kept[TABLE_slice];
   for (Id slice = 0; slice < slice_rows(store); slice++) {
     Id parent = slice_parent_id(store, slice);
-    if (kept[slice] || parent == NO_ID || !kept[parent]) continue;
+    if (kept[slice] || parent == NO_ID || !sweep->roots[parent]) continue;
     kept[slice] = end_of_slice(store, slice) > sweep_frontier(sweep, thread_of_slice(store, slice));
   }
 }
@@ -79,15 +79,15 @@ static void mark_dependents(Sweep *sweep) {
 }
 
 void mark_slices(Sweep *sweep) {
-  bool *roots = find_roots(sweep), *kept = sweep->kept[TABLE_slice];
-  if (sweep->has_context) add_android_roots(sweep, roots);
-  for (Id slice = 0; slice < slice_rows(sweep->store); slice++) kept[slice] |= roots[slice];
+  bool *kept = sweep->kept[TABLE_slice];
+  find_roots(sweep);
+  if (sweep->has_context) add_android_roots(sweep);
+  for (Id slice = 0; slice < slice_rows(sweep->store); slice++) kept[slice] |= sweep->roots[slice];
   if (sweep->has_context) {
-    mark_flow_ends(sweep, roots);
-    mark_android_context(sweep, roots);
+    mark_flow_ends(sweep);
+    mark_android_context(sweep);
     mark_interrupts(sweep);
   }
-  free(roots);
   mark_ancestors(sweep);
   if (!sweep_is_last(sweep)) mark_unsettled(sweep);
   mark_dependents(sweep);

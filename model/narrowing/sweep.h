@@ -14,6 +14,7 @@ typedef struct {
   bool has_context;                  // Whether to keep what the analyses need from outside.
   Id asked_slice;
   bool *kept[TABLE_COUNT];
+  bool *roots;  // The slices that are wanted for their own sake, or may come to be.
   // By utid, and then for no thread: from when all its states are kept, and may still change.
   int64_t *frontiers;
   IdVec late_wakings;  // States after the window that end one inside it.
@@ -59,7 +60,6 @@ void mark_slices(Sweep *sweep);
 // Brings store->narrowing's times up to date with the marks.
 void record_left_out_times(Sweep *sweep);
 
-// Parts of mark_slices. The first adds to the slices whose surroundings are wanted; the second
-// marks those surroundings.
-void add_android_roots(Sweep *sweep, bool *roots);
-void mark_android_context(Sweep *sweep, const bool *roots);
+// Parts of mark_slices. The first adds roots; the second marks what lies around them.
+void add_android_roots(Sweep *sweep);
+void mark_android_context(Sweep *sweep);

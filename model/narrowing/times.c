@@ -1,6 +1,6 @@
 // A slice that crosses the window's edge may have any number of states and children outside it.
-// They go, and two sums take their place: the thread's running totals at each edge of a slice that
-// stays, and for each such slice, the time of its children that went.
+// They go, and two sums take their place: the thread's running totals at the edges of each root and
+// of its children that stay, and for each root, the time of its children that went.
 #include "model/narrowing/sweep.h"
 #include "sql/analysis/slice_times.h"
 
@@ -9,11 +9,17 @@ static bool holds_states(const Sweep *sweep, Id utid, int64_t from, int64_t to) 
   return (!sweep->threads || sweep->threads[utid]) && from >= sweep->from && to <= sweep->to;
 }
 
+static bool has_root_parent(const Sweep *sweep, Id slice) {
+  Id parent = slice_parent_id(sweep->store, slice);
+  return parent != NO_ID && sweep->roots[parent];
+}
+
 static void cut_at_slices(Sweep *sweep) {
   const Store *store = sweep->store;
   for (Id slice = 0; slice < slice_rows(store); slice++) {
-    Id utid = sweep->kept[TABLE_slice][slice] ? thread_of_slice(store, slice) : NO_ID;
-    if (utid == NO_ID) continue;
+    if (!sweep->kept[TABLE_slice][slice]) continue;
+    Id utid = thread_of_slice(store, slice);
+    if (utid == NO_ID || !(sweep->roots[slice] || has_root_parent(sweep, slice))) continue;
     int64_t ts = slice_ts(store, slice), dur = slice_dur(store, slice);
     int64_t end = sweep_is_last(sweep) ? store_span_end(store, ts, dur) : reach_of(ts, dur);
     if (holds_states(sweep, utid, ts, end)) continue;
@@ -77,8 +83,8 @@ static HiddenChildren sum_hidden_children(const Sweep *sweep) {
   Id *hints = NEW_ARRAY(Id, thread_rows(store) + 1);
   const ThreadStates *states = NULL;
   for (Id slice = 0; slice < slice_rows(store); slice++) {
-    Id parent = kept[slice] ? NO_ID : slice_parent_id(store, slice);
-    if (parent == NO_ID || !kept[parent]) continue;
+    if (kept[slice] || !has_root_parent(sweep, slice)) continue;
+    Id parent = slice_parent_id(store, slice);
     if (!states) states = thread_states(store);
     Id utid = thread_of_slice(store, slice);
     int64_t end = MIN(end_of_slice(store, slice), end_of_slice(store, parent));

@@ -214,8 +214,11 @@ static void add_unnumbered(const Markers *markers, bool has_intents, Startups *o
 static bool runs_package(Store *store, Id upid, StringId package) {
   Id row = package_of_process(store, upid);
   if (row != NO_ID) return package_list_package_name(store, row) == package;
-  return package &&
-         text_starts_with(store_text(store, process_name(store, upid)), store_text(store, package));
+  // With no list of processes, the name is the kernel's: the last 15 bytes of the package's.
+  enum { LONGEST_COMM = 15 };
+  Text name = store_text(store, process_name(store, upid)), whole = store_text(store, package);
+  return package && (text_starts_with(name, whole) ||
+                     (name.length == LONGEST_COMM && text_ends_with(whole, name)));
 }
 
 static void add_processes(const Markers *markers, Startup *startup) {

@@ -22,8 +22,12 @@ typedef struct {
 
 // The first span starts at INT64_MIN, the last ends at INT64_MAX, and none is empty.
 typedef struct History {
-  VEC(PageEntry) pages;
-  size_t count;
+  union {
+    VEC(PageEntry) pages;
+    StateSpan lone;  // Between two unknown spans. Most threads of a long trace's window have one.
+  };
+  Id count;
+  bool is_lone;
 } History;
 
 // The threads with even utids and those with odd ones are indexed at the same time.
@@ -59,7 +63,8 @@ typedef struct {
   ThreadStates *states;
   Id parity;
   Half half;
-  Recorder *recorders;  // By half the utid.
+  Recorder **recorders;  // By half the utid; NULL until the thread has two rows.
+  Arena recorder_arena;
   KnownName known[256];
 } Indexer;
 
@@ -154,6 +159,42 @@ static inline StateKind known_kind(Indexer *indexer, StringId name, Id row) {
   return known->kind == STATE_BLOCKED ? state_of_row(indexer->store, row) : known->kind;
 }
 
+static inline void record_row(Indexer *indexer, Id utid, Recorder *recorder, Id row,
+                              StringId name) {
+  const Store *store = indexer->store;
+  int64_t ts = thread_state_ts(store, row), dur = thread_state_dur(store, row);
+  StateKind kind = known_kind(indexer, name, row);
+  write_until(indexer, utid, recorder, ts);
+  recorder->last.end = dur < 0 ? NO_INT : add_clamped(ts, dur);
+  recorder->last.kind = kind;
+  recorder->last.row = row;
+}
+
+// Takes over the row that the history held as its lone one, if any.
+static Recorder *start_recorder(Indexer *indexer, Id utid) {
+  History *history = &indexer->states->threads[utid];
+  Id row = history->is_lone ? history->lone.row : NO_ID;
+  *history = (History){0};
+  Recorder *recorder = arena_alloc(&indexer->recorder_arena, sizeof *recorder);
+  *recorder = (Recorder){.last = {INT64_MIN, NO_INT, STATE_UNKNOWN, NO_ID}};
+  if (row != NO_ID)
+    record_row(indexer, utid, recorder, row, thread_state_state(indexer->store, row));
+  return indexer->recorders[utid / 2] = recorder;
+}
+
+// Whether the row, as the thread's first, makes a lone history. It does so here.
+static bool record_lone(Indexer *indexer, Id utid, Id row) {
+  const Store *store = indexer->store;
+  History *history = &indexer->states->threads[utid];
+  StateSpan span = {thread_state_ts(store, row), store->end_ts, state_of_row(store, row), row};
+  if (history->is_lone || thread_state_dur(store, row) >= 0 || span.kind == STATE_RUNNING ||
+      span.start == INT64_MIN || span.start >= span.end || span.end == INT64_MAX) {
+    return false;
+  }
+  *history = (History){.lone = span, .count = 3, .is_lone = true};
+  return true;
+}
+
 static void record_block(Indexer *indexer, Id first) {
   const Store *store = indexer->store;
   const Column *columns = store->tables[TABLE_thread_state].columns;
@@ -169,13 +210,10 @@ static void record_block(Indexer *indexer, Id first) {
   for (Id i = 0; i < own_count; i++) {
     Id row = first + own[i], utid = id_from_cell(utids[own[i]]);
     if (utid >= indexer->states->count) continue;
-    int64_t ts = thread_state_ts(store, row), dur = thread_state_dur(store, row);
-    StateKind kind = known_kind(indexer, string_from_cell(names[own[i]]), row);
-    Recorder *recorder = &indexer->recorders[utid / 2];
-    write_until(indexer, utid, recorder, ts);
-    recorder->last.end = dur < 0 ? NO_INT : add_clamped(ts, dur);
-    recorder->last.kind = kind;
-    recorder->last.row = row;
+    Recorder *recorder = indexer->recorders[utid / 2];
+    if (!recorder && record_lone(indexer, utid, row)) continue;
+    if (!recorder) recorder = start_recorder(indexer, utid);
+    record_row(indexer, utid, recorder, row, string_from_cell(names[own[i]]));
   }
 }
 
@@ -205,26 +243,25 @@ static void end_history(Indexer *indexer, Id utid, Recorder *recorder) {
   for (size_t slot = recorder->count % PAGE_SPANS; slot % PAGE_SPANS; slot++) {
     recorder->page->starts[slot] = INT64_MAX;
   }
-  indexer->states->threads[utid].count = recorder->count;
+  indexer->states->threads[utid].count = (Id)recorder->count;
 }
 
 static void index_half(void *context) {
   Indexer *indexer = context;
   Id count = indexer->states->count;
   indexer->known[NO_STRING] = (KnownName){NO_STRING, STATE_OTHER};
-  indexer->recorders = NEW_ARRAY(Recorder, count / 2 + 1);
-  for (Id i = 0; i <= count / 2; i++) {
-    indexer->recorders[i].last = (StateSpan){INT64_MIN, NO_INT, STATE_UNKNOWN, NO_ID};
-  }
+  indexer->recorders = NEW_ARRAY(Recorder *, count / 2 + 1);
   for (Id first = 0; first < thread_state_rows(indexer->store); first += BLOCK_ROWS) {
     record_block(indexer, first);
   }
   for (Id utid = indexer->parity; utid <= count; utid += 2) {
-    Recorder *recorder = &indexer->recorders[utid / 2];
-    if (recorder->last.row != NO_ID || utid == count) end_history(indexer, utid, recorder);
+    Recorder *recorder =
+        utid == count ? start_recorder(indexer, utid) : indexer->recorders[utid / 2];
+    if (recorder) end_history(indexer, utid, recorder);
   }
   indexer->states->halves[indexer->parity] = indexer->half;
-  free(indexer->recorders);
+  free((void *)indexer->recorders);
+  arena_free(&indexer->recorder_arena);
 }
 
 static void *build_states(Store *store) {
@@ -241,7 +278,9 @@ static void *build_states(Store *store) {
 
 static void free_states(void *result) {
   ThreadStates *states = result;
-  for (Id utid = 0; utid <= states->count; utid++) vec_free(&states->threads[utid].pages);
+  for (Id utid = 0; utid <= states->count; utid++) {
+    if (!states->threads[utid].is_lone) free(states->threads[utid].pages.items);
+  }
   for (size_t i = 0; i < COUNT_OF(states->halves); i++) {
     arena_free(&states->halves[i].arena);
     map_free(&states->halves[i].wakings);
@@ -271,6 +310,11 @@ static const Page *page_of(const History *history, size_t span) {
 }
 
 static StateSpan span_of(const History *history, size_t span) {
+  if (history->is_lone) {
+    return span == 1 ? history->lone
+           : span    ? (StateSpan){history->lone.end, INT64_MAX, STATE_UNKNOWN, NO_ID}
+                     : (StateSpan){INT64_MIN, history->lone.start, STATE_UNKNOWN, NO_ID};
+  }
   const Page *page = page_of(history, span);
   size_t slot = span % PAGE_SPANS;
   int64_t end = slot + 1 < PAGE_SPANS       ? page->starts[slot + 1]
@@ -281,6 +325,7 @@ static StateSpan span_of(const History *history, size_t span) {
 
 // The span that holds `ts`. The nearer it is after `hint`, the faster it is found.
 static size_t find_span(const History *history, int64_t ts, size_t hint) {
+  if (history->is_lone) return (size_t)(ts >= history->lone.start) + (ts >= history->lone.end);
   const PageEntry *pages = history->pages.items;
   size_t count = history->pages.count, low = hint / PAGE_SPANS, step = 1;
   if (!hint || low >= count || pages[low].start > ts) {

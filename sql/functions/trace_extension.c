@@ -34,6 +34,13 @@ SCALAR(slice_is_ancestor) {
   return true;
 }
 
+SCALAR(whole_slice_id) {
+  if (is_slice(call->store, arguments[0])) {
+    *result = value_int(slice_public_id(call->store, (Id)arguments[0].value.integer));
+  }
+  return true;
+}
+
 SCALAR(extract_metadata) {
   Store *store = call->store;
   Id row = is_null(arguments[0]) ? NO_ID : store_find_metadata(store, arguments[0].value.text);
@@ -113,6 +120,9 @@ static const ScalarFunction functions[] = {
      PARAMETERS({"ancestor_id", PARAMETER_INT, "The outer slice."},
                 {"descendant_id", PARAMETER_INT, "The inner slice."}),
      "BOOL", slice_is_ancestor},
+    {"whole_slice_id",
+     "The id that commands know a slice by. It differs only under --from, --to or --process.",
+     PARAMETERS({"id", PARAMETER_INT, "The slice."}), "LONG", whole_slice_id},
     {"to_timecode", "A time as HH:MM:SS mmm uuu nnn.",
      PARAMETERS({"ts", PARAMETER_INT, "Nanoseconds."}), "STRING", to_timecode},
 };

@@ -21,7 +21,7 @@ int main(int count, char **arguments) {
     for (int64_t round = 0; round < rounds; round++) {
       differences += narrowed_differences(whole, (Id)sweep_rows, &random);
     }
-    fprintf(stderr, "%s: %zu differences\n", arguments[i], differences);
+    printf("%s: %zu differences\n", arguments[i], differences);
     total += differences;
     trace_close(whole);
   }

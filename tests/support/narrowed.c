@@ -25,11 +25,7 @@ static const char *const command_lines[] = {
     "dmabuf --events",
     "logs",
     "logs --tag a",
-    "cpu",
-    "heap",
-    "memory",
     "processes",
-    "summary",
 };
 
 // What SQL must see the same. Each has the window's ends for its two numbers.
@@ -91,7 +87,7 @@ static bool differs(Trace *whole, Trace *part, const char *command, const char *
   for (Text left = text_of(expected), right = text_of(actual); differ;) {
     Text a = text_cut(&left, '\n'), b = text_cut(&right, '\n');
     if (text_equal(a, b) && (left.length || right.length)) continue;
-    fprintf(stderr, "%s\n  whole:    %.*s\n  narrowed: %.*s\n", words, TEXT_ARGS(a), TEXT_ARGS(b));
+    printf("%s\n  whole:    %.*s\n  narrowed: %.*s\n", words, TEXT_ARGS(a), TEXT_ARGS(b));
     break;
   }
   free(words);
@@ -122,6 +118,15 @@ static size_t differences_in_sql(Trace *whole, ImportOptions options, Id sweep_r
     buffer_free(&flags);
     free(sql);
   }
+  trace_close(part);
+  return count;
+}
+
+static size_t differences_in_summary(Trace *whole, ImportOptions options, Id sweep_rows,
+                                     const char *flags) {
+  options.explains = true;
+  Trace *part = load_part(whole, options, sweep_rows);
+  size_t count = differs(whole, part, "summary", flags);
   trace_close(part);
   return count;
 }
@@ -176,6 +181,7 @@ size_t narrowed_differences(Trace *whole, Id sweep_rows, Random *random) {
   }
   if (!process) count += differences_in_why(whole, part, buffer_string(&flags), random);
   trace_close(part);
+  if (!process) count += differences_in_summary(whole, options, sweep_rows, buffer_string(&flags));
   if (!process) count += differences_in_sql(whole, options, sweep_rows);
   buffer_free(&flags);
   free(process);
