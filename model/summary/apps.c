@@ -101,3 +101,19 @@ Id thread_of_own_track(const Store *store, Id track) {
                                               TEXT("thread_merged_track_event"));
   return is_async ? NO_ID : utid;
 }
+
+Id main_thread_of_startup(Store *store, const Startup *startup) {
+  enum { KERNEL_NAME_LENGTH = 15 };
+  if (startup->main_thread != NO_ID || !startup->package) return startup->main_thread;
+  Text package = store_text(store, startup->package);
+  StringId name =
+      strings_find(&store->strings,
+                   text_skip(package, package.length - MIN(package.length, KERNEL_NAME_LENGTH)));
+  int64_t end = store_span_end(store, startup->ts, startup->dur);
+  for (Id utid = thread_rows(store); name && utid-- > 0;) {
+    if (thread_name(store, utid) == name && thread_is_main_thread(store, utid) == 1 &&
+        thread_start_ts(store, utid) <= end)
+      return utid;
+  }
+  return NO_ID;
+}

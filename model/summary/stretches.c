@@ -78,22 +78,25 @@ static Id awaited_cpu(Store *store, Id utid, StateSpan wait) {
   return run.kind == STATE_RUNNING ? thread_state_ucpu(store, run.row) : NO_ID;
 }
 
-Rivals stretch_rivals(Store *store, const Stretch *stretch) {
-  Rivals rivals = {.rival = NO_ID};
+CpuWitness stretch_witness(Store *store, const Stretch *stretch, StateKind state) {
   Map seen = {0};
+  Id most_seen = NO_ID;
+  int probed = 0, busy = 0;
   CpuReader reader = {.store = store, .states = thread_states(store)};
   for (size_t probe = 0; probe < PROBES; probe++) {
     int64_t ts = time_of_part(stretch->start, stretch->end, probe, PROBES), until = ts;
     StateSpan span = thread_state_at(reader.states, stretch->utid, ts);
-    if (!is_state(span.kind, STATE_RUNNABLE)) continue;
-    rivals.waiting++;
-    Id holder = cpu_holder(&reader, awaited_cpu(store, stretch->utid, span), ts, &until);
+    if (!is_state(span.kind, state)) continue;
+    probed++;
+    Id cpu = state == STATE_RUNNING ? thread_state_ucpu(store, span.row)
+                                    : awaited_cpu(store, stretch->utid, span);
+    Id holder = cpu_holder(&reader, cpu, ts, &until);
     if (holder == NO_ID || thread_is_idle(store, holder) == 1) continue;
-    rivals.held++;
-    uint64_t most = map_get(&seen, rivals.rival, 0);
-    if (++*map_slot(&seen, holder, 0) > most) rivals.rival = holder;
+    busy++;
+    uint64_t most = map_get(&seen, most_seen, 0);
+    if (++*map_slot(&seen, holder, 0) > most) most_seen = holder;
   }
   vec_free(&reader.places);
   map_free(&seen);
-  return rivals;
+  return (CpuWitness){busy && busy * 100 >= probed * HOG_PERCENT, most_seen};
 }

@@ -18,10 +18,12 @@ typedef struct {
 // is 0 if there is none.
 Stretch densest_stretch(Store *store, const Scope *scope, Id utid, StretchRule rule);
 
-// Who had the CPU that a thread waited for, as seen at some even times.
+// Who had the CPU that a thread ran on or waited for, as seen at some even times.
 typedef struct {
-  int waiting, held;  // How often it was waiting, and another thread had the CPU.
-  Id rival;           // The one seen most, or NO_ID.
-} Rivals;
+  // Whether that CPU was nearly always known to be busy. If not, events were lost: the one that
+  // ended a run, or the one that ended a wait for an idle CPU.
+  bool is_sound;
+  Id holder;  // The thread seen most, or NO_ID.
+} CpuWitness;
 
-Rivals stretch_rivals(Store *store, const Stretch *stretch);
+CpuWitness stretch_witness(Store *store, const Stretch *stretch, StateKind state);

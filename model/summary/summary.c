@@ -145,6 +145,11 @@ void verdict_describe(const Verdict *verdict, bool has_base, Buffer *out) {
   }
 }
 
+const char *verdict_all_clear(const Verdict *verdict) {
+  return verdict_has_data(verdict) ? "Healthy: nothing is wrong in what this trace recorded."
+                                   : "The trace has none of the data that findings come from.";
+}
+
 void verdict_describe_checks(const Verdict *verdict, Buffer *out) {
   const struct {
     const char *lead;

@@ -42,5 +42,11 @@ Verdict summarize(const SummaryQuery *query, Head *head, Progress *progress);
 KindSet verdict_failures(const Verdict *verdict);
 // Appends "7 findings", "No findings" or, against a base, "2 new, 1 worse, 4 the same".
 void verdict_describe(const Verdict *verdict, bool has_base, Buffer *out);
+// Whether the trace recorded anything that findings come from.
+static inline bool verdict_has_data(const Verdict *verdict) {
+  return verdict->kinds.checked & ~KIND(DATA_LOSS);
+}
+// What having no findings means, as a sentence.
+const char *verdict_all_clear(const Verdict *verdict);
 // Appends a line each for the remarks, what was looked for in vain, and what the trace cannot show.
 void verdict_describe_checks(const Verdict *verdict, Buffer *out);

@@ -27,6 +27,7 @@ enum {
   FLOOD_CALLS = 100,     // Two-way binder calls from one thread within FLOOD_SECONDS.
   FLOOD_SECONDS = 3,
   BACKGROUND_DISCOUNT = 10,  // How much less a delay weighs where no user waits for it.
+  MANY_ERRORS = 100,         // Events of one kind that could not be read.
   HIGH_IMPACT = 4,
   FINDINGS_OF_A_KIND = 3,  // The rest are named in the last one's detail.
 };

@@ -69,28 +69,40 @@ static void add_cpu_chart(Head *head, const CpuTally *tally, int64_t cpus) {
                                  SIZE_NS, {loads, CHART_POINTS}, .ceiling = peak};
 }
 
+// A process that has no name goes by its busiest thread's.
+static const char *busy_name(Head *head, Store *store, Id upid, Id utid) {
+  const char *name = process_short_name(store, upid);
+  if (!name) name = store_string(store, thread_name(store, utid));
+  if (name) return name;
+  return arena_copy(
+      &head->arena,
+      text_of((upid == NO_ID ? thread_label(store, utid) : process_label(store, upid)).text));
+}
+
 static void add_busiest(Head *head, Store *store, const int64_t *running) {
   Fact *fact = &head->facts[FACT_BUSIEST];
-  int64_t *by_process = NEW_ARRAY(int64_t, process_rows(store));
+  struct {
+    int64_t total, most;
+    Id busiest;
+  } *processes = xcalloc(process_rows(store), sizeof *processes);
   for (Id utid = 0; utid < thread_rows(store); utid++) {
     Id upid = thread_upid(store, utid);
     if (!running[utid]) continue;
-    if (upid != NO_ID) {
-      by_process[upid] = add_clamped(by_process[upid], running[utid]);
-    } else {
-      const char *name = store_string(store, thread_name(store, utid));
-      if (!name) name = arena_copy(&head->arena, text_of(thread_label(store, utid).text));
-      vec_push(&fact->shares, (Share){name, running[utid]});
+    if (upid == NO_ID) {
+      vec_push(&fact->shares, (Share){busy_name(head, store, upid, utid), running[utid]});
+      continue;
     }
+    processes[upid].total = add_clamped(processes[upid].total, running[utid]);
+    if (running[utid] > processes[upid].most) processes[upid].busiest = utid;
+    processes[upid].most = MAX(processes[upid].most, running[utid]);
   }
   for (Id upid = 0; upid < process_rows(store); upid++) {
-    if (!by_process[upid]) continue;
-    const char *name = process_short_name(store, upid);
-    if (!name) name = arena_copy(&head->arena, text_of(process_label(store, upid).text));
-    vec_push(&fact->shares, (Share){name, by_process[upid]});
+    if (!processes[upid].total) continue;
+    vec_push(&fact->shares,
+             (Share){busy_name(head, store, upid, processes[upid].busiest), processes[upid].total});
   }
   fact->link = (Link){"processes", ""};
-  free(by_process);
+  free(processes);
 }
 
 static void add_cpu_facts(Head *head, Store *store, const Scope *scope) {

@@ -105,7 +105,8 @@ void print_summary_page(const Invocation *invocation, const Head *head, const Ve
   print_line(&page, TEXT(""));
   buffer_truncate(&text, 0);
   verdict_describe(verdict, invocation->base, &text);
-  print_line(&page, buffer_text(&text));
+  if (!verdict->findings.count) buffer_format(&text, ". %s", verdict_all_clear(verdict));
+  print_paragraphs(&page, 0, buffer_text(&text));
   print_findings(&page, invocation, verdict);
   buffer_truncate(&text, 0);
   verdict_describe_checks(verdict, &text);

@@ -19,7 +19,9 @@ static Stretch stretch_of(const Inquiry *inquiry, Id utid, StretchRule rule) {
   Store *store = inquiry->store;
   if (thread_is_idle(store, utid) == 1 || !scope_has_thread(inquiry->scope, store, utid))
     return (Stretch){0};
-  return densest_stretch(store, inquiry->scope, utid, rule);
+  Stretch stretch = densest_stretch(store, inquiry->scope, utid, rule);
+  return stretch.ns && stretch_witness(store, &stretch, rule.state).is_sound ? stretch
+                                                                             : (Stretch){0};
 }
 
 static void note_stretch(Inquiry *inquiry, Stretches *stretches, Stretch stretch, bool is_awaited) {
@@ -59,6 +61,8 @@ static const char *name_thread(Inquiry *inquiry, Id utid) {
   Store *store = inquiry->store;
   if (thread_is_main_thread(store, utid) != 1)
     return say(inquiry, "%s", thread_full_label(store, utid).text);
+  if (thread_roles(store)[utid] == THREAD_BACKGROUND)
+    return say(inquiry, "%s", process_label(store, thread_upid(store, utid)).text);
   return say(inquiry, "%s's main thread", subject_of_process(inquiry, thread_upid(store, utid)));
 }
 
@@ -97,7 +101,7 @@ static void describe_starved(Inquiry *inquiry, Candidate *candidate, void *conte
           format_duration(subtract_clamped(stretch->end, stretch->start)).text);
 
   add_detail(inquiry, &candidate->finding, "Its CPU was most often held by %s",
-             name_thread(inquiry, stretch_rivals(inquiry->store, stretch).rival));
+             name_thread(inquiry, stretch_witness(inquiry->store, stretch, STATE_RUNNABLE).holder));
   finish_description(inquiry, candidate, stretch);
 }
 
@@ -110,11 +114,7 @@ static void find_starved(Inquiry *inquiry) {
     int64_t least = draws ? NOTICED_DELAY : sustained_time(inquiry, STARVED_PERCENT);
     Stretch stretch =
         stretch_of(inquiry, utid, (StretchRule){STATE_RUNNABLE, STARVED_PERCENT, least});
-    if (!stretch.ns) continue;
-    // A thread that seems to wait for an idle CPU has lost the event that ran it.
-    Rivals rivals = stretch_rivals(store, &stretch);
-    if (rivals.held && rivals.held * 100 >= rivals.waiting * HOG_PERCENT)
-      note_stretch(inquiry, &stretches, stretch, draws);
+    if (stretch.ns) note_stretch(inquiry, &stretches, stretch, draws);
   }
   inquiry_describe(inquiry, describe_starved, &stretches);
   vec_free(&stretches);

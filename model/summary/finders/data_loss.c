@@ -77,11 +77,18 @@ static void describe(Inquiry *inquiry, Candidate *candidate, void *context) {
   add_link_flag(inquiry, finding, "sql", query_for(inquiry, problems));
 }
 
-// All problems make one finding. An error counts only if some view's numbers depend on it.
+// One lost context switch can misplace seconds, while a few other events that could not be read
+// change little.
+static bool is_serious(const Problem *problem) {
+  return problem->data_loss || problem->touches & DATA_SCHEDULING ||
+         (problem->touches && problem->count >= MANY_ERRORS);
+}
+
+// All problems make one finding.
 static void find(Inquiry *inquiry) {
   Problems problems = trace_problems(inquiry->store);
   VEC_EACH (problem, &problems) {
-    if (!problem->data_loss && !problem->touches) continue;
+    if (!is_serious(problem)) continue;
     Sighting sighting = {"trace", (Id)(problem - problems.items),
                          NO_ID,   NO_INT,
                          1,       problem->data_loss ? 1 : 1.0 / BACKGROUND_DISCOUNT};

@@ -19,14 +19,15 @@ static bool blames_work(const char *causes) {
   return false;
 }
 
-// What a missed frame cost. One that the display reports as missed cost at least half a frame.
+// What a missed frame cost. One that the display reports as missed then waited for the next vsync,
+// which is half a frame away on average.
 static int64_t time_lost(const Listing *listing, Id row) {
   const DrawnFrame *frame = &drawn_frames(listing->store)->items[row];
   const ListItem *item = &listing->items.items[row];
   if (!frame->is_janky || !blames_work(list_text(listing, "jank", row))) return 0;
   int64_t over = subtract_clamped(subtract_clamped(item->end, item->start),
                                   frame->budget == NO_INT ? FRAME_TIME : frame->budget);
-  return MAX(over, frame->timeline == NO_ID ? 0 : FRAME_TIME / 2);
+  return add_clamped(MAX(over, 0), frame->timeline == NO_ID ? 0 : FRAME_TIME / 2);
 }
 
 // A process that has no name goes by the package in its layer's, "TX - com.a.b/com.a.b.Main#12".

@@ -7,7 +7,6 @@
 #include "sql/analysis/binder.h"
 #include "sql/analysis/contention.h"
 #include "sql/analysis/frames.h"
-#include "sql/analysis/startups.h"
 
 static SliceShares shares_of(Store *store, Id slice) {
   return slice_shares(store, thread_of_slice(store, slice), slice_ts(store, slice),
@@ -25,7 +24,7 @@ static bool is_in_startup(Store *store, StartupReader *reader, Id slice) {
   for (; reader->next < all->count && all->items[reader->next].ts < end_of_slice(store, slice);
        reader->next++) {
     const Startup *startup = &all->items[reader->next];
-    map_put(&reader->latest, startup->main_thread,
+    map_put(&reader->latest, main_thread_of_startup(store, startup),
             signed_key(store_span_end(store, startup->ts, startup->dur)));
   }
   return map_get(&reader->latest, thread_of_slice(store, slice), 0) >

@@ -78,7 +78,7 @@ static void describe(Inquiry *inquiry, Candidate *candidate, void *context) {
           kill_reason_words(kill));
   add_victim_detail(inquiry, finding, kill);
   add_growers(inquiry, finding, kill);
-  set_link(inquiry, finding, "processes", "--kill %" PRId64, kill->pid);
+  set_link(inquiry, finding, "processes", "--list kills --select %" PRId64, kill->pid);
 }
 
 static void find(Inquiry *inquiry) {

@@ -2,8 +2,8 @@
 #include <ctype.h>
 #include <inttypes.h>
 
+#include "model/summary/apps.h"
 #include "model/summary/evidence.h"
-#include "sql/analysis/startups.h"
 
 // A start is expected to take a while, so it weighs less than a freeze of the same length.
 enum { MOST_STARTS = 50, PATIENCE = 2 };
@@ -26,11 +26,13 @@ static void add_outcome(Inquiry *inquiry, Finding *finding, const Startup *start
 }
 
 static void describe(Inquiry *inquiry, Candidate *candidate, void *context) {
+  (void)context;
   Store *store = inquiry->store;
   Finding *finding = &candidate->finding;
   const Startup *startup = &startups(store)->items[candidate->worst.row];
   int64_t dur = candidate->worst.size, end = add_clamped(startup->ts, dur);
-  SliceShares shares = slice_shares(store, startup->main_thread, startup->ts, end, ANY_STATE);
+  Id utid = main_thread_of_startup(store, startup);
+  SliceShares shares = slice_shares(store, utid, startup->ts, end, ANY_STATE);
   finding->title =
       say(inquiry, "%c%s %s %s%s", toupper(finding->subject[0]), finding->subject + 1,
           startup->dur < 0 ? "was still unfinished after" : "took", format_duration(dur).text,
@@ -39,11 +41,12 @@ static void describe(Inquiry *inquiry, Candidate *candidate, void *context) {
   if (!shares.count)
     add_detail(inquiry, finding,
                "The trace has no slices of its main thread: add it to atrace_apps");
-  add_states_detail(inquiry, finding, "Its states", listing_states(context, candidate->worst.row));
+  if (has_scheduling(store))
+    add_states_detail(inquiry, finding, "Its states",
+                      thread_times(thread_states(store), utid, startup->ts, end));
   add_outcome(inquiry, finding, startup, finding->size);
   if (shares.count) {
-    set_link(inquiry, finding, "slices", "--thread %" PRId64,
-             thread_tid(store, startup->main_thread));
+    set_link(inquiry, finding, "slices", "--thread %" PRId64, thread_tid(store, utid));
     select_slice(inquiry, finding, shares.items->longest);
   } else {
     set_link(inquiry, finding, "android", "--list startups");
@@ -65,7 +68,7 @@ static void find(Inquiry *inquiry) {
     Sighting sighting = {subject, *row, item->upid, item->start, dur, delay_impact(dur) / PATIENCE};
     inquiry_note(inquiry, sighting)->is_notable = true;
   }
-  inquiry_describe(inquiry, describe, (void *)listing);
+  inquiry_describe(inquiry, describe, NULL);
   vec_free(&rows);
 }
 

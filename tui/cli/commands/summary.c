@@ -88,6 +88,7 @@ static Finding plain_row(const char *title, const char *subject, Link link) {
 static void add_verdict(const Invocation *invocation, const Verdict *verdict) {
   Buffer title = {0}, checks = {0};
   verdict_describe(verdict, invocation->base, &title);
+  if (!verdict->findings.count) buffer_format(&title, ". %s", verdict_all_clear(verdict));
   verdict_describe_checks(verdict, &checks);
   Finding row = plain_row(buffer_string(&title), "trace", (Link){"summary", ""});
   row.detail = buffer_string(&checks);

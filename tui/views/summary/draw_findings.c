@@ -126,6 +126,9 @@ static void draw_list(const Layout *layout, Canvas canvas) {
   int length = (int)vec_last(&self->row_lines);
   self->scroll = MAX(self->scroll, (int)lines[selected + 1] - canvas.height);
   self->scroll = CLAMP(MIN(self->scroll, length - canvas.height), 0, (int)lines[selected]);
+  size_t first = 0;  // The list starts with a whole finding.
+  while (lines[first] < self->scroll) first++;
+  self->scroll = (int)lines[first];
   self->list.height = 0;
   for (size_t row = 0; row < self->list.count; row++) {
     int top = (int)lines[row] - self->scroll, height = (int)(lines[row + 1] - lines[row]);
@@ -137,7 +140,8 @@ static void draw_list(const Layout *layout, Canvas canvas) {
              (size_t)layout->scratch.width * sizeof(Cell));
     }
   }
-  List scrolled = {(size_t)length, .top = (size_t)self->scroll, .height = canvas.height};
+  List scrolled = {(size_t)length, .top = (size_t)MIN(self->scroll, MAX(length - canvas.height, 0)),
+                   .height = canvas.height};
   draw_scroll_bar(canvas_take_right(&canvas, 1), &scrolled);
 }
 
@@ -198,11 +202,10 @@ static void draw_title(const SummaryView *self, Canvas line) {
 
 static void draw_all_clear(const SummaryView *self, Canvas canvas) {
   if (!summary_is_complete(self)) return;
-  bool has_data = self->verdict.kinds.checked != KIND(DATA_LOSS);
+  bool has_data = verdict_has_data(&self->verdict);
   int y = canvas.height > PANE_LINES;
-  canvas_string(canvas, MARGIN, y, (has_data ? ROLE_GOOD : ROLE_TEXT) | STYLE_BOLD,
-                has_data ? "✓ Healthy: nothing is wrong in what this trace recorded."
-                         : "The trace is whole, but has none of the data that findings come from.");
+  canvas_format(canvas, MARGIN, y, (has_data ? ROLE_GOOD : ROLE_TEXT) | STYLE_BOLD, "%s%s",
+                has_data ? "✓ " : "", verdict_all_clear(&self->verdict));
   draw_checks(self, canvas, y + 1);
 }
 
