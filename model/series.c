@@ -44,8 +44,8 @@ Series series_sum(const Series *const *parts, size_t count) {
     next[moved]++;
     int64_t total = 0;
     for (size_t i = 0; i < count; i++) {
-      if (parts[i]->points.count)
-        total = add_clamped(total, parts[i]->points.items[MAX(next[i], 1) - 1].value);
+      const SeriesPoint *points = parts[i]->points.count ? parts[i]->points.items : NULL;
+      if (points) total = add_clamped(total, points[MAX(next[i], 1) - 1].value);
     }
     series_push(&sum, earliest->ts, total);
   }

@@ -256,8 +256,18 @@ static void add_event(Ledger *ledger, Heap *heap, Id sample, Id utid) {
                          (Id)(buffer - ledger->out->buffers.items), ledger->closed});
 }
 
+// Frames and track events have flows too.
+static bool has_binder_calls(Store *store) {
+  StringId reply = strings_find(&store->strings, BINDER_REPLY);
+  for (Id flow = 0; reply && flow < flow_rows(store); flow++) {
+    if (slice_name(store, flow_slice_in(store, flow)) == reply) return true;
+  }
+  return false;
+}
+
 static void add_events(Ledger *ledger) {
   const Store *store = ledger->store;
+  ledger->has_binder = has_binder_calls(ledger->store);
   for (Id sample = 0; sample < counter_rows(store); sample++) {
     Id track = counter_track_id(store, sample), place = ledger->heap_by_track.items[track];
     if (!place) continue;
@@ -292,7 +302,7 @@ static void ledger_free(Ledger *ledger) {
 static void *build_dmabufs(Store *store) {
   Ledger ledger = {.store = store,
                    .out = NEW(Dmabufs),
-                   .has_binder = strings_find(&store->strings, BINDER_REPLY) && flow_rows(store),
+
                    .inode_key = store_find_string(store, "inode"),
                    .buffer_id_key = store_find_string(store, "buffer_id")};
   find_heaps(&ledger);

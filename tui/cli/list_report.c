@@ -100,7 +100,7 @@ static void add_heading(const Invocation *invocation, const ListQuery *query,
     buffer_format(&heading, "Live at %s: ", list_time_label(store, query->filter.live_at).text);
   }
   list_describe_totals(result->members->kind, &result->totals, &heading);
-  if (result->comparison) {
+  if (invocation->base && result->comparison) {
     buffer_format(&heading, ", minus %s with ", path_basename(invocation->base->path));
     list_describe_totals(query->source->kind, &result->base_totals, &heading);
   }

@@ -65,6 +65,9 @@ TEST(nested_and_unfinished_replies_neither_double_nor_lose_a_buffer) {
 
 TEST(without_binder_events_the_buffer_says_so) {
   Builder *b = android_builder(0);
+  builder_track(b, 1, 0, "with a flow");
+  builder_add_flow(builder_track_instant(b, 1, 1, "from"), 5, false);
+  builder_add_flow(builder_track_instant(b, 2, 1, "to"), 5, true);
   builder_dmabuf(b, 10, GRALLOC_BINDER, 1, 8);
   Store *store = built_store(b);
   assert_int_equal(dmabufs(store)->buffers.items[0].attribution, ATTRIBUTION_NO_BINDER);

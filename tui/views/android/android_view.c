@@ -1,6 +1,6 @@
 // Start-ups, frames, binder calls and lock waits: four lists that lead to why and to the timeline.
 #include "model/problems.h"
-#include "sql/analysis/binder.h"
+#include "sql/analysis/slice_search.h"
 #include "tui/cli/list_options.h"
 #include "tui/views/android/list_tabs.h"
 #include "tui/widgets/bars.h"
@@ -106,11 +106,15 @@ static void describe(const View *base, Buffer *flags) {
   list_view_describe(base, flags);
 }
 
-// Start-ups and lock waits are slices, which only a search would find; atrace records them all.
+// Only a search would find most rows, so it goes by whether the slices are likely to be Android's.
 static bool has_content(const Store *store) {
+  enum { FLOWS_TRIED = 64 };
+  for (Id flow = 0; flow < MIN(flow_rows(store), FLOWS_TRIED); flow++) {
+    if (text_starts_with(slice_name_text(store, flow_slice_in(store, flow)), TEXT("binder ")))
+      return true;
+  }
   StringPool *strings = (StringPool *)&store->strings;
-  return timeline_frame_rows(store) || strings_find(strings, BINDER_CALL) ||
-         strings_find(strings, BINDER_ONE_WAY_CALL) ||
+  return timeline_frame_rows(store) ||
          (slice_rows(store) && (strings_find(strings, TEXT("system_server")) ||
                                 strings_find(strings, TEXT("RenderThread")) ||
                                 strings_find(strings, TEXT("android_build_fingerprint"))));

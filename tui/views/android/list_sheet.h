@@ -100,7 +100,7 @@ size_t list_view_columns(const ListView *view, const BarColumn *bar, size_t *col
 // The listing's column that sorting by one of those goes by; past its last if there is none.
 size_t list_view_sort_key(const ListView *view, const BarColumn *bar, size_t column);
 
-void list_view_draw_cell(const ListView *view, size_t column, Id row, Canvas cell);
+void list_view_draw_cell(const ListView *view, size_t index, Id row, Canvas cell);
 void list_view_draw_sparkline(const ListView *view, Id row, const char *measure, Canvas cell);
 // What scale_sparkline() gave, one for each cell.
 void draw_heights(Canvas line, const int64_t *heights);

@@ -189,20 +189,28 @@ static void draw_states(Canvas line, const char *whose, const StateTimes *times)
   flow_state_times(&(Flow){line, x, 0}, times);
 }
 
+// Nothing, if the list has no more to say of a row than its cells do.
+static void describe_selection(const ListView *view, Buffer *text) {
+  const ListSource *source = view->shown.source;
+  const ListResult *result = &view->result;
+  Id row = list_view_row(view);
+  if (result->comparison) {
+    list_comparison_describe(result->comparison, row, result->measure, text);
+    return;
+  }
+  if (result->groups) {
+    list_describe_totals(result->members->kind, &result->groups->totals.items[row], text);
+    buffer_format(text, "\n%s: ", source->kind->worker ? "Longest" : "Largest");
+  }
+  if (source->describe) source->describe(view->view.store, list_result_member(result, row), text);
+}
+
 static void draw_details(const ListView *view, Canvas *area) {
   const ListSource *source = view->shown.source;
   Id row = list_view_row(view);
   Buffer text = {0};
-  if (view->result.comparison) {
-    list_comparison_describe(view->result.comparison, row, view->result.measure, &text);
-  } else {
-    if (view->result.groups) {
-      list_describe_totals(view->result.members->kind, &view->result.groups->totals.items[row],
-                           &text);
-      buffer_format(&text, "\n%s: ", source->kind->worker ? "Longest" : "Largest");
-    }
-    source->describe(view->view.store, list_result_member(&view->result, row), &text);
-  }
+  describe_selection(view, &text);
+  if (!text.data) return;
   Text lines = buffer_text(&text), headline = text_cut(&lines, '\n');
   char *title = xformat("%.*s", TEXT_ARGS(headline));
   // The pane takes the lines that a short list leaves over.
@@ -246,7 +254,7 @@ void list_view_draw(ListView *view, Canvas area, int y, const BarColumn *bar) {
   }
   if (view->draw_details && !view->result.comparison) {
     view->draw_details(view, &area);
-  } else if (view->shown.source->describe || view->result.comparison) {
+  } else {
     draw_details(view, &area);
   }
   draw_sheet(view, area, bar);
