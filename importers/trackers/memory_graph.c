@@ -139,7 +139,8 @@ static StringId entry_key(MemoryGraph *graph, Text name, Text suffix) {
 }
 
 static void add_entry(MemoryGraph *graph, Text name, StringId unit, uint64_t value) {
-  Id id = strings_intern(&graph->name_pool, name.data ? name : TEXT(""));
+  if (!name.data) name = TEXT("");
+  Id id = strings_intern(&graph->name_pool, name);
   if (id >= graph->names.count) {
     vec_resize(&graph->names, id + 1);
     graph->names.items[id] = (MemoryEntryName){entry_key(graph, name, TEXT(".value")),

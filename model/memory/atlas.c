@@ -238,7 +238,7 @@ typedef struct {
 
 static Whose whose(const MemoryAtlas *atlas, Id item) {
   const MemoryProcess *process = &atlas->processes.items[atlas->items.items[item].process];
-  if (process->upid == NO_ID)
+  if (process->upid == NO_ID && atlas->base.store)
     return (Whose){atlas->base.store, process->base_upid, process->shared};
   return (Whose){atlas->trace.store, process->upid, process->shared};
 }
@@ -265,16 +265,19 @@ void memory_item_add_key(const MemoryAtlas *atlas, Id item, Buffer *out) {
   buffer_add(out, memory_path(atlas, atlas->items.items[item].path));
 }
 
+static PathKey find_path(const MemoryAtlas *atlas, Text path) {
+  StringId own = strings_find(&atlas->trace.store->strings, path);
+  return own || !atlas->base.store ? own
+                                   : strings_find(&atlas->base.store->strings, path) | IN_BASE;
+}
+
 Id memory_item_of_key(const MemoryAtlas *atlas, const char *key) {
   Text path = text_of(key);
   int64_t pid;
   if (!text_to_int(text_cut(&path, ':'), &pid)) return NO_ID;
-  PathKey wanted = strings_find(&atlas->trace.store->strings, path);
-  if (!wanted && atlas->base.store)
-    wanted = strings_find(&atlas->base.store->strings, path) | IN_BASE;
   for (Id process = 0; process < atlas->processes.count; process++) {
     if (memory_item_pid(atlas, process) != pid) continue;
-    Id item = path.length ? memory_item_at(atlas, process, wanted) : process;
+    Id item = path.length ? memory_item_at(atlas, process, find_path(atlas, path)) : process;
     if (item != NO_ID) return item;
   }
   return NO_ID;

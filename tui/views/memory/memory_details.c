@@ -69,8 +69,7 @@ static int draw_links(Canvas pane, const MemoryTree *tree, const MemoryLine *lin
 }
 
 // Flows "name value" over the pane's lines.
-static void draw_entries(Canvas pane, const MemorySnapshot *snapshot, NodeEntries entries) {
-  const Store *store = snapshot->trace->store;
+static void draw_entries(Canvas pane, const Store *store, NodeEntries entries) {
   int x = 0, y = 0;
   for (size_t i = 0; i < entries.count && y < pane.height; i++) {
     const NodeEntry *entry = &entries.items[i];
@@ -113,5 +112,6 @@ void draw_memory_details(const MemoryScreen *screen, Canvas *canvas) {
   NodeEntries entries = memory_node_entries(&tree->sides[side], line->places[side]);
   most = pane.height - (entries.count ? MAX(pane.height / 3, pane.height > 1) : 0);
   canvas_take_top(&pane, draw_links(top_lines(pane, most), tree, line));
-  draw_entries(pane, &tree->sides[side], entries);
+  const View *view = &screen->view;
+  draw_entries(pane, side == BEFORE && view->base ? view->base->store : view->store, entries);
 }

@@ -214,6 +214,7 @@ const ViewClass memory_view = {
     .size = sizeof(MemoryScreen),
     .has_content = has_snapshots,
     .reads = DATA_MEMORY_GRAPH,
+    .crosses_processes = true,
     .options = memory_view_options,
     .hints = overview_hints,
     .notes =
