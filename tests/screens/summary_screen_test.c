@@ -22,15 +22,22 @@ static const char *const proofs[][2] = {
     {"hottest", "decode_mcu"},
 };
 
+static const char *proof_of(Text finding) {
+  size_t at = 0;
+  while (at < COUNT_OF(proofs) && !text_contains(finding, text_of(proofs[at][0]))) at++;
+  require(at < COUNT_OF(proofs));
+  return proofs[at][1];
+}
+
 TEST(enter_lands_on_the_row_that_proves_each_finding_and_esc_comes_back) {
   Screen *screen = screen_open(160, 40, "demo");
   assert_shows(screen, "12 findings");
   for (size_t i = 0; i < COUNT_OF(proofs); i++) {
     const char *finding = screen_selection(screen);
-    assert_contains(finding, proofs[i][0]);
+
     screen_press(screen, "Enter");
     assert_hides(screen, "[1 Summary]");
-    assert_contains(screen_selection(screen), proofs[i][1]);
+    assert_contains(screen_selection(screen), proof_of(text_of(finding)));
     screen_press(screen, "Esc");
     assert_string_equal(screen_selection(screen), finding);
     screen_press(screen, "Down");
@@ -45,14 +52,14 @@ TEST(each_command_prints_the_proof_or_opens_on_it) {
     Text command = text_cut(&rest, '\n');
     char *line = xformat("%.*s", TEXT_ARGS(command));
     wordexp_t words;
-    require(count < COUNT_OF(proofs) && wordexp(line, &words, WRDE_NOCMD) == 0);
+    require(wordexp(line, &words, WRDE_NOCMD) == 0);
     const char *const *arguments = (const char *const *)words.we_wordv;
     Run run = run_with_input("/dev/null", arguments);
     assert_int_equal(run.status, 0);
-    assert_contains(run.out, proofs[count][1]);
+    assert_contains(run.out, proof_of(before));
     assert_lacks(run.out, "findings");
     Screen *screen = screen_settled(screen_start(160, 40, NULL, arguments));
-    assert_contains(screen_selection(screen), proofs[count][1]);
+    assert_contains(screen_selection(screen), proof_of(before));
     screen_close(screen);
     wordfree(&words);
     free(line);

@@ -139,6 +139,13 @@ static bool check(const Request *request, Error *error) {
   return read_fail_on(request, &kinds, error);
 }
 
+// Evidence follows waits into other processes, and beyond the range.
+static void adjust_import(const Request *request, ImportOptions *options) {
+  (void)request;
+  options->process = NULL;
+  options->explains = true;
+}
+
 static void fail_on(const Invocation *invocation, KindSet kinds) {
   if (!kinds) return;
   Buffer names = {0};
@@ -180,5 +187,6 @@ const Command summary_command = {
             {0}},
     .takes = TAKES_PROCESS | TAKES_TIME | TAKES_BASE | TAKES_REPORT,
     .check = check,
+    .adjust_import = adjust_import,
     .run = run,
 };

@@ -210,6 +210,7 @@ const ViewClass summary_view = {
     .title = "Summary",
     .key = '1',
     .size = sizeof(SummaryView),
+    .crosses_processes = true,
     .hints = hints,
     .notes =
         "●●●\ta finding of high impact\n"
