@@ -27,7 +27,7 @@ static Pattern *compile(Text source, uint32_t options, Error *error) {
   pcre2_jit_compile(code, PCRE2_JIT_COMPLETE);
   Pattern *pattern = NEW(Pattern);
   *pattern = (Pattern){.code = code, .match = pcre2_match_data_create_from_pattern(code, NULL)};
-  if (!pattern->match) die("out of memory");
+  if (!pattern->match) out_of_memory();
   return pattern;
 }
 

@@ -1,3 +1,4 @@
+#include "sql/engine/allocator.h"
 #include "sql/engine/internal.h"
 #include "sql/engine/scratch_files.h"
 #include "sql/engine/sql_function.h"
@@ -17,6 +18,7 @@ static int poll_cancelled(void *engine) { return progress_cancelled(((Engine *)e
 
 static void configure_sqlite(void) {
   sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);  // Counting memory takes a lock for each allocation.
+  install_allocator();
   register_scratch_vfs();
 }
 

@@ -28,7 +28,7 @@ static bool is_number(int type) { return type == SQLITE_INTEGER || type == SQLIT
 static void add_to_sample(sqlite3_context *context, int count, sqlite3_value **arguments) {
   const Flavour *flavour = sqlite3_user_data(context);
   Sample *sample = sqlite3_aggregate_context(context, sizeof *sample);
-  if (!sample) die("out of memory");
+  if (!sample) out_of_memory();
   double fraction = 0.5;
   if (count > 1) {
     bool numeric = is_number(sqlite3_value_numeric_type(arguments[1]));
@@ -111,7 +111,7 @@ typedef struct {
 static void keep_latest(sqlite3_context *context, int count, sqlite3_value **arguments) {
   (void)count;
   Latest *latest = sqlite3_aggregate_context(context, sizeof *latest);
-  if (!latest) die("out of memory");
+  if (!latest) out_of_memory();
   if (sqlite3_value_type(arguments[0]) != SQLITE_INTEGER) {
     sqlite3_result_error(context, "value_at_max_ts(): ts must be an integer", -1);
     return;
@@ -137,7 +137,7 @@ typedef struct {
 
 static Newest *newest_in(sqlite3_context *context) {
   Newest *newest = sqlite3_aggregate_context(context, sizeof *newest);
-  if (!newest) die("out of memory");
+  if (!newest) out_of_memory();
   return newest;
 }
 

@@ -31,7 +31,7 @@ static Value kept(Arena *arena, sqlite3_value *given, bool as_text) {
 
 static void add_piece(sqlite3_context *context, int count, sqlite3_value **arguments) {
   Pieces *pieces = sqlite3_aggregate_context(context, sizeof *pieces);
-  if (!pieces) die("out of memory");
+  if (!pieces) out_of_memory();
   if (count <= FIRST_KEY || sqlite3_value_bytes(arguments[0]) != count - FIRST_KEY) {
     sqlite3_result_error(context, "group_concat(): takes a value and at most a separator", -1);
     return;

@@ -17,7 +17,7 @@ typedef struct {
 
 static Collection *collection_of(sqlite3_context *context, int count) {
   Collection **slot = sqlite3_aggregate_context(context, sizeof *slot);
-  if (!slot) die("out of memory");
+  if (!slot) out_of_memory();
   if (!*slot) {
     Collector *collector = sqlite3_user_data(context);
     *slot = xmalloc(sizeof **slot + (size_t)count * sizeof(Value));

@@ -97,7 +97,7 @@ static void set_list(Condition *condition, const Table *table, sqlite3_value *li
     if (!find_place(table, condition->term, item, &place)) return;
     if (!place.between) map_put(&condition->keys, place.key, true);
   }
-  if (status != SQLITE_DONE) die("out of memory");
+  if (status != SQLITE_DONE) out_of_memory();
   condition->kind = CONDITION_SET;
   if (!condition->keys.count) set_none(condition);
 }

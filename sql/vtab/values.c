@@ -19,7 +19,7 @@ Value value_from_sqlite(sqlite3_value *value) {
 Value value_as_number(sqlite3_value *value) {
   if (sqlite3_value_type(value) != SQLITE_TEXT) return value_from_sqlite(value);
   sqlite3_value *copy = sqlite3_value_dup(value);
-  if (!copy) die("out of memory");
+  if (!copy) out_of_memory();
   Value number = value_from_sqlite(sqlite3_value_numeric_type(copy) == SQLITE_TEXT ? value : copy);
   sqlite3_value_free(copy);
   return number;

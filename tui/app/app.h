@@ -77,13 +77,6 @@ void load_what_is_needed(App *app);
 // tabs.c
 
 #define TAB_KEYS "1234567890"
-typedef struct {
-  const ViewClass *classes[2 * sizeof TAB_KEYS];
-  size_t count;
-} TabOrder;
-
-// The classes that have a key, by key and then by name.
-TabOrder tab_order(void);
 bool view_has_content(const App *app, const ViewClass *class);
 // The class that has this key's tab at present, or NULL.
 const ViewClass *tab_with_key(const App *app, char key);

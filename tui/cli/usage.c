@@ -41,8 +41,8 @@ void print_overview(void) {
     free(term);
   }
   fputs("\nViews:", stdout);
-  for (const ViewClass *const *class = view_classes; *class; class ++)
-    printf(" %s", (*class)->name);
+  TabOrder tabs = tab_order();
+  for (size_t i = 0; i < tabs.count; i++) printf(" %s", tabs.classes[i]->name);
   puts("\n\nCommon options:");
   OptionLists common = {0};
   add_common_options(&common, ~0u);
