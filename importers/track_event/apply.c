@@ -29,6 +29,7 @@ static void free_memory(void *state) {
   EventMemory *memory = state;
   arg_list_free(&memory->args);
   vec_free(&memory->locations);
+  map_free(&memory->categories);
   map_free(&memory->open_states);
 }
 
@@ -45,26 +46,36 @@ static EventMemory *memory_of(Importer *importer) {
   return memory;
 }
 
-static void add_category(Buffer *categories, Text category) {
-  if (!category.length) return;
-  if (categories->length) buffer_add_byte(categories, ',');
-  buffer_add(categories, category);
+// "a" and "b" give "a,b". The few combinations that a trace has are each built once.
+static StringId add_category(Event *event, StringId joined, StringId category) {
+  Text start = store_text(event->store, joined), name = store_text(event->store, category);
+  if (!name.length || start.length >= LONGEST_ARG_KEY) return joined;
+  if (!joined) return category;
+  const uint64_t *known = map_find(&event->memory->categories, pair_key(joined, category));
+  if (known) return (StringId)*known;
+  StringId both = store_intern_string(
+      event->store,
+      arena_format(&event->importer->scratch, "%.*s,%.*s", TEXT_ARGS(start), TEXT_ARGS(name)));
+  map_put(&event->memory->categories, pair_key(joined, category), both);
+  return both;
 }
 
 static StringId join_categories(Event *event) {
-  Buffer *joined = &event->memory->args.text;
-  buffer_truncate(joined, 0);
+  Store *store = event->store;
+  StringId joined = NO_STRING;
   uint64_t iid = 0;
-  Repeated iids = fields_each(&event->fields, EVENT_CATEGORY_IIDS);
-  while (repeated_next(&iids, WIRE_VARINT, &iid) && joined->length < LONGEST_ARG_KEY) {
-    StringId name =
-        interned_string(event->store, event->generation, INTERNED_EVENT_CATEGORIES, iid);
-    add_category(joined, store_text(event->store, name));
+  for (Repeated iids = fields_each(&event->fields, EVENT_CATEGORY_IIDS);
+       repeated_next(&iids, WIRE_VARINT, &iid);) {
+    joined = add_category(
+        event, joined, interned_string(store, event->generation, INTERNED_EVENT_CATEGORIES, iid));
   }
   Repeated names = fields_each(&event->fields, EVENT_CATEGORIES);
-  for (Text name; repeated_next_text(&names, &name);) add_category(joined, name);
-  if (!joined->length && iid) buffer_format(joined, "unknown(%" PRIu64 ")", iid);
-  return store_intern(event->store, buffer_text(joined));
+  for (Text name; repeated_next_text(&names, &name);) {
+    joined = add_category(event, joined, store_intern(store, name));
+  }
+  if (joined) return joined;
+  return store_intern_string(
+      store, iid ? arena_format(&event->importer->scratch, "unknown(%" PRIu64 ")", iid) : "");
 }
 
 static inline StringId find_category(Event *event) {
@@ -319,8 +330,11 @@ void track_event_apply(Importer *importer, const Item *item) {
   event.memory = memory_of(importer);
   event.generation = item->state->generation;
   event.ts = item->ts;
-  fields_decode(&event.fields, item->payload);
+  fields_decode(&event.fields, item->payload.length ? item->payload : PLAIN_END);
   fields_decode(&event.legacy, fields_text(&event.fields, EVENT_LEGACY));
+  if (fields_has(&event.fields, EVENT_FLOW_IDS)) {
+    flows_prefetch(event.memory->flows, fields_uint(&event.fields, EVENT_FLOW_IDS));
+  }
   if (!find_owner(&event, item->state)) {
     stat_count(event.store, STAT_track_event_invalid_track_hierarchy);
     return;

@@ -60,6 +60,10 @@ enum {
 
 typedef enum { TYPE_BEGIN = 1, TYPE_END, TYPE_INSTANT, TYPE_COUNTER, TYPE_STATE } EventType;
 
+// Nearly half of all events only end a slice. They are queued with no payload, which stands for
+// this one, so that applying them never waits for the file's bytes.
+#define PLAIN_END ((Text){(const char[]){EVENT_TYPE << 3 | WIRE_VARINT, TYPE_END}, 2})
+
 #define THREAD_TIME_FIELDS \
   (FIELD_BIT(EVENT_THREAD_TIME_DELTA_US) | FIELD_BIT(EVENT_THREAD_TIME_ABSOLUTE_US))
 #define INSTRUCTION_FIELDS \
@@ -109,6 +113,7 @@ typedef struct {
   StringId debug, thread_time, instruction_count;
   StringId location_keys[LOCATION_USES][3];  // Of the file, the function and the line.
   VEC(SourceLocation) locations;             // The interned ones that have been used.
+  Map categories;  // Lists of several, by the pair_key() of all but the last and the last.
   Flows *flows;
   Map open_states;  // By track, the row of track_state that has not ended.
 } EventMemory;

@@ -26,6 +26,13 @@ Flows *flows_of(Trackers *trackers);
 // `slice` carries the id in its `flow_ids`, or in its `terminating_flow_ids` if `ends`.
 void flows_pass(Flows *flows, uint64_t id, Id slice, bool ends);
 
+// Most ids are new, so finding one misses the cache unless this is called a little earlier.
+// Unless it is inlined first, GCC takes it for a function with no effect.
+__attribute__((always_inline)) static inline void flows_prefetch(const Flows *flows, uint64_t id) {
+  const Map *map = &flows->carried;
+  if (map->entries) __builtin_prefetch(&map->entries[map_home(map, id)]);
+}
+
 typedef enum { FLOW_IN = 1, FLOW_OUT, FLOW_IN_AND_OUT } FlowDirection;
 
 // `slice` carries the id as its `bind_id`.

@@ -160,6 +160,7 @@ static bool read_fields(Reading *reading, const Packet *packet, int64_t *ts) {
   if (!fields_decode(&reading->fields, packet->payload)) {
     return drop(reading, STAT_malformed_packet);
   }
+  if (!fields->present) return drop(reading, STAT_track_event_parser_errors);
   if (!read_time(reading, packet, ts)) return false;
   if (fields->present & (THREAD_TIME_FIELDS | INSTRUCTION_FIELDS) && !read_thread_counts(reading)) {
     return false;
@@ -167,6 +168,13 @@ static bool read_fields(Reading *reading, const Packet *packet, int64_t *ts) {
   if (fields_has(fields, EVENT_EXTRA_VALUES)) read_extra_counters(reading, false);
   if (fields_has(fields, EVENT_EXTRA_DOUBLE_VALUES)) read_extra_counters(reading, true);
   return fields_uint(fields, EVENT_TYPE) != TYPE_COUNTER || read_own_counter(reading);
+}
+
+// Whether it says nothing, beyond what has been read, but that a slice ends.
+static inline bool is_plain_end(const Fields *fields) {
+  uint64_t read = FIELD_BIT(EVENT_EXTRA_VALUES) | FIELD_BIT(EVENT_EXTRA_DOUBLE_VALUES);
+  return (fields->present & ~read) == FIELD_BIT(EVENT_TYPE) &&
+         fields_uint(fields, EVENT_TYPE) == TYPE_END;
 }
 
 static void read_event(Importer *importer, const Packet *packet) {
@@ -177,7 +185,8 @@ static void read_event(Importer *importer, const Packet *packet) {
   reading.note_length = reading.sample_count = 0;
   int64_t ts;
   if (!read_fields(&reading, packet, &ts)) return;
-  importer_queue(importer, packet, QUEUE_TRACK_EVENTS, ts, packet->payload,
+  importer_queue(importer, packet, QUEUE_TRACK_EVENTS, ts,
+                 is_plain_end(&reading.fields) ? (Text){0} : packet->payload,
                  (Text){reading.note, reading.note_length});
 }
 

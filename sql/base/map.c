@@ -1,6 +1,7 @@
 #include "sql/base/map.h"
 
 #include "sql/base/memory.h"
+#include "sql/base/pages.h"
 
 // The slot that holds `key`, which is not 0, or the free one where it belongs.
 static MapEntry *probe(const Map *map, uint64_t key) {
@@ -17,6 +18,7 @@ void map_reserve(Map *map, size_t count) {
   map->capacity = 8;
   while (!has_room(map->capacity, count)) map->capacity *= 2;
   map->entries = NEW_ARRAY(MapEntry, map->capacity + 1);
+  prefer_huge_pages(map->entries, map->capacity * sizeof(MapEntry));
   if (!old.entries) return;
   for (size_t i = 0; i < old.capacity; i++) {
     if (old.entries[i].key) *probe(map, old.entries[i].key) = old.entries[i];
