@@ -71,7 +71,11 @@ static StringId intern_valid_part(Store *store, Text text) {
 }
 
 void ftrace_define_names(FtraceApplier *ftrace, const NewNames *names) {
+  enum { AHEAD = 8 };
   VEC_EACH (name, names) {
+    if (names->items + names->count - name > AHEAD) {
+      strings_prefetch(&ftrace->store->strings, name[AHEAD].text);
+    }
     vec_push(&ftrace->names, name->from_marker && !is_ascii(name->text)
                                  ? intern_valid_part(ftrace->store, name->text)
                                  : store_intern(ftrace->store, name->text));

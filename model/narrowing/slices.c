@@ -20,7 +20,7 @@ static void mark_flow_ends(Sweep *sweep) {
   bool *kept = sweep->kept[TABLE_slice], has_one = false;
   for (Id flow = 0; flow < flow_rows(store); flow++) {
     Id out = flow_slice_out(store, flow), in = flow_slice_in(store, flow);
-    if (out == NO_ID || in == NO_ID || (has_one && !roots[out] && !roots[in])) continue;
+    if (has_one && !roots[out] && !roots[in]) continue;
     has_one = kept[out] = kept[in] = true;
   }
 }
@@ -63,18 +63,15 @@ static void mark_ancestors(Sweep *sweep) {
   }
 }
 
-static bool is_kept(const Sweep *sweep, Id slice) {
-  return slice != NO_ID && sweep->kept[TABLE_slice][slice];
-}
-
 static void mark_dependents(Sweep *sweep) {
   const Store *store = sweep->store;
+  const bool *kept = sweep->kept[TABLE_slice];
   for (Id flow = 0; flow < flow_rows(store); flow++) {
     sweep->kept[TABLE_flow][flow] =
-        is_kept(sweep, flow_slice_out(store, flow)) && is_kept(sweep, flow_slice_in(store, flow));
+        kept[flow_slice_out(store, flow)] && kept[flow_slice_in(store, flow)];
   }
   for (Id row = 0; row < timeline_frame_rows(store); row++) {
-    sweep->kept[TABLE_timeline_frame][row] = is_kept(sweep, timeline_frame_slice_id(store, row));
+    sweep->kept[TABLE_timeline_frame][row] = kept[timeline_frame_slice_id(store, row)];
   }
 }
 

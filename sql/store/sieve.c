@@ -131,9 +131,12 @@ static void swap_tables(Sieve *sieve) {
   }
 }
 
+static void drop_loose_flows(Store *store);
+
 static void show_real_tables(Sieve *sieve) {
   for (size_t i = 0; i < SIEVED_COUNT; i++) flush(&sieve->fronts[i]);
   swap_tables(sieve);
+  drop_loose_flows(sieve->fronts[0].store);
 }
 
 // A sweep costs by the rows that it sees, so the more survive, the longer the next one waits.
@@ -176,8 +179,8 @@ static Id *renumbered_cells(const bool *kept, Id count) {
   return cells;
 }
 
-static void copy_rows(const Table *from, TableId id, const IdVec *rows,
-                      Id *const new_cells[TABLE_COUNT], Table *to) {
+static void copy_rows(const Table *from, TableId id, const IdVec *rows, Id *const *new_cells,
+                      Table *to) {
   size_t column_count = from->spec->column_count;
   uint64_t *cells = xcalloc(column_count * rows->count, sizeof *cells);
   const uint64_t **sources = NEW_ARRAY(const uint64_t *, column_count);
@@ -186,7 +189,7 @@ static void copy_rows(const Table *from, TableId id, const IdVec *rows,
     TableId target = target_of(id, i);
     for (size_t k = 0; k < rows->count; k++) {
       uint64_t cell = table_cell(from, i, rows->items[k]);
-      out[k] = target == TABLE_COUNT ? cell : new_cells[target][cell];
+      out[k] = target == TABLE_COUNT || !new_cells ? cell : new_cells[target][cell];
     }
     sources[i] = out;
   }
@@ -195,8 +198,8 @@ static void copy_rows(const Table *from, TableId id, const IdVec *rows,
   free(cells);
 }
 
-static void compact_table(Store *store, TableId id, const bool *kept,
-                          Id *const new_cells[TABLE_COUNT]) {
+// Without `new_cells`, references stay as they are.
+static void compact_table(Store *store, TableId id, const bool *kept, Id *const *new_cells) {
   Table *table = &store->tables[id], compact;
   table_init(&compact, table->spec, table->strings);
   IdVec rows = {0};
@@ -210,6 +213,16 @@ static void compact_table(Store *store, TableId id, const bool *kept,
   numbering_keep(&store->numberings[id], kept, table->rows);
   table_free(table);
   *table = compact;
+}
+
+// They were linked to a slice that had gone.
+static void drop_loose_flows(Store *store) {
+  bool *kept = NEW_ARRAY(bool, flow_rows(store)), all = true;
+  for (Id flow = 0; flow < flow_rows(store); flow++) {
+    all &= kept[flow] = flow_slice_out(store, flow) != NO_ID && flow_slice_in(store, flow) != NO_ID;
+  }
+  if (!all) compact_table(store, TABLE_flow, kept, NULL);
+  free(kept);
 }
 
 // A slice's arguments are its own, unless they were shared.

@@ -95,6 +95,10 @@ StringId strings_intern(StringPool *pool, Text text) {
   return id;
 }
 
+void strings_prefetch(const StringPool *pool, Text text) {
+  __builtin_prefetch(&pool->slots[hash_of(text) & (pool->slot_count - 1)]);
+}
+
 StringId strings_find(StringPool *pool, Text text) {
   if (!text.data) return NO_STRING;
   lock(pool);

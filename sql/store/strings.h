@@ -27,6 +27,8 @@ void strings_free(StringPool *pool);
 
 // A text whose data is NULL gives NO_STRING.
 StringId strings_intern(StringPool *pool, Text text);
+// Starts fetching what interning `text` will read. Worth it for a batch, if the pool is large.
+void strings_prefetch(const StringPool *pool, Text text);
 // NO_STRING if the pool lacks it.
 StringId strings_find(StringPool *pool, Text text);
 // One more than the greatest id so far.

@@ -225,6 +225,23 @@ TEST(other_processes_are_left_out) {
   store_free(store);
 }
 
+TEST(a_flow_from_a_slice_that_has_gone_is_dropped) {
+  Builder *builder = builder_new();
+  builder_track(builder, 1, 0, "track");
+  builder_add_flow(builder_track_instant(builder, 1, 1, "source"), 7, false);
+  for (int64_t ts = MS(1); ts < SECONDS(10); ts += MS(1))
+    builder_track_instant(builder, ts, 1, "tick");
+  builder_add_flow(builder_track_instant(builder, SECONDS(5) + 7, 1, "end"), 7, true);
+  builder_add_flow(builder_track_instant(builder, SECONDS(5) + 8, 1, "near source"), 8, false);
+  builder_add_flow(builder_track_instant(builder, SECONDS(5) + 9, 1, "near end"), 8, true);
+  Store *store = load_part(built_file(builder),
+                           (ImportOptions){.from = SECONDS(5), .to = SECONDS(6), .bare = true});
+  assert_int_equal(flow_rows(store), 1);
+  assert_string_equal(store_string(store, slice_name(store, flow_slice_out(store, 0))),
+                      "near source");
+  store_free(store);
+}
+
 TEST(query_sees_only_the_window_from_a_file_or_a_pipe) {
   const char *path = long_slice_trace();
   const char *arguments[] = {
@@ -246,4 +263,5 @@ TEST(query_sees_only_the_window_from_a_file_or_a_pipe) {
 RUN_TESTS(cmocka_unit_test(commands_print_the_same_from_part_of_a_trace),
           cmocka_unit_test(a_slice_that_crosses_the_window_keeps_its_numbers_and_little_else),
           cmocka_unit_test(other_processes_are_left_out),
+          cmocka_unit_test(a_flow_from_a_slice_that_has_gone_is_dropped),
           cmocka_unit_test(query_sees_only_the_window_from_a_file_or_a_pipe))
