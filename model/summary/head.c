@@ -212,8 +212,9 @@ void head_compare(Head *head, const Head *base) {
     if (!fact->text || !other->text || strcmp(fact->text, other->text) == 0) continue;
     if (kind >= FACT_CPU) {
       int64_t change = subtract_clamped(fact->size, other->size);
-      fact->text = arena_format(&head->arena, "%s; %s", fact->text,
-                                with_sign(size_label(fact->unit, change), change).text);
+      fact->text =
+          arena_format(&head->arena, "%s; %s %s than base", fact->text,
+                       size_label(fact->unit, llabs(change)).text, change < 0 ? "less" : "more");
     } else if (kind != FACT_RECORDED) {
       fact->text = arena_format(&head->arena, "%s; base: %s", fact->text, other->text);
     }

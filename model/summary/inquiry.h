@@ -39,6 +39,8 @@ typedef struct {
   // What a finder that gives no finding has to say, as a sentence; and whether it could not judge.
   const char *remark;
   bool is_blind;
+  const char *symbols;  // A folder of ELF files, or NULL.
+  const char *failure;  // Why they could not be read.
   StringPool subjects;
   const char **process_names;
 } Inquiry;

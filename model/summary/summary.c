@@ -35,9 +35,9 @@ static void inquire(Inquiry *inquiry) {
 
 static void compare_with_base(const SummaryQuery *query, const Inquiry *inquiry, Verdict *verdict) {
   Scope scope = scope_in_base(query->scope, query->store, query->base);
-  Inquiry base = {inquiry->finder,           query->base,          &scope,
-                  inquiry->progress,         inquiry->arena,       verdict->kinds.base_checked,
-                  verdict->kinds.base_found, .describes_all = true};
+  Inquiry base = {inquiry->finder,           query->base,           &scope,
+                  inquiry->progress,         inquiry->arena,        verdict->kinds.base_checked,
+                  verdict->kinds.base_found, .describes_all = true, .symbols = query->symbols};
   inquire(&base);
   compare_inquiries(inquiry, &base, &verdict->findings);
   verdict->kinds.base_checked = base.checked;
@@ -49,8 +49,15 @@ static void compare_with_base(const SummaryQuery *query, const Inquiry *inquiry,
 Verdict summary_step(const SummaryQuery *query, size_t step, SummaryKinds kinds,
                      Progress *progress) {
   Arena arena = {0};
-  Inquiry inquiry = {finders[step], query->store,  query->scope, progress,
-                     &arena,        kinds.checked, kinds.found,  .describes_all = query->base};
+  Inquiry inquiry = {finders[step],
+                     query->store,
+                     query->scope,
+                     progress,
+                     &arena,
+                     kinds.checked,
+                     kinds.found,
+                     .describes_all = query->base,
+                     .symbols = query->symbols};
 
   inquire(&inquiry);
   Verdict verdict = {
@@ -61,6 +68,7 @@ Verdict summary_step(const SummaryQuery *query, size_t step, SummaryKinds kinds,
     for (size_t i = 0; i < inquiry.described; i++)
       vec_push(&verdict.findings, inquiry.candidates.items[i].finding);
   }
+  verdict.failure = inquiry.failure;
   if (!inquiry.described) verdict.remarks[step] = inquiry.remark;
   inquiry_free(&inquiry);
   vec_push(&verdict.arenas, arena);
@@ -73,6 +81,7 @@ void verdict_merge(Verdict *whole, Verdict *part) {
   for (size_t step = 0; step < SUMMARY_STEPS; step++) {
     if (part->remarks[step]) whole->remarks[step] = part->remarks[step];
   }
+  if (part->failure) whole->failure = part->failure;
   vec_sort(&whole->findings, finding_order);
   whole->kinds.checked |= part->kinds.checked;
   whole->kinds.found |= part->kinds.found;

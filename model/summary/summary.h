@@ -8,6 +8,7 @@ typedef struct {
   Store *store;
   Store *base;  // To compare with, or NULL.
   const Scope *scope;
+  const char *symbols;  // A folder of ELF files, or NULL.
 } SummaryQuery;
 
 typedef struct {
@@ -23,6 +24,7 @@ typedef struct {
   Findings findings;  // Ranked.
   SummaryKinds kinds;
   const char *remarks[SUMMARY_STEPS];  // Of steps that found nothing; may be NULL.
+  const char *failure;                 // Why a step could not be taken, or NULL.
   VEC(Arena) arenas;
 } Verdict;
 

@@ -46,8 +46,7 @@ Style finding_style(const Finding *finding) {
 Name finding_comparison(const Finding *finding) {
   Name words = {""};
   if (finding->change == CHANGE_GONE) {
-    snprintf(words.text, sizeof words.text,
-             "This is the base's finding; the trace has none like it.");
+    snprintf(words.text, sizeof words.text, "Only the base has this finding.");
   } else if (finding->change && finding->base_size) {
     snprintf(words.text, sizeof words.text, "In all %s, against %s in the base.",
              size_label(finding->unit, finding->size).text,

@@ -78,6 +78,11 @@ static void describe_hog(Inquiry *inquiry, Candidate *candidate, void *context) 
   if (shares.count && shares.items->ns >= stretch->ns / 100 * NOTICED_PERCENT)
     add_shares_detail(inquiry, &candidate->finding, "It ran most in", &shares);
   finish_description(inquiry, candidate, stretch);
+  if (candidate->finding.culprit) {
+    set_link(inquiry, &candidate->finding, "slices", "--thread %" PRId64 " --sort running",
+             thread_tid(inquiry->store, stretch->utid));
+    select_slice(inquiry, &candidate->finding, shares.items->longest);
+  }
   vec_free(&shares);
 }
 

@@ -58,7 +58,7 @@ static void describe(Inquiry *inquiry, Candidate *candidate, void *context) {
   buffer_free(&place);
   add_callers_detail(inquiry, finding, tree, node);
   if (strstr(line->name, "+0x"))
-    add_detail(inquiry, finding, "It has no symbol: `tracedig heap --symbols DIR` finds its name");
+    add_detail(inquiry, finding, "It has no symbol: --symbols DIR finds its name");
   size_t points = tree->paths.coverage.point_count, size = points * sizeof *tally.trend;
   finding->trend = (Trend){memcpy(arena_alloc(inquiry->arena, size), tally.trend, size), points};
   set_link(inquiry, finding, "heap", "--leaks");

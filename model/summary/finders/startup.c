@@ -64,6 +64,7 @@ static void find(Inquiry *inquiry) {
   VEC_EACH (row, &rows) {
     const ListItem *item = &listing->items.items[*row];
     int64_t dur = subtract_clamped(item->end, item->start);
+    if (!dur) continue;  // The trace ends as it begins.
     const char *subject = kind_of_start(inquiry, &startups(inquiry->store)->items[*row]);
     Sighting sighting = {subject, *row, item->upid, item->start, dur, delay_impact(dur) / PATIENCE};
     inquiry_note(inquiry, sighting)->is_notable = true;

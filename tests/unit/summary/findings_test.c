@@ -11,7 +11,7 @@
 // A line "kind: title" for each finding, and its detail if asked. It frees the builder. To free().
 static char *findings_in(Builder *builder, Builder *base_builder, bool with_detail) {
   SummaryQuery query = {built_store(builder), base_builder ? built_store(base_builder) : NULL,
-                        &WHOLE_TRACE};
+                        &WHOLE_TRACE, NULL};
   Head head;
   Verdict verdict = summarize(&query, &head, NULL);
   Buffer text = {0};

@@ -57,6 +57,13 @@ TEST(an_unknown_kind_is_wrong_usage) {
   }
 }
 
+TEST(symbols_that_cannot_be_read_do_not_pass_for_no_leak) {
+  Run run =
+      run_tracedig("summary", "demo", "--symbols", temporary_path("absent"), "--fail-on", "leak");
+  assert_int_equal(run.status, 1);
+  assert_contains(run.err, "absent");
+}
+
 TEST(against_a_base_only_a_regression_fails) {
   const char *slow = waits_for(MS(300)), *slower = waits_for(MS(600));
   Run run = run_tracedig("summary", slower, "--base", slow, "--fail-on", "lock");
@@ -85,7 +92,8 @@ TEST(the_scope_narrows_the_findings_and_their_commands) {
   assert_lacks(out, "PixelPool");
 }
 
-RUN_TESTS(cmocka_unit_test(the_demo_has_every_kind_but_a_loss_of_data),
+RUN_TESTS(cmocka_unit_test(symbols_that_cannot_be_read_do_not_pass_for_no_leak),
+          cmocka_unit_test(the_demo_has_every_kind_but_a_loss_of_data),
           cmocka_unit_test(every_row_has_one_shape), cmocka_unit_test(a_healthy_trace_says_so),
           cmocka_unit_test(fail_on_exits_with_3_for_its_kinds_alone),
           cmocka_unit_test(an_unknown_kind_is_wrong_usage),

@@ -160,10 +160,11 @@ static bool run(const Invocation *invocation, Error *error) {
   KindSet fatal;
   if (!read_fail_on(invocation->request, &fatal, error)) return false;
   SummaryQuery query = {invocation->trace->store, invocation->base ? invocation->base->store : NULL,
-                        &invocation->scope};
+                        &invocation->scope, request_text(invocation->request, "symbols")};
   Head head;
   Verdict verdict = summarize(&query, &head, invocation->progress);
-  if (!progress_cancelled(invocation->progress)) {
+  bool done = !verdict.failure || FAIL(error, "%s", verdict.failure);
+  if (done && !progress_cancelled(invocation->progress)) {
     if (report_format(invocation->report) == FORMAT_TABLE && !invocation->one_of_many) {
       print_summary_page(invocation, &head, &verdict);
     } else {
@@ -173,7 +174,7 @@ static bool run(const Invocation *invocation, Error *error) {
   }
   verdict_free(&verdict);
   head_free(&head);
-  return true;
+  return done;
 }
 
 const Command summary_command = {
@@ -184,6 +185,8 @@ const Command summary_command = {
         (const Option[]){
             {"fail-on", OPTION_TEXT, "KIND,...",
              "exit with 3 if there is such a finding; with --base, a new or worse one"},
+            {"symbols", OPTION_TEXT, "DIR",
+             "resolve frames from the ELF files under DIR, by build id"},
             {0}},
     .takes = TAKES_PROCESS | TAKES_TIME | TAKES_BASE | TAKES_REPORT,
     .check = check,

@@ -96,7 +96,9 @@ static int draw_finding(const Layout *layout, const Finding *finding, bool selec
   int title = draw_sentence(text, finding), lines = title;
   if (layout->density) {
     int most = layout->density == SHOW_EVERYTHING ? MOST_LINES - 1 : title + 1;
-    lines = draw_detail(canvas_part(text, 0, 0, text.width, most), title, ROLE_MUTED, finding);
+    lines = draw_detail(canvas_part(text, 0, 0, text.width, most), title,
+                        selected && layout->density == SHOW_EVERYTHING ? ROLE_TEXT : ROLE_MUTED,
+                        finding);
   }
   mark_matches(text, lines, layout->self->view.search);
   if (selected) {

@@ -15,7 +15,8 @@ typedef struct {
 static void start_survey(SummaryView *self, const JobClass *class) {
   View *view = &self->view;
   Survey *survey = NEW(Survey);
-  *survey = (Survey){{view->store, view->base ? view->base->store : NULL, &survey->scope},
+  *survey = (Survey){{view->store, view->base ? view->base->store : NULL, &survey->scope,
+                      request_text(view->command_line, "symbols")},
                      scope_copy(&view->scope, view->store),
                      self->steps_done,
                      .kinds = self->verdict.kinds};
