@@ -9,6 +9,7 @@ if(TRACEDIG_STATIC)
        CONTENT "#!/bin/sh\nexec '${CMAKE_CURRENT_SOURCE_DIR}/system/bare' ${emulator} '${program}' \"$@\"\n"
        FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
   set(program ${launcher})
+  add_link_options(LINKER:-rpath,${TRACEDIG_SYSROOT}/usr/lib/${CMAKE_LIBRARY_ARCHITECTURE})  # For cmocka.
 endif()
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)

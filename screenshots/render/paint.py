@@ -1,5 +1,6 @@
 """Screens as pictures of a terminal window."""
 
+import subprocess
 from pathlib import Path
 
 from PIL import Image, ImageDraw
@@ -56,7 +57,7 @@ def indexed(images: list[Image.Image]) -> list[Image.Image]:
     strip = Image.new("RGB", (width, height * len(images)))
     for at, image in enumerate(images):
         strip.paste(image, (0, at * height))
-    strip = strip.quantize(200, kmeans=1)
+    strip = strip.quantize(127, kmeans=1)
     return [strip.crop((0, at * height, width, (at + 1) * height)) for at in range(len(images))]
 
 
@@ -67,3 +68,4 @@ def save_still(image: Image.Image, path: Path) -> None:
 def save_animation(images: list[Image.Image], milliseconds: list[int], path: Path) -> None:
     first, *rest = indexed(images)
     first.save(path, save_all=True, append_images=rest, duration=milliseconds, loop=0)
+    subprocess.run(["gifsicle", "--batch", "-O3", path], check=True)

@@ -12,7 +12,7 @@ from pathlib import Path
 import pyte  # type: ignore[import]  # It has no type stubs.
 
 KEYS = {"Enter": "\r", "Esc": "\x1b", "Space": " ", "Down": "\x1bOB", "Up": "\x1bOA",
-        "Right": "\x1bOC", "Left": "\x1bOD"}
+        "Right": "\x1bOC", "Left": "\x1bOD", "PgUp": "\x1b[5~"}
 CLEAR, FRAME_END = b"\x1b[H\x1b[J", b"\x1b[?2026l"
 PATIENCE_SECONDS = 60
 

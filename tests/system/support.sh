@@ -27,6 +27,7 @@ open_terminal() {
 }
 
 press() { terminal send-keys "$@"; }
+# shellcheck disable=SC2120 # The tests pass flags.
 screen_text() { terminal capture-pane -p "$@"; }
 shows() { grep -qE -- "$1" <<<"$(screen_text)"; }
 not() { ! "$@"; }
