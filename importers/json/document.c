@@ -10,6 +10,7 @@ typedef struct {
   Text rest;
   bool last;
   uint64_t end_offset;
+  bool has_run_ahead;
 } Reading;
 
 static const struct {
@@ -24,14 +25,6 @@ static const struct {
 
 static uint64_t offset_of(const Reading *reading, Text rest) {
   return reading->end_offset - rest.length;
-}
-
-// Passes white space and `separator`s. False if nothing follows.
-static inline bool skip_to_value(Text *rest, char separator) {
-  while (rest->length && (*rest->data == separator || json_is_space(*rest->data))) {
-    *rest = text_skip(*rest, 1);
-  }
-  return rest->length;
 }
 
 static Section section_of(Text key, char opener) {
@@ -144,9 +137,9 @@ static JsonStatus take_key(Reading *reading, Text *rest) {
   if (!json_is(key, JSMN_STRING)) return JSON_MALFORMED;
   buffer_truncate(&document->key, 0);
   buffer_add(&document->key, json_string(key, &reading->json->scratch));
-  if (!skip_to_value(rest, ' ')) return JSON_CUT;
+  if (!json_skip_to_value(rest, ' ')) return JSON_CUT;
   if (*rest->data != ':') return JSON_MALFORMED;
-  return skip_to_value(rest, ':') ? JSON_WHOLE : JSON_CUT;
+  return json_skip_to_value(rest, ':') ? JSON_WHOLE : JSON_CUT;
 }
 
 static void note_other_key(Document *document) {
@@ -186,14 +179,22 @@ static void use_value(Reading *reading, JsonValue value) {
   }
 }
 
+static void run_ahead(Reading *reading) {
+  enum { WORTH_A_THREAD = 128 << 10 };
+  reading->has_run_ahead = true;
+  if (reading->rest.length < WORTH_A_THREAD) return;
+  json_scanner_run_ahead(&reading->document->scanner, reading->rest);
+}
+
 // Reads an element or a member of the section, or its end.
 static bool read_item(Reading *reading) {
   Document *document = reading->document;
-  if (!skip_to_value(&reading->rest, ',')) return false;
+  if (!json_skip_to_value(&reading->rest, ',')) return false;
   if (*reading->rest.data == document->closer) {
     leave(reading);
     return true;
   }
+  if (document->section == SECTION_EVENTS && !reading->has_run_ahead) run_ahead(reading);
   Text rest = reading->rest;
   JsonStatus status = document->closer == '}' ? take_key(reading, &rest) : JSON_WHOLE;
   if (status != JSON_WHOLE) return fail(reading, rest, status);
@@ -221,7 +222,7 @@ static bool read_kernel_text(Reading *reading) {
 }
 
 static bool start_document(Reading *reading) {
-  if (!skip_to_value(&reading->rest, '\0')) return false;
+  if (!json_skip_to_value(&reading->rest, '\0')) return false;
   char opener = *reading->rest.data;
   if (opener != '[' && opener != '{') return fail(reading, reading->rest, JSON_MALFORMED);
   reading->document->is_object_form = opener == '{';
@@ -254,9 +255,9 @@ static bool step(Reading *reading) {
 }
 
 size_t json_read(JsonImport *json, Text bytes, uint64_t offset, bool last) {
-  Reading reading = {json, &json->document, bytes, last, offset + bytes.length};
-  json_scanner_reset(&json->document.scanner);
+  Reading reading = {json, &json->document, bytes, last, offset + bytes.length, false};
   while (step(&reading) && !progress_cancelled(json->progress)) continue;
+  json_scanner_reset(&json->document.scanner);
   if (last) end_input(&reading);
   return last ? 0 : reading.rest.length;
 }

@@ -3,16 +3,28 @@
 #include <limits.h>
 
 #define JSMN_STATIC
+#include "importers/input/relay.h"
 #include "importers/json/value.h"
 
 enum { FEWEST_TOKENS = 4, MOST_READ_AHEAD = 1024 };
 
+enum { BATCHES = 12, BATCH_TOKENS = 4096 };
+
+static void stop_helper(JsonScanner *scanner) {
+  if (scanner->helper) relay_stop(scanner->helper);
+  scanner->helper = NULL;
+}
+
 void json_scanner_reset(JsonScanner *scanner) {
+  stop_helper(scanner);
   scanner->base = NULL;
   scanner->read_ahead = 0;
 }
 
-void json_scanner_free(JsonScanner *scanner) { vec_free(&scanner->tokens); }
+void json_scanner_free(JsonScanner *scanner) {
+  stop_helper(scanner);
+  vec_free(&scanner->tokens);
+}
 
 // Whether the value in which the last token lies can still end well. The limit on depth matters
 // to speed too: jsmn walks this chain at every closing bracket.
@@ -48,6 +60,43 @@ static JsonStatus tokenise(JsonScanner *scanner, Text text, size_t *reached) {
   // jsmn takes a NUL for the end of the text.
   *reached += strnlen(text.data + parser.pos, length - parser.pos);
   return *reached == text.length ? JSON_CUT : JSON_MALFORMED;
+}
+
+// Tokenises the next of the values in `context`, and leaves it at the first that is not whole.
+static bool fill_batch(void *context, void *slot) {
+  Text *rest = context;
+  JsonScanner *batch = slot;
+  batch->read_ahead = BATCH_TOKENS;
+  if (tokenise(batch, *rest, &(size_t){0}) != JSON_WHOLE) {
+    batch->base = NULL;
+    return false;
+  }
+  const jsmntok_t *last = &vec_last(&batch->tokens);
+  while (last->parent >= 0) last = &batch->tokens.items[last->parent];
+  *rest = text_skip(*rest, (size_t)(last->end < 0 ? last->start : last->end));
+  return last->type == JSMN_OBJECT && json_skip_to_value(rest, ',');
+}
+
+static void free_batch(void *slot) { json_scanner_free(slot); }
+
+void json_scanner_run_ahead(JsonScanner *scanner, Text objects) {
+  static const RelaySpec SPEC = {BATCHES, sizeof(JsonScanner), fill_batch, free_batch, NULL};
+  json_scanner_reset(scanner);
+  scanner->helper_rest = objects;
+  scanner->helper = relay_start(&SPEC, &scanner->helper_rest);
+}
+
+// False, and the helper is stopped, unless its next batch begins at `rest`.
+static bool take_batch(JsonScanner *scanner, Text rest) {
+  JsonScanner *batch = scanner->helper ? relay_next(scanner->helper) : NULL;
+  if (!batch || batch->base != rest.data) {
+    stop_helper(scanner);
+    return false;
+  }
+  SWAP(scanner->tokens, batch->tokens);
+  scanner->base = rest.data;
+  scanner->next = 0;
+  return true;
 }
 
 // The token after the value at `first`; NULL unless each key in it is a string with one value.
@@ -91,7 +140,7 @@ JsonStatus json_scan(JsonScanner *scanner, Text *rest, bool last, JsonValue *val
   if (*rest->data == ',' || *rest->data == ':') return JSON_MALFORMED;
   JsonStatus status = JSON_WHOLE;
   size_t reached = 0;
-  if (!is_read_ahead(scanner, *rest)) {
+  if (!is_read_ahead(scanner, *rest) && !take_batch(scanner, *rest)) {
     bool used_up = scanner->base && 2 * scanner->next >= scanner->tokens.count;
     size_t wanted = used_up ? 2 * scanner->read_ahead : scanner->read_ahead / 2;
     scanner->read_ahead = CLAMP(wanted, FEWEST_TOKENS, MOST_READ_AHEAD);

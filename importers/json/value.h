@@ -24,8 +24,10 @@ typedef struct {
 typedef struct {
   VEC(jsmntok_t) tokens;  // One that starts at INT_MAX follows the last.
   const char *base;
-  size_t next;        // The token after the value given last.
-  size_t read_ahead;  // In tokens. It grows while what is read ahead gets used.
+  size_t next;           // The token after the value given last.
+  size_t read_ahead;     // In tokens. It grows while what is read ahead gets used.
+  struct Relay *helper;  // See json_scanner_run_ahead().
+  Text helper_rest;
 } JsonScanner;
 
 typedef enum { JSON_WHOLE, JSON_CUT, JSON_MALFORMED } JsonStatus;
@@ -33,14 +35,21 @@ typedef enum { JSON_WHOLE, JSON_CUT, JSON_MALFORMED } JsonStatus;
 // Takes the value that `rest` starts with. If there is none, `rest` is left where that became
 // clear. `last` says that no bytes follow `rest`.
 JsonStatus json_scan(JsonScanner *scanner, Text *rest, bool last, JsonValue *value);
-// Forgets what was read ahead: for when the bytes have moved or changed.
+// Has another thread tokenise `objects`, a list that is about to be scanned, as far as it is sound.
+void json_scanner_run_ahead(JsonScanner *scanner, Text objects);
+// Stops reading ahead and forgets what was: for before the bytes move or change.
 void json_scanner_reset(JsonScanner *scanner);
 void json_scanner_free(JsonScanner *scanner);
 // Absent unless `text` is one value.
 JsonValue json_parse(JsonScanner *scanner, Text text);
 
-static inline bool json_is_space(char byte) {
-  return byte == ' ' || byte == '\n' || byte == '\r' || byte == '\t';
+// Passes white space and `separator`s. False if nothing follows.
+static inline bool json_skip_to_value(Text *rest, char separator) {
+  for (; rest->length; *rest = text_skip(*rest, 1)) {
+    char byte = *rest->data;
+    if (byte != separator && byte != ' ' && byte != '\n' && byte != '\r' && byte != '\t') break;
+  }
+  return rest->length;
 }
 
 static inline bool json_is(JsonValue value, jsmntype_t type) {

@@ -102,6 +102,21 @@ TEST(zeros_in_the_middle_are_passed) {
   free(text);
 }
 
+TEST(a_long_file_reads_the_same_on_two_threads) {
+  enum { COUNT = 60000, DAMAGED = 50000 };
+  Buffer trace = {0};
+  for (int i = 0; i < COUNT; i++) {
+    buffer_format(&trace, "%s{'ph':'X','ts':%d,'dur':1,'args':{'n':[%d%s}}",
+                  i ? ",\n" : "{'traceEvents':[", i, i, i == DAMAGED ? "" : "]");
+  }
+  buffer_add_string(&trace, "],'metadata':{'k':1}}");
+  assert_json(buffer_string(&trace),
+              "SELECT count(*), sum(ts = 1000 * extract_arg(arg_set_id, 'args.n[0]')), (SELECT "
+              "int_value FROM metadata WHERE name = 'json_metadata.k') FROM slice",
+              "59999|59999|1");
+  buffer_free(&trace);
+}
+
 static char *nested_trace(int depth) {
   Buffer trace = {0};
   buffer_add_string(&trace, "[{'ph':'i','ts':1,'name':'deep','args':");
@@ -184,6 +199,7 @@ RUN_TESTS(cmocka_unit_test(every_form_reads_the_same),
           cmocka_unit_test(an_event_cut_at_any_byte_costs_only_itself),
           cmocka_unit_test(reading_goes_on_after_each_kind_of_damage),
           cmocka_unit_test(a_section_after_a_damaged_last_event_is_read),
-          cmocka_unit_test(zeros_in_the_middle_are_passed), cmocka_unit_test(nesting_has_a_limit),
-          cmocka_unit_test(windows_may_end_anywhere),
+          cmocka_unit_test(zeros_in_the_middle_are_passed),
+          cmocka_unit_test(a_long_file_reads_the_same_on_two_threads),
+          cmocka_unit_test(nesting_has_a_limit), cmocka_unit_test(windows_may_end_anywhere),
           cmocka_unit_test(an_escape_may_be_split_anywhere))
