@@ -269,7 +269,9 @@ static void add_events(Ledger *ledger) {
   const Store *store = ledger->store;
   ledger->has_binder = has_binder_calls(ledger->store);
   for (Id sample = 0; sample < counter_rows(store); sample++) {
-    Id track = counter_track_id(store, sample), place = ledger->heap_by_track.items[track];
+    // While a narrowed load sweeps, a sample may have no track yet.
+    Id track = counter_track_id(store, sample);
+    Id place = track == NO_ID ? 0 : ledger->heap_by_track.items[track];
     if (!place) continue;
     Heap *heap = &ledger->heaps.items[place - 1];
     Id utid = track_utid(store, track);
