@@ -1,12 +1,13 @@
 #include "tui/term/environment.h"
 
+#include <curses.h>
 #include <fnmatch.h>
 #include <langinfo.h>
 #include <locale.h>
 #include <stdlib.h>
 #include <string.h>
-
-#include "sql/base/memory.h"
+#include <term.h>
+#include <unistd.h>
 
 bool environment_has(const char *name) {
   const char *value = getenv(name);
@@ -20,22 +21,31 @@ static bool variable_matches(const char *name, const char *pattern) {
 
 static bool locale_is_utf8(void) { return strcmp(nl_langinfo(CODESET), "UTF-8") == 0; }
 
-// curses reads an entry of TERMINFO_DIRS that begins "b64:" as a compiled description.
-static void offer_builtin_terminal(void) {
-  static const char description[] =
+// curses reads a TERMINFO that begins "b64:" as a compiled description.
+static const char builtin_description[] =
 #include <builtin_terminal.inc>
-      ;
-  const char *folders = getenv("TERMINFO_DIRS");
-  char *extended = xformat("%s:%s", folders ? folders : "", description);
-  setenv("TERMINFO_DIRS", extended, true);
-  free(extended);
+    ;
+
+static bool terminal_is_described(void) {
+  int status;
+  // "unknown" describes a terminal that can do nothing, but is what a system says that cannot tell.
+  if (!environment_has("TERM") || variable_matches("TERM", "unknown")) return false;
+  if (setupterm(NULL, STDOUT_FILENO, &status) != OK) return variable_matches("TERM", "dumb");
+  del_curterm(cur_term);
+  return true;
+}
+
+bool environment_lacks_terminal(void) {
+  const char *chosen = getenv("TERMINFO");
+  return chosen && strcmp(chosen, builtin_description) == 0;
 }
 
 // Text is UTF-8 inside the program whatever the user's locale, which SSH often names on a system
 // that does not have it.
 void environment_prepare(void) {
   if (!setlocale(LC_CTYPE, "") || !locale_is_utf8()) setlocale(LC_CTYPE, "C.UTF-8");
-  offer_builtin_terminal();
+  if (isatty(STDOUT_FILENO) && !terminal_is_described())
+    setenv("TERMINFO", builtin_description, true);
 }
 
 Charset environment_unicode_charset(void) {

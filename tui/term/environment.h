@@ -4,11 +4,12 @@
 
 #include <stdbool.h>
 
-// The description in builtin.ti, which curses finds once environment_prepare has run.
-#define BUILTIN_TERMINAL "tracedig"
-
 // Call first in main: it changes the locale and the environment, so no other thread may be running.
 void environment_prepare(void);
+
+// If so, curses finds the description in builtin.ti, by this name.
+bool environment_lacks_terminal(void);
+#define BUILTIN_TERMINAL "tracedig"
 
 typedef enum {
   CHARSET_UNKNOWN,  // No locale is named, as under `adb shell`. Only the terminal can tell.

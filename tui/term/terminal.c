@@ -149,15 +149,11 @@ static void release(Terminal *terminal) {
 
 // Gives the most colours to use, or -1 if the terminal cannot be drawn on.
 static int start_curses(Terminal *terminal) {
-  const char *name = getenv("TERM");
-  if (name && strcmp(name, "dumb") == 0) return -1;
-  // Without TERM, curses would take the description "unknown", which can do nothing.
-  if (name && *name && strcmp(name, "unknown") != 0) {
-    terminal->screen = newterm(name, terminal->link.stream, terminal->keys);
-  }
-  if (terminal->screen) return tigetstr("cup") ? 256 : -1;
-  terminal->screen = newterm(BUILTIN_TERMINAL, terminal->link.stream, terminal->keys);
-  return terminal->screen ? environment_likely_colours() : -1;
+  bool builtin = environment_lacks_terminal();
+  terminal->screen =
+      newterm(builtin ? BUILTIN_TERMINAL : NULL, terminal->link.stream, terminal->keys);
+  if (!terminal->screen || !tigetstr("cup")) return -1;
+  return builtin ? environment_likely_colours() : 256;
 }
 
 Terminal *terminal_open(int wake, Error *error) {
