@@ -1,7 +1,22 @@
 // What filling `ftrace_event` takes, whatever the trace's format.
 #pragma once
 
+#include "importers/input/input.h"
 #include "importers/trackers/process.h"
+
+// What loading keeps, so that the table can be filled later.
+typedef struct {
+  Input input;
+  TidHistory history;
+} KeptInput;
+
+// `context` is an allocation that starts with a KeptInput.
+static inline void kept_input_free(void *context) {
+  KeptInput *kept = context;
+  input_close(&kept->input);
+  vec_free(&kept->history);
+  free(kept);
+}
 
 // Which thread each tid stood for, as time goes on. All but the history starts zeroed.
 typedef struct {

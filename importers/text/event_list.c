@@ -5,8 +5,7 @@
 #include "sql/base/sort.h"
 
 typedef struct {
-  Input input;
-  TidHistory history;
+  KeptInput base;
   KernelTextReader *read;
 } Kept;
 
@@ -109,8 +108,8 @@ static bool fill(void *context, Store *store, Progress *progress, Error *error) 
   Store *discarded = store_new();  // Takes the counts and processes that `store` has already.
   Trackers *trackers = trackers_new(discarded);
   KernelText *text = kernel_text_new_lister(trackers, take_line, &lister);
-  bool filled = kept->read(&kept->input, trackers, text, progress, error);
-  if (filled) add_rows(&lister, &kept->history);
+  bool filled = kept->read(&kept->base.input, trackers, text, progress, error);
+  if (filled) add_rows(&lister, &kept->base.history);
   kernel_text_free(text);
   trackers_free(trackers);
   store_free(discarded);
@@ -121,15 +120,8 @@ static bool fill(void *context, Store *store, Progress *progress, Error *error) 
                     FAIL(error, "cannot read the kernel events: %s", error->message));
 }
 
-static void free_kept(void *context) {
-  Kept *kept = context;
-  input_close(&kept->input);
-  vec_free(&kept->history);
-  free(kept);
-}
-
 EventSource event_list_source(Input *input, Trackers *trackers, KernelTextReader *read) {
   Kept *kept = NEW(Kept);
-  *kept = (Kept){input_take(input), threads_take_history(trackers), read};
-  return (EventSource){kept, fill, free_kept};
+  *kept = (Kept){{input_take(input), threads_take_history(trackers)}, read};
+  return (EventSource){kept, fill, kept_input_free};
 }
