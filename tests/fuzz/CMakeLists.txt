@@ -16,3 +16,5 @@ endif()
 
 # Loaded into the program before the C library. A sanitizer has its own allocator, and must be first.
 add_library(failing_allocator MODULE failing_allocator.c)
+add_dependencies(allocation_test failing_allocator)
+target_compile_definitions(allocation_test PRIVATE FAILING_ALLOCATOR="$<TARGET_FILE:failing_allocator>")

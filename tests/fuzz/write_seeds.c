@@ -3,6 +3,7 @@
 
 #include "tests/support/mutation.h"
 #include "tests/support/seeds.h"
+#include "tests/support/text_traces.h"
 #include "tests/support/wrappers.h"
 
 // Empties `seed`.
@@ -34,17 +35,12 @@ static void save_protobuf(const char *folder) {
 
 static void save_text(const char *folder) {
   Buffer seed = {0};
-  seed_text(&seed);
-  save(folder, "text/plain", &seed);
-  buffer_add_string(
-      &seed,
-      "<!DOCTYPE html>\n<script class=\"trace-data\" type=\"application/text\">\nPROCESS DUMP\n"
-      "USER PID PPID VSZ RSS WCHAN PC S NAME COMM\nroot 10 1 0 0 0 0 S app app\n"
-      "USER PID TID CMD\nroot 10 11 RenderThread\n</script>\n"
-      "<script class=\"trace-data\" type=\"application/text\">\n");
-  seed_text(&seed);
-  buffer_add_string(&seed, "</script>\n");
-  save(folder, "text/html", &seed);
+  for (PrintedStyle style = 0; style < PRINTED_STYLE_COUNT; style++) {
+    char name[16];
+    snprintf(name, sizeof name, "text/%u", style);
+    seed = random_kernel_text(style, 60, style);
+    save(folder, name, &seed);
+  }
   buffer_add_string(&seed,
                     "<html>\n<script>\nvar linuxPerfData = \"\\\n# tracer: nop\\n\\\n"
                     " app-10 [000] 1.000001: tracing_mark_write: B|10|\\\"a\\\"\\n\\\n"

@@ -2,41 +2,33 @@
 
 #include "model/trace.h"
 #include "tests/support/mutation.h"
+#include "tests/support/text_traces.h"
 
-// Appends the text in the first column of each row.
-static void add_rows(Buffer *out, const char *sql) {
+static Trace *open_seed(void) {
   Buffer seed = {0};
   seed_trace(&seed);
   Error error;
   Trace *trace = trace_open_bytes(buffer_text(&seed), "seed", NULL, &error);
-  Query *query = trace ? engine_query(trace_engine(trace), sql, "seed", NULL, &error) : NULL;
-  if (!query) die(error.message);
-  while (query_step(query, &error) == STEP_ROW) buffer_add(out, query_value(query, 0).text);
-  query_close(query);
-  trace_close(trace);
+  require(trace);
   buffer_free(&seed);
+  return trace;
 }
 
 void seed_text(Buffer *out) {
-  buffer_add_string(out,
-                    "# tracer: nop\n#\n#  TASK-PID    TGID   CPU#  ||||    TIMESTAMP  FUNCTION\n");
-  add_rows(
-      out,
-      "SELECT printf(' %s-%d (%5d) [%03d] d..2 1.%06d: %s: %s' || char(10), ifnull(t.name, "
-      "'<...>'), tid, pid, "
-      "  cpu, ts, iif(e.name = 'print', 'tracing_mark_write', e.name), "
-      "  (SELECT group_concat(CASE "
-      "     WHEN key = 'buf' THEN rtrim(string_value, char(10)) "
-      "     WHEN key = 'prev_state' THEN 'prev_state=' || substr('RSD', int_value % 3 + 1, 1) || ' "
-      "==>' "
-      "     WHEN key = 'clone_flags' THEN printf('%s=%x', key, int_value) "
-      "     WHEN key IN ('len', 'size', 'total_allocated') THEN printf('%s=%dB', key, int_value) "
-      "     WHEN key = 'debug_id' THEN 'transaction=' || int_value "
-      "     WHEN key != 'ip' THEN replace(replace(replace(key, 'to_', 'dest_'), 'target_n', "
-      "'dest_n'), "
-      "       'io_wait', 'iowait') || '=' || display_value END, ' ') "
-      "   FROM args a WHERE a.arg_set_id = e.arg_set_id)) "
-      "FROM ftrace_event e JOIN thread t USING (utid) LEFT JOIN process USING (upid) ORDER BY ts");
+  Buffer text = random_kernel_text(1, 40, PRINTED_BY_ATRACE);
+  buffer_add(out, buffer_text(&text));
+  buffer_free(&text);
+}
+
+// Appends the text in the first column of each row.
+static void add_rows(Buffer *out, const char *sql) {
+  Trace *trace = open_seed();
+  Error error;
+  Query *query = engine_query(trace_engine(trace), sql, "seed", NULL, &error);
+  require(query);
+  while (query_step(query, &error) == STEP_ROW) buffer_add(out, query_value(query, 0).text);
+  query_close(query);
+  trace_close(trace);
 }
 
 void seed_json(Buffer *out) {

@@ -1,4 +1,4 @@
-// seed_trace() in the other formats: as much of it as each can say. Both append to `out`.
+// Small traces in the other formats, made from the builder's events. Both append to `out`.
 #pragma once
 
 #include "sql/base/buffer.h"
