@@ -26,6 +26,7 @@ endif()
 if(TRACEDIG_STATIC)
   add_compile_options(-fno-pie -ffunction-sections -fdata-sections)
   add_link_options(-no-pie)
+  add_compile_options(-fno-align-functions -fno-align-jumps)  # For size.
 endif()
 
 set(GENERATED ${CMAKE_BINARY_DIR}/generated)
