@@ -8,11 +8,6 @@
 enum { EVENTS_BETWEEN_CHECKS = 1 << 14 };
 
 typedef struct {
-  Input input;
-  TidHistory history;
-} Kept;
-
-typedef struct {
   StringId key;  // NO_STRING for a gap.
   FieldKind kind;
 } ArgSpec;
@@ -236,7 +231,7 @@ static void add_events(Store *store, Reader *reader, const TidHistory *history) 
 }
 
 static bool fill(void *context, Store *store, Progress *progress, Error *error) {
-  const Kept *kept = context;
+  const KeptInput *kept = context;
   Store *discarded = store_new();  // Takes the counts and metadata that `store` has already.
   Reader *reader = reader_new(discarded, progress, &bundles_handler);
   bool read = reader_read(reader, &kept->input, error);
@@ -248,15 +243,8 @@ static bool fill(void *context, Store *store, Progress *progress, Error *error) 
                   FAIL(error, "cannot read the kernel events: %s", error->message));
 }
 
-static void free_kept(void *context) {
-  Kept *kept = context;
-  input_close(&kept->input);
-  vec_free(&kept->history);
-  free(kept);
-}
-
 EventSource event_table_source(Input input, TidHistory history) {
-  Kept *kept = NEW(Kept);
-  *kept = (Kept){input, history};
-  return (EventSource){kept, fill, free_kept};
+  KeptInput *kept = NEW(KeptInput);
+  *kept = (KeptInput){input, history};
+  return (EventSource){kept, fill, kept_input_free};
 }
