@@ -32,7 +32,7 @@ SCENES = {
     "android": Scene("android", ["]"]),
     "heap": Scene("heap", rows=26),
     "cpu": Scene("cpu", rows=26),
-    "processes": Scene("processes", ["Down"] * 2),
+    "processes": Scene("processes", ["Down"]),
     "memory": Scene("memory", rows=20),
     "console": Scene("sql", ["INCLUDE PERFETTO MODULE slices.with_context;\r", QUERY]),
 }
