@@ -78,6 +78,9 @@ static void run_sweep(Plan *plan, Store *store, int64_t recent) {
       .has_context = !plan->options.bare,
       .asked_slice = plan->options.bare ? NO_ID : slice_from_public_id(store, plan->options.slice)};
   if (plan->options.process) {
+    // A file that is still being written may have gained some since the plan was made.
+    vec_resize(&plan->threads, MAX(plan->threads.count, thread_rows(store)));
+    vec_resize(&plan->processes, MAX(plan->processes.count, process_rows(store)));
     vec_resize(&plan->thread_lost, thread_rows(store));
     vec_resize(&plan->process_lost, process_rows(store));
     sweep.threads = plan->threads.items;

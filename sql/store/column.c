@@ -3,7 +3,9 @@
 #include <sys/mman.h>
 
 // x86-64's baseline cannot compare 64-bit lanes, so the loops over a block are also built for AVX2.
-#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
+// ThreadSanitizer cannot run the code that chooses between them, which comes before it starts.
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && \
+    !defined(__SANITIZE_THREAD__)
 #define VECTORISED __attribute__((target_clones("avx2", "default")))
 #else
 #define VECTORISED
