@@ -121,7 +121,7 @@ StringId json_intern(JsonImport *json, JsonValue value);
 // The arguments of an event that kept them as text; absent if it has none.
 JsonValue json_kept_args(JsonImport *json, const JsonEvent *event);
 
-void json_read_event(JsonImport *json, JsonValue event);
+void json_read_event(JsonImport *json, JsonValue value);
 void json_read_metadata(JsonImport *json, Text key, JsonValue value);
 
 // ---- threads.c
@@ -131,7 +131,7 @@ Id json_find_thread(JsonImport *json, JsonValue pid, JsonValue tid);
 // Once all is read: the pid that a process has in the tables.
 int64_t json_pid(JsonImport *json, Id thread);
 // Once all is read: the thread, with its rows.
-JsonThread *json_bind_thread(JsonImport *json, Id thread);
+JsonThread *json_bind_thread(JsonImport *json, Id index);
 
 // ---- order.c
 

@@ -56,6 +56,7 @@ static MemoryLevel level_of(JsonValue dumps, MemoryLevel fallback) {
 // answer one request at different times.
 static void group_by_dump(JsonImport *json, IntVec *times) {
   Map first_of_id = {0};
+  vec_reserve(times, json->dumps.count);
   VEC_EACH (item, &json->dumps) {
     const JsonEvent *event = &json->events.items[item->id];
     vec_push(times, json_time_of(json, *item));

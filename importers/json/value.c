@@ -71,7 +71,7 @@ void json_unescape(Text *rest, Buffer *out) {
 Text json_string(JsonValue value, Buffer *scratch) {
   if (!json_is(value, JSMN_STRING)) return (Text){0};
   Text raw = json_raw(value);
-  if (!memchr(raw.data, '\\', raw.length)) return raw;
+  if (!raw.length || !memchr(raw.data, '\\', raw.length)) return raw;
   buffer_truncate(scratch, 0);
   json_unescape(&(Text){raw.data, raw.length + 1}, scratch);  // With its closing quote.
   return buffer_text(scratch);

@@ -46,15 +46,21 @@ Interned *interned_find(const Generation *generation, uint32_t field, uint64_t i
   return entry ? entry : find_sparse(table, iid);
 }
 
+static Text string_of(const Interned *entry) {
+  Field string;
+  bool found = wire_find(interned_bytes(entry), ENTRY_STRING, &string) && string.bytes.data;
+  return found ? string.bytes : TEXT("");
+}
+
 StringId interned_string(Store *store, const Generation *generation, uint32_t field, uint64_t iid) {
+  enum { IIDS_AHEAD = 2 };
   Interned *entry = interned_find(generation, field, iid);
   if (!entry) return NO_STRING;
-  if (!entry->memo) {
-    Field string;
-    bool found = wire_find(interned_bytes(entry), ENTRY_STRING, &string) && string.bytes.data;
-    entry->memo = store_intern(store, found ? string.bytes : TEXT(""));
-  }
-  return entry->memo;
+  if (entry->memo) return entry->memo;
+  // Writers number strings as they first use them, so the next to be wanted is known.
+  const Interned *coming = interned_find(generation, field, iid + IIDS_AHEAD);
+  if (coming) strings_prefetch(&store->strings, string_of(coming));
+  return entry->memo = store_intern(store, string_of(entry));
 }
 
 static void define(InternTable *table, uint64_t iid, Text bytes) {

@@ -2,6 +2,8 @@
 
 #include <sys/mman.h>
 
+#include "sql/base/pages.h"
+
 // x86-64's baseline cannot compare 64-bit lanes, so the loops over a block are also built for AVX2.
 // ThreadSanitizer cannot run the code that chooses between them, which comes before it starts.
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && \
@@ -11,15 +13,14 @@
 #define VECTORISED
 #endif
 
-enum { HUGE_PAGE = 2 << 20, HEAP_STEP = 16 * HUGE_PAGE };
+enum { HEAP_STEP = 16 * HUGE_PAGE };
 
 static uint64_t greatest_offset(uint32_t width) { return UINT64_MAX >> (64 - 8 * width); }
 
 // Faulting in a large table a small page at a time would take a good part of its import.
 static void add_huge_pages(Arena *arena) {
   arena_grow(arena, HEAP_STEP);
-  size_t skipped = -(uintptr_t)arena->next % HUGE_PAGE;
-  madvise(arena->next + skipped, (arena->left - skipped) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+  prefer_huge_pages(arena->next, arena->left);
 }
 
 static void announce_next_page(BlockHeap *heap) {

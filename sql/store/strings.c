@@ -4,6 +4,7 @@
 #include <xxhash.h>
 
 #include "sql/base/numbers.h"
+#include "sql/base/pages.h"
 
 enum { PAGE_SIZE = 1 << STRING_PAGE_BITS, PAGES = 1 << 14, FIRST_SLOTS = 1024 };
 
@@ -47,6 +48,7 @@ static StringSlot *probe(const StringPool *pool, Text text, uint32_t hash) {
 static void double_slots(StringPool *pool) {
   size_t count = pool->slot_count * 2;
   StringSlot *slots = NEW_ARRAY(StringSlot, count);
+  prefer_huge_pages(slots, count * sizeof *slots);
   for (size_t i = 0; i < pool->slot_count; i++) {
     if (!pool->slots[i].id) continue;
     size_t at = pool->slots[i].hash & (count - 1);

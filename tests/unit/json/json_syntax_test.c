@@ -167,9 +167,9 @@ TEST(windows_may_end_anywhere) {
   Buffer seed = {0};
   seed_json(&seed);
   Random random = {7};
-  for (int round = 0; round < 30; round++) {
+  for (size_t round = 0; round < 30; round++) {
     char *whole = rows_when_read_in_steps(buffer_text(&seed), 0);
-    char *stepped = rows_when_read_in_steps(buffer_text(&seed), (size_t)(1 + round * round / 9));
+    char *stepped = rows_when_read_in_steps(buffer_text(&seed), 1 + round * round / 9);
     if (!round) assert_contains(whole, "json_metadata.cores|2");
     assert_string_equal(stepped, whole);
     free(whole);
