@@ -49,6 +49,19 @@ static void add_android(Buffer *line, Text rest) {
            TEXT_ARGS(release), TEXT_ARGS(build));
 }
 
+// As Chrome writes it in a JSON trace.
+static void add_chrome(Buffer *line, Store *store) {
+  static const char *const parts[][2] = {{" · ", "json_metadata.product-version"},
+                                         {" · ", "json_metadata.os-name"},
+                                         {" ", "json_metadata.os-version"},
+                                         {" ", "json_metadata.os-arch"}};
+  for (size_t i = 0; i < COUNT_OF(parts); i++) {
+    Text part = metadata_text(store, parts[i][1]);
+    if (part.length)
+      add_item(line, parts[i][0], "%s%.*s", i > 1 && !line->length ? "OS " : "", TEXT_ARGS(part));
+  }
+}
+
 static void add_device(Head *head, Store *store) {
   Buffer line = {0};
   add_android(&line, metadata_text(store, "android_build_fingerprint"));
@@ -60,6 +73,7 @@ static void add_device(Head *head, Store *store) {
   }
   Text machine = metadata_text(store, "system_machine");
   if (machine.length) add_item(&line, " ", "%.*s", TEXT_ARGS(machine));
+  if (!line.length) add_chrome(&line, store);
   set_text(head, FACT_DEVICE, &line);
   head->facts[FACT_DEVICE].link = (Link){"sql", " --sql 'SELECT * FROM metadata'"};
 }

@@ -15,7 +15,8 @@ typedef struct {
 
 // A part counts with its first value until that is sampled, but not outside its life.
 static void add_series(MemorySum *sum, const Series *series, ProcessLife life) {
-  Level level = series_level(series, sum->from, sum->to);
+  // A dump or a snapshot may lie outside the trace's bounds.
+  Level level = series_level(series, sum->scope->from, sum->scope->to);
   if (level.last == NO_INT || life.end < sum->from || life.start > sum->to) return;
   int64_t values[CHART_POINTS];
   series_sample(series, sum->from, sum->to, values, CHART_POINTS);
@@ -71,6 +72,36 @@ static const char *add_processes(MemorySum *sum) {
   return "RSS";
 }
 
+// By row of process_memory_snapshot, the effective size of all its allocators. To free().
+static int64_t *snapshot_totals(const Store *store) {
+  int64_t *totals = NEW_ARRAY(int64_t, process_memory_snapshot_rows(store));
+  for (Id node = 0; node < memory_snapshot_node_rows(store); node++) {
+    if (memory_snapshot_node_parent_node_id(store, node) != NO_ID) continue;
+    int64_t *total = &totals[memory_snapshot_node_process_snapshot_id(store, node)];
+    *total = add_clamped(*total, MAX(memory_snapshot_node_effective_size(store, node), 0));
+  }
+  return totals;
+}
+
+static const char *add_allocators(MemorySum *sum) {
+  Store *store = sum->store;
+  int64_t *totals = snapshot_totals(store);
+  Series *by_process = NEW_ARRAY(Series, process_rows(store));
+  for (Id part = 0; part < process_memory_snapshot_rows(store); part++) {
+    Id upid = process_memory_snapshot_upid(store, part);
+    int64_t ts = memory_snapshot_timestamp(store, process_memory_snapshot_snapshot_id(store, part));
+    if (totals[part] && process_pid(store, upid) && scope_has_process(sum->scope, upid))
+      series_push(&by_process[upid], ts, totals[part]);
+  }
+  for (Id upid = 0; upid < process_rows(store); upid++) {
+    add_whole_series(sum, &by_process[upid]);
+    series_free(&by_process[upid]);
+  }
+  free(by_process);
+  free(totals);
+  return "in allocators";
+}
+
 static const char *add_dmabufs(MemorySum *sum) {
   if (sum->scope->processes) return NULL;
   Series total = {0};
@@ -108,6 +139,7 @@ void add_memory_fact(Head *head, Store *store, const Scope *scope) {
   } measures[] = {{add_system, "processes"},
                   {add_heaps, "heap"},
                   {add_processes, "processes"},
+                  {add_allocators, "memory"},
                   {add_dmabufs, "dmabuf"}};
   Fact *fact = &head->facts[FACT_MEMORY];
   for (size_t i = 0; i < COUNT_OF(measures) && !fact->chart.count; i++) {

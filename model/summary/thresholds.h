@@ -18,7 +18,7 @@
 #define LEAST_GROWTH (NOTICED_MEMORY / 4)
 // A leak of this size is a finding in a heap of any size, and has an impact of 1.
 #define NOTICED_LEAK MEBIBYTE
-#define LEAST_LEAK (NOTICED_LEAK / 16)
+#define LEAST_LEAK (INT64_C(64) << 10)
 
 enum {
   NOTICED_PERCENT = 10,  // Of a heap, of a process's memory, or of a size in the base trace.

@@ -12,13 +12,18 @@ static bool is_held(const Inquiry *inquiry, const Dmabuf *buffer) {
          scope_has_thread(inquiry->scope, inquiry->store, buffer->owner);
 }
 
+static DmabufPeak peak_in_scope(const Inquiry *inquiry) {
+  Store *store = inquiry->store;
+  return dmabuf_peak(store, scope_start(inquiry->scope, store), scope_end(inquiry->scope, store));
+}
+
 static void describe(Inquiry *inquiry, Candidate *candidate, void *context) {
   (void)context;
   Store *store = inquiry->store;
   const Scope *scope = inquiry->scope;
   Finding *finding = &candidate->finding;
   const Dmabuf *largest = &dmabufs(store)->buffers.items[candidate->worst.row];
-  DmabufPeak peak = dmabuf_peak(store, scope_start(scope, store), scope_end(scope, store));
+  DmabufPeak peak = peak_in_scope(inquiry);
   finding->title = say(inquiry, "%s still holds %s in %s; all buffers peaked at %s",
                        finding->subject, format_size(finding->size).text,
                        counted(finding->count, "new buffer").text, format_size(peak.bytes).text);
@@ -55,6 +60,11 @@ static void find(Inquiry *inquiry) {
   VEC_EACH (holder, &inquiry->candidates)
     holder->is_notable = holder->finding.size >= CLAMP(most, 1, LEAST_GROWTH);
   inquiry_describe(inquiry, describe, NULL);
+  inquiry->is_blind = !most && all->has_unpaired;
+  inquiry->remark = say(
+      inquiry, "Graphics buffers peaked at %s. %s", format_size(peak_in_scope(inquiry).bytes).text,
+      inquiry->is_blind ? "This kernel gives them no ids, so who holds them cannot be told"
+                        : "All that were allocated were freed");
 }
 
 static bool applies(Store *store) { return dmabufs(store)->events.count; }

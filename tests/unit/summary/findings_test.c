@@ -93,7 +93,7 @@ TEST(growth_is_large_or_a_large_part) {
   assert_findings(growing_process(MIB(2), MIB(3)), "");
 }
 
-TEST(chromes_allocator_that_grew_most_is_named) {
+static Builder *growing_renderer(void) {
   Builder *b = builder_new();
   builder_process(b, 10, "Renderer");
   for (int64_t i = 0; i < 2; i++) {
@@ -101,7 +101,17 @@ TEST(chromes_allocator_that_grew_most_is_named) {
     dump_node(dump, 1, "malloc", MIB(90 + i));
     dump_node(dump, 2, "v8", MIB(10 + 30 * i));
   }
-  assert_findings(b, "memory: v8 in Renderer (10) grew by 30.0 MiB, to 40.0 MiB\n");
+  return b;
+}
+
+TEST(chromes_allocator_that_grew_most_is_named) {
+  assert_findings(growing_renderer(),
+                  "memory: v8 in Renderer (10) grew by 30.0 MiB, to 40.0 MiB\n");
+  Store *store = built_store(growing_renderer());
+  Head head = head_of(store, &WHOLE_TRACE);
+  assert_string_equal(head.facts[FACT_MEMORY].text, "131 MiB in allocators, up 31.0 MiB");
+  head_free(&head);
+  store_free(store);
 }
 
 TEST(a_kill_names_its_victim_and_who_had_grown) {

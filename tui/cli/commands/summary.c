@@ -63,7 +63,7 @@ static void add_findings(const Invocation *invocation, const Verdict *verdict) {
   VEC_EACH (finding, &verdict->findings) {
     Row row = {finding_kind_name(finding->kind), 0, invocation->trace, *finding};
     char *title = NULL;
-    if (finding->change == CHANGE_GONE) {
+    if (invocation->base && finding->change == CHANGE_GONE) {
       row.finding.title = title = xformat("No longer a %s finding: %s", row.kind, finding->title);
       row.kind = "gone";
       row.trace = invocation->base;
