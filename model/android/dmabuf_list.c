@@ -18,15 +18,15 @@ static const ListColumn buffer_columns[] = {
     {"attribution", LIST_TEXT, FOR_ALL},
     {"heap", LIST_TEXT, FOR_SCRIPTS},
     {"call_id", LIST_NUMBER, FOR_SCRIPTS},
+    {"freed_ts", LIST_TIME, FOR_ALL | DROP_RANK},
+    {"freed_by_tid", LIST_NUMBER, FOR_SCRIPTS},
+    {"lifetime", LIST_DURATION, FOR_SCRIPTS},
+    {"freed_by_pid", LIST_NUMBER, FOR_SCRIPTS},
+    {"freed_by_process", LIST_TEXT, FOR_SCRIPTS},
     {"slice", LIST_TEXT, FOR_ALL | IF_RECORDED | 3 * DROP_RANK},
     {"origin_tid", LIST_NUMBER, FOR_SCRIPTS},
     {"origin_pid", LIST_NUMBER, FOR_SCRIPTS},
     {"origin_process", LIST_TEXT, FOR_SCRIPTS},
-    {"freed_ts", LIST_TIME, FOR_ALL | DROP_RANK},
-    {"freed_by_tid", LIST_NUMBER, FOR_SCRIPTS},
-    {"freed_by_pid", LIST_NUMBER, FOR_SCRIPTS},
-    {"freed_by_process", LIST_TEXT, FOR_SCRIPTS},
-    {"lifetime", LIST_DURATION, FOR_SCRIPTS},
 };
 
 // An event's row is the start of its buffer's, with the kernel's total in place of the rest.
@@ -105,11 +105,9 @@ static size_t find_callers(Store *store, Id slice, Id calls[MOST_CALLERS]) {
   return count;
 }
 
-static void put_ids(Filler *filler, Id utid) {
-  ThreadFacts facts = thread_facts(filler->store, utid);
-  row_int(&filler->row, facts.tid);
-  row_int(&filler->row, facts.pid);
-  row_string(&filler->row, facts.process);
+static void put_pid_and_name(Filler *filler, const ThreadFacts *thread) {
+  row_int(&filler->row, thread->pid);
+  row_string(&filler->row, thread->process);
 }
 
 static ListItem fill_buffer(Filler *filler, Id index) {
@@ -119,12 +117,17 @@ static ListItem fill_buffer(Filler *filler, Id index) {
   Id slice = requesting_slice(store, buffer), calls[MOST_CALLERS];
   size_t callers = find_callers(store, slice, calls);
   if (item.work == NO_ID) item.work = slice;
-  row_string(&filler->row, slice == NO_ID ? NO_STRING : slice_name(store, slice));
-  put_ids(filler, callers ? thread_of_slice(store, calls[callers - 1]) : NO_ID);
+  ThreadFacts freer = thread_facts(store, buffer->freer);
+  ThreadFacts origin =
+      thread_facts(store, callers ? thread_of_slice(store, calls[callers - 1]) : NO_ID);
   row_int(&filler->row, buffer->freed_ts);
-  put_ids(filler, buffer->freer);
+  row_int(&filler->row, freer.tid);
   row_int(&filler->row, MAX(0, subtract_clamped(MIN(buffer->end, store->end_ts),
                                                 MAX(buffer->start, store->start_ts))));
+  put_pid_and_name(filler, &freer);
+  row_string(&filler->row, slice == NO_ID ? NO_STRING : slice_name(store, slice));
+  row_int(&filler->row, origin.tid);
+  put_pid_and_name(filler, &origin);
   return item;
 }
 

@@ -39,11 +39,11 @@ void describe_groups(GroupKind *groups, const ListKind *kind, const ListGrouping
   const ListColumn sums[] = {
       {"count", LIST_COUNT, FOR_ALL},
       {"total", unit, FOR_ALL},
-      {"peak", unit, kind->is_held ? FOR_ALL : 0},
       {"max", unit, FOR_ALL | IS_GREATEST | 2 * DROP_RANK},
       {kind->notable, LIST_COUNT, kind->is_held ? FOR_ALL | DROP_RANK : FOR_ALL},
       {groups->notable_total.text, unit, unit == LIST_BYTES ? FOR_ALL : FOR_SCRIPTS},
-      {kind->weight, unit, strcmp(grouping->key, kind->weight) != 0 ? FOR_SCRIPTS : 0}};
+      {kind->weight, unit, strcmp(grouping->key, kind->weight) != 0 ? FOR_SCRIPTS : 0},
+      {"peak", unit, kind->is_held ? FOR_ALL : 0}};
   static_assert(COUNT_OF(sums) + COUNT_OF(grouping->shown) == COUNT_OF(groups->columns), "room");
   memcpy(groups->columns + shown, sums, sizeof sums);
   groups->kind = (ListKind){"group",
@@ -129,11 +129,11 @@ ListGroups *listing_group(const Listing *listing, const IdVec *rows, const ListG
     }
     row_int(&row, totals->count);
     row_int(&row, totals->weight);
-    row_int(&row, peak_of(groups->listing, row.row));
     row_int(&row, totals->heaviest_weight);
     row_int(&row, totals->notable_count);
     row_int(&row, totals->notable_weight);
     row_int(&row, totals->weight);
+    row_int(&row, peak_of(groups->listing, row.row));
   }
   return groups;
 }
