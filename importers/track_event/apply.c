@@ -38,6 +38,7 @@ static EventMemory *memory_of(Importer *importer) {
   EventMemory *memory = states_get(&importer->states, &SPEC);
   if (memory->debug) return memory;
   memory->descriptors = states_get(&importer->trackers->states, &DESCRIPTORS);
+  memory->names = states_get(&importer->states, &SPELLED_NAMES);
   memory->flows = flows_of(importer->trackers);
   memory->args.store = importer->store;
   memory->debug = store_intern_string(importer->store, "debug");
@@ -91,12 +92,22 @@ static inline StringId find_category(Event *event) {
   return category ? category : join_categories(event);
 }
 
-static inline StringId find_name(const Event *event) {
+static StringId take_spelled_name(const Event *event, Text *note) {
+  const SpelledNames *names = event->memory->names;
+  uint32_t index;
+  memcpy(&index, note->data, sizeof index);
+  *note = text_skip(*note, sizeof index);
+  if (index < names->interned.count) return names->interned.items[index];
+  return store_intern(event->store, fields_text(&event->fields, EVENT_NAME));
+}
+
+static inline StringId find_name(const Event *event, Text *note) {
+  bool is_spelled = fields_text(&event->fields, EVENT_NAME).data;
+  StringId spelled = is_spelled ? take_spelled_name(event, note) : NO_STRING;
   uint64_t iid = fields_uint(&event->fields, EVENT_NAME_IID);
   if (!iid) iid = fields_uint(&event->legacy, LEGACY_NAME_IID);
-  if (iid) return interned_string(event->store, event->generation, INTERNED_EVENT_NAMES, iid);
-  Text name = fields_text(&event->fields, EVENT_NAME);
-  return name.data ? store_intern(event->store, name) : NO_STRING;
+  return iid ? interned_string(event->store, event->generation, INTERNED_EVENT_NAMES, iid)
+             : spelled;
 }
 
 // An event with no track goes on its sequence's thread, or on the one that it names instead.
@@ -341,7 +352,8 @@ void track_event_apply(Importer *importer, const Item *item) {
   }
   if (event.fields.present & ~READ_FIELDS) stat_count(event.store, STAT_track_event_fields_skipped);
   event.category = find_category(&event);
-  event.name = find_name(&event);
-  Id counter_row = push_counters(&event, item->note);
+  Text note = item->note;
+  event.name = find_name(&event, &note);
+  Id counter_row = push_counters(&event, note);
   dispatch(&event, counter_row);
 }

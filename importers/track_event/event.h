@@ -69,12 +69,21 @@ typedef enum { TYPE_BEGIN = 1, TYPE_END, TYPE_INSTANT, TYPE_COUNTER, TYPE_STATE 
 #define INSTRUCTION_FIELDS \
   (FIELD_BIT(EVENT_INSTRUCTIONS_DELTA) | FIELD_BIT(EVENT_INSTRUCTIONS_ABSOLUTE))
 
-// A counter's sample, which reading has made absolute. An event's note holds its thread time and
-// its instruction count, if it has them, and then its samples, a COUNTER event's own last.
+// A counter's sample, which reading has made absolute. An event's note holds its name, its thread
+// time and its instruction count, if it has them, and then its samples, a COUNTER event's own last.
 typedef struct __attribute__((packed)) {
   uint32_t descriptor;  // An index into Descriptors.all.
   double value;
 } NotedSample;
+
+// The names that events spell out, in file order. Each is interned when the next is read, by when
+// its slot has reached the cache; the note of its event starts with its index, a uint32_t.
+typedef struct {
+  IdVec interned;
+  Text latest;
+} SpelledNames;
+
+extern const StateSpec SPELLED_NAMES;
 
 // A sequence's TrackEventDefaults, and the descriptors that its events used last.
 typedef struct {
@@ -109,6 +118,7 @@ typedef enum { LOCATION_OF_EVENT, LOCATION_OF_POST, LOCATION_OF_LOG, LOCATION_US
 // What is kept from one event to the next.
 typedef struct {
   const Descriptors *descriptors;
+  const SpelledNames *names;
   ArgList args;
   StringId debug, thread_time, instruction_count;
   StringId location_keys[LOCATION_USES][3];  // Of the file, the function and the line.

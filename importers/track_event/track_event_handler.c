@@ -11,7 +11,8 @@ typedef struct {
   SequenceState *state;
   EventDefaults *defaults;
   size_t note_length, sample_count;
-  char note[2 * sizeof(int64_t) + (MOST_EXTRA_COUNTERS + 1) * sizeof(NotedSample)];
+  char note[sizeof(uint32_t) + 2 * sizeof(int64_t) +
+            (MOST_EXTRA_COUNTERS + 1) * sizeof(NotedSample)];
   Fields fields;
 } Reading;
 
@@ -57,6 +58,19 @@ static bool drop(const Reading *reading, Stat reason) {
 static inline void note(Reading *reading, const void *bytes, size_t length) {
   memcpy(reading->note + reading->note_length, bytes, length);
   reading->note_length += length;
+}
+
+static void free_names(void *state) { vec_free(&((SpelledNames *)state)->interned); }
+
+const StateSpec SPELLED_NAMES = {sizeof(SpelledNames), free_names};
+
+static void read_name(Reading *reading, Text name) {
+  Store *store = reading->importer->store;
+  SpelledNames *names = states_get(&reading->importer->states, &SPELLED_NAMES);
+  strings_prefetch(&store->strings, name);
+  if (names->latest.data) vec_push(&names->interned, store_intern(store, names->latest));
+  names->latest = name;
+  note(reading, &(uint32_t){(uint32_t)names->interned.count}, sizeof(uint32_t));
 }
 
 static bool read_time(Reading *reading, const Packet *packet, int64_t *ts) {
@@ -162,6 +176,7 @@ static bool read_fields(Reading *reading, const Packet *packet, int64_t *ts) {
   }
   if (!fields->present) return drop(reading, STAT_track_event_parser_errors);
   if (!read_time(reading, packet, ts)) return false;
+  if (fields_text(fields, EVENT_NAME).data) read_name(reading, fields_text(fields, EVENT_NAME));
   if (fields->present & (THREAD_TIME_FIELDS | INSTRUCTION_FIELDS) && !read_thread_counts(reading)) {
     return false;
   }
