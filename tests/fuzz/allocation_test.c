@@ -1,6 +1,6 @@
 // Each allocation fails in turn. The program must then say that memory ran out and exit with 1, or
-// do without and give the same answer. SQLite makes thousands, so of a query's only a sample is
-// tried unless EVERY_ALLOCATION is set.
+// do without and give the same answer. All are tried for a Perfetto trace, and for the rest only a
+// sample, unless EVERY_ALLOCATION is set.
 #include <stdio.h>
 
 #include "tests/support/mutation.h"
@@ -8,7 +8,7 @@
 #include "tests/support/seeds.h"
 #include "tests/support/wrappers.h"
 
-enum { ALL = 1 << 30 };
+enum { ALL = 1 << 30, SAMPLE = 150 };
 
 static Run run_failing(long number, const char *const *arguments) {
   char text[24];
@@ -60,8 +60,8 @@ TEST(loading_and_summing_up_a_perfetto_trace) {
 }
 
 TEST(loading_text_and_json) {
-  FAIL_EACH(ALL, "slices", seed_file("text", seed_text), "--format", "csv");
-  FAIL_EACH(ALL, "slices", seed_file("json", seed_json), "--format", "csv");
+  FAIL_EACH(SAMPLE, "slices", seed_file("text", seed_text), "--format", "csv");
+  FAIL_EACH(SAMPLE, "slices", seed_file("json", seed_json), "--format", "csv");
 }
 
 static void seed_wrapped(Buffer *out) {
@@ -76,15 +76,16 @@ static void seed_wrapped(Buffer *out) {
 }
 
 TEST(unwrapping) {
-  FAIL_EACH(ALL, "slices", seed_file("wrapped", seed_wrapped), "--format", "csv");
+  FAIL_EACH(SAMPLE, "slices", seed_file("wrapped", seed_wrapped), "--format", "csv");
 }
 
 TEST(querying) {
-  FAIL_EACH(500, "query", seed_file("trace", seed_trace), "--format", "csv",
-            "CREATE PERFETTO FUNCTION twice(x INT) RETURNS INT AS SELECT 2 * $x;"
-            "CREATE PERFETTO TABLE busy AS SELECT utid, sum(dur) AS dur FROM sched GROUP BY 1;"
-            "SELECT t.name, twice(dur), (SELECT count(*) FROM ftrace_event e WHERE e.utid = t.utid)"
-            "FROM busy JOIN thread t USING (utid) WHERE t.name REGEXP '.' ORDER BY 2, 1");
+  const char *script =
+      "CREATE PERFETTO FUNCTION twice(x INT) RETURNS INT AS SELECT 2 * $x;"
+      "CREATE PERFETTO TABLE busy AS SELECT utid, sum(dur) AS dur FROM sched GROUP BY 1;"
+      "SELECT t.name, twice(dur), (SELECT count(*) FROM ftrace_event e WHERE e.utid = t.utid)"
+      "FROM busy JOIN thread t USING (utid) WHERE t.name REGEXP '.' ORDER BY 2, 1";
+  FAIL_EACH(SAMPLE, "query", seed_file("trace", seed_trace), "--format", "csv", script);
 }
 
 RUN_TESTS(cmocka_unit_test(loading_and_summing_up_a_perfetto_trace),

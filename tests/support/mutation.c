@@ -144,6 +144,16 @@ static bool converts_own_times(TableId id) {
          id == TABLE_heap_profile_allocation;
 }
 
+// JSON keeps its negative times.
+static bool is_json(const Store *store) {
+  for (Id row = 0; row < metadata_rows(store); row++) {
+    if (text_equal(store_text(store, metadata_name(store, row)), TEXT("trace_type"))) {
+      return text_equal(store_text(store, metadata_str_value(store, row)), TEXT("json"));
+    }
+  }
+  return false;
+}
+
 static const char *column_fault(const Store *store, TableId id, size_t column) {
   const Table *table = &store->tables[id];
   const ColumnSpec *spec = &table->spec->columns[column];
@@ -157,7 +167,8 @@ static const char *column_fault(const Store *store, TableId id, size_t column) {
     if (target != TABLE_COUNT && value.integer >= store->tables[target].rows) {
       return "a row refers to one that does not exist";
     }
-    if (is_ts && value.integer < 0 && !converts_own_times(id)) return "a time is negative";
+    if (is_ts && value.integer < 0 && !converts_own_times(id) && !is_json(store))
+      return "a time is negative";
     if (is_dur && value.integer < -1) return "a duration is below -1";
     if (holds_args && !are_args_sound(store, (Id)value.integer)) return "arguments are corrupt";
   }
@@ -169,7 +180,7 @@ static const char *slice_fault(const Store *store, Id slice) {
   if (slice_track_id(store, slice) == NO_ID) return "a slice has no track";
   if (slice && slice_ts(store, slice) < slice_ts(store, slice - 1))
     return "slices are out of order";
-  if (slice_dur(store, slice) > INT64_MAX - slice_ts(store, slice))
+  if (slice_dur(store, slice) > INT64_MAX - MAX(slice_ts(store, slice), 0))
     return "a slice's end overflows";
   if (parent == NO_ID) return slice_depth(store, slice) ? "a root slice has a depth" : NULL;
   bool nested = parent < slice && slice_depth(store, slice) == slice_depth(store, parent) + 1 &&

@@ -109,10 +109,10 @@ TEST(sizes_are_read_as_people_type_them) {
 }
 
 TEST(a_query_that_outgrows_the_limit_ends_with_advice) {
-  Run run =
-      run_tracedig("query", "demo", "--max-memory", "64M",
-                   "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 9e5)"
-                   "SELECT length(group_concat(printf('%1000d', i))) FROM n");
+  const char *gigabyte =
+      "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 9e5)"
+      "SELECT length(group_concat(printf('%1000d', i))) FROM n";
+  Run run = run_tracedig("query", "demo", "--max-memory", "64M", gigabyte);
   assert_int_equal(run.status, 1);
   assert_contains(run.err, "limit of 64 MiB");
   assert_contains(run.err, "--from and --to");
