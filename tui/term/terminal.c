@@ -19,6 +19,7 @@
 // Private modes that terminfo has no names for. A terminal that lacks one ignores it.
 #define PASTE_ON "\033[?2004h"
 #define PASTE_OFF "\033[?2004l"
+#define CURSOR_ON "\033[?25h"
 #define MOUSE_OFF "\033[?1006;1000l"
 
 // Each is answered with the cursor's position. The first draws two characters and repeats the last
@@ -50,7 +51,7 @@ static void emit(const char *sequence) {
 }
 
 static void prepare_farewell(void) {
-  static const char *const capabilities[] = {"sgr0", "cnorm", "rmkx", "rmcup"};
+  static const char *const capabilities[] = {"sgr0", "rmkx", "rmcup", "cnorm"};
   Buffer farewell = {0};
   buffer_add_string(&farewell, FRAME_END PASTE_OFF MOUSE_OFF);
   for (size_t i = 0; i < COUNT_OF(capabilities); i++) {
@@ -131,6 +132,8 @@ static void leave_screen(Terminal *terminal) {
     await_answers(terminal, NULL);
   emit(PASTE_OFF);
   endwin();
+  // Some terminals hide it again on leaving the second screen, if a scroll saved it hidden.
+  if (tigetstr("cnorm")) emit(CURSOR_ON);
 }
 
 static void release(Terminal *terminal) {
