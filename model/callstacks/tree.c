@@ -117,7 +117,9 @@ static Growth growth_of_node(const StackTree *tree, const int64_t *trend, const 
   while (count > 1 && !ends[count - 1]) count--;
   int64_t interval = tree->paths.coverage.sampling_interval;
   int64_t sample = measure_is_count(tree->query.measure) ? 1 : interval;
-  return growth_of(trend, count, interval > 1 ? sample : 0);
+  Growth growth = growth_of(trend, count, interval > 1 ? sample : 0);
+  growth.per_dump /= MAX(tree->paths.coverage.stride, 1);
+  return growth;
 }
 
 Tally stack_node_sum(const StackTree *tree, const StackNode *node) {

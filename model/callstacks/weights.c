@@ -1,6 +1,8 @@
 #include "model/callstacks/weights.h"
 
-enum { SAMPLE_POINTS = 16 };
+// Every row that is ranked or shown walks its trend, so thousands of dumps share points, as far as
+// that leaves each heap this many.
+enum { SAMPLE_POINTS = 16, DUMP_POINTS = 256 };
 
 typedef struct {
   const StackQuery *query;
@@ -42,13 +44,16 @@ static uint32_t point_of_dump(const Coverage *coverage, const StackQuery *query,
   bool leaks = query->shape == SHAPE_LEAKS;
   uint32_t first = leaks ? MAX(coverage->dumps.since, 1) : 1;
   uint32_t last = leaks ? coverage->dumps.last : coverage->dump_count;
-  return CLAMP(dump, first, last) - first;
+  uint32_t later = CLAMP(dump, first, last) - first;
+  return later ? (later - 1) / coverage->stride + 1 : 0;
 }
 
 static void cover_heaps(Coverage *coverage, Store *store, const StackQuery *query) {
+  uint32_t fewest = UINT32_MAX;
   VEC_EACH (heap, &heaps_of(store)->all) {
     DumpRange range = stack_query_dumps(query, &query->scope, heap);
     if (!range.last) continue;
+    fewest = MIN(fewest, range.last - range.since);
     coverage->dump_count = MAX(coverage->dump_count, (uint32_t)heap->dumps.count);
     coverage->dumps.since = MAX(coverage->dumps.since, range.since);
     coverage->dumps.last = MAX(coverage->dumps.last, range.last);
@@ -57,6 +62,7 @@ static void cover_heaps(Coverage *coverage, Store *store, const StackQuery *quer
     coverage->sampling_interval =
         MAX(coverage->sampling_interval, heap_profile_sampling_interval(store, row));
   }
+  coverage->stride = fewest == UINT32_MAX ? 1 : MAX(fewest / DUMP_POINTS, 1);
   coverage->point_count = point_of_dump(coverage, query, UINT32_MAX) + 1;
 }
 

@@ -18,6 +18,8 @@ typedef struct {
   uint32_t dump_count;   // The most dumps that any of its heaps has.
   DumpRange dumps;       // The greatest numbers among its heaps.
   uint32_t point_count;  // Of a trend: one for each dump, or for each stretch of the samples' time.
+  uint32_t
+      stride;  // How many dumps each point after the first stands for; 1 but for hundreds of them.
   int64_t sampling_interval;  // The greatest, in bytes; 0 if not recorded.
   int64_t stackless_samples;
   // These three are before filters.

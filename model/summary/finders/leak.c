@@ -86,7 +86,8 @@ static void note_rows(Inquiry *inquiry, StackTree *tree) {
     if (growth.kind != GROWTH_STEADY) break;
     // Jumps are left out.
     double steady =
-        MIN((double)growth.change, (double)growth.per_dump * tree->paths.coverage.point_count);
+        MIN((double)growth.change, (double)growth.per_dump * tree->paths.coverage.point_count *
+                                       tree->paths.coverage.stride);
     bool is_large_part = steady >= LEAST_LEAK && steady * 100 >= (double)whole * NOTICED_PERCENT;
     Sighting sighting = {stack_node_frame(tree, node)->short_name,
                          node,

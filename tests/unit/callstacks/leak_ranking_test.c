@@ -94,6 +94,15 @@ TEST(every_dump_counts_however_many_there_are) {
       "late growing 11; slow growing 10; cache levelled off 514; saw jumped 0; blip released 0; ");
 }
 
+TEST(thousands_of_dumps_give_the_rate_of_one) {
+  Builder *b = builder_new();
+  for (int64_t dump = 1; dump <= 2003; dump++) {
+    builder_heap_dump(b, dump, 10, {.stack = "leak", .allocated = dump * 3 * KIB},
+                      {.stack = "cache", .allocated = 4096 * KIB});
+  }
+  assert_ranking(b, "leak growing 3; cache held 0; ");
+}
+
 TEST(a_process_that_ends_early_is_judged_by_its_own_dumps) {
   Builder *b = builder_new();
   for (int64_t dump = 1; dump <= 30; dump++) {
@@ -104,6 +113,7 @@ TEST(a_process_that_ends_early_is_judged_by_its_own_dumps) {
 }
 
 RUN_TESTS(cmocka_unit_test(a_process_that_ends_early_is_judged_by_its_own_dumps),
+          cmocka_unit_test(thousands_of_dumps_give_the_rate_of_one),
           cmocka_unit_test(every_dump_counts_however_many_there_are),
           cmocka_unit_test(steady_growth_outranks_larger_jumps_caches_spikes_and_churn),
           cmocka_unit_test(a_heap_that_records_no_frees_is_no_suspect),
