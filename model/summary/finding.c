@@ -51,9 +51,13 @@ Label size_label(SizeUnit unit, int64_t size) {
                              : format_count)(size);
 }
 
-void add_link_command(Buffer *out, const char *path, Link link) {
+void add_link_command(Buffer *out, const char *path, const char *member, Link link) {
   buffer_add_string(out, "tracedig ");
   buffer_add_shell_word(out, path);
+  if (member) {
+    buffer_add_string(out, " --member ");
+    buffer_add_shell_word(out, member);
+  }
   buffer_format(out, " --view %s%s", link.view, link.flags);
 }
 

@@ -42,8 +42,8 @@ typedef struct {
   const char *view, *flags;
 } Link;
 
-// Appends "tracedig TRACE --view NAME FLAGS".
-void add_link_command(Buffer *out, const char *path, Link link);
+// Appends "tracedig TRACE --view NAME FLAGS". `member` is the trace in an archive, or NULL.
+void add_link_command(Buffer *out, const char *path, const char *member, Link link);
 
 typedef struct {
   const int64_t *values;

@@ -61,14 +61,24 @@ static void print_fact(const Page *page, FactKind kind, const Fact *fact) {
   buffer_free(&text);
 }
 
-static void print_finding(const Page *page, const Finding *finding, int indent, const char *path) {
+void add_finding_command(Buffer *out, const Invocation *invocation, const Finding *finding) {
+  if (finding->change == CHANGE_GONE) {
+    add_link_command(out, invocation->base->path, NULL, finding->link);
+  } else {
+    add_link_command(out, invocation->trace->path, request_text(invocation->request, "member"),
+                     finding->link);
+  }
+}
+
+static void print_finding(const Page *page, const Finding *finding, int indent,
+                          const Invocation *invocation) {
   print_line(page, TEXT(""));
   print_paragraph(page, finding_tag(finding).text, indent, text_of(finding->title));
   print_paragraphs(page, indent + 2, text_of(finding_comparison(finding).text));
   print_paragraphs(page, indent + 2, text_of(finding->detail));
   Buffer command = {0};  // On one line, to be copied.
   buffer_format(&command, "%*s$ ", indent + 2, "");
-  add_link_command(&command, path, finding->link);
+  add_finding_command(&command, invocation, finding);
   report_heading(page->report, "%s", command.data);
   buffer_free(&command);
 }
@@ -79,8 +89,7 @@ static void print_findings(const Page *page, const Invocation *invocation, const
   int indent = findings_tag_width(findings) + 2;
   for (const Finding *finding = findings->items; shown && finding < findings->items + shown;
        finding++) {
-    print_finding(page, finding, indent,
-                  (finding->change == CHANGE_GONE ? invocation->base : invocation->trace)->path);
+    print_finding(page, finding, indent, invocation);
   }
   if (shown < findings->count)
     report_heading(page->report, "(%zu more; --limit 0 shows all)", findings->count - shown);

@@ -25,35 +25,35 @@ enum { BASE_FIELDS = 2 };
 typedef struct {
   const char *kind;
   int64_t rank;  // 0 unless it is a finding.
-  const Trace *trace;
   Finding finding;
 } Row;
 
-static void add_row(Report *report, Row row) {
+static void add_row(const Invocation *invocation, Row row) {
   const Finding *finding = &row.finding;
   Buffer command = {0}, detail = {0};
-  add_link_command(&command, row.trace->path, finding->link);
+  add_finding_command(&command, invocation, finding);
   for (Text rest = text_of(finding->detail); rest.length;) {
     if (detail.length) buffer_add_byte(&detail, ' ');
     buffer_add(&detail, text_cut(&rest, '\n'));
   }
   const char *change = change_name(finding->change);
-  report_row(report, (Value[]){
-                         value_string(row.kind),
-                         value_string(finding->title),
-                         value_text(buffer_text(&detail)),
-                         value_text(buffer_text(&command)),
-                         value_int(row.rank),
-                         value_string(row.rank ? severity_name(finding_severity(finding)) : "none"),
-                         value_string(finding->subject),
-                         value_optional(finding->size),
-                         value_string(size_unit_name(finding->unit)),
-                         value_int(finding->count),
-                         value_optional(finding->ts),
-                         value_optional(finding->pid),
-                         value_optional(finding->base_size),
-                         value_string(change ? change : ""),
-                     });
+  report_row(invocation->report,
+             (Value[]){
+                 value_string(row.kind),
+                 value_string(finding->title),
+                 value_text(buffer_text(&detail)),
+                 value_text(buffer_text(&command)),
+                 value_int(row.rank),
+                 value_string(row.rank ? severity_name(finding_severity(finding)) : "none"),
+                 value_string(finding->subject),
+                 value_optional(finding->size),
+                 value_string(size_unit_name(finding->unit)),
+                 value_int(finding->count),
+                 value_optional(finding->ts),
+                 value_optional(finding->pid),
+                 value_optional(finding->base_size),
+                 value_string(change ? change : ""),
+             });
   buffer_free(&command);
   buffer_free(&detail);
 }
@@ -61,16 +61,16 @@ static void add_row(Report *report, Row row) {
 static void add_findings(const Invocation *invocation, const Verdict *verdict) {
   int64_t rank = 0;
   VEC_EACH (finding, &verdict->findings) {
-    Row row = {finding_kind_name(finding->kind), 0, invocation->trace, *finding};
+    Row row = {finding_kind_name(finding->kind), 0, *finding};
     char *title = NULL;
-    if (invocation->base && finding->change == CHANGE_GONE) {
+    if (finding->change == CHANGE_GONE) {
       row.finding.title = title = xformat("No longer a %s finding: %s", row.kind, finding->title);
       row.kind = "gone";
-      row.trace = invocation->base;
+
     } else {
       row.rank = ++rank;
     }
-    add_row(invocation->report, row);
+    add_row(invocation, row);
     free(title);
   }
 }
@@ -93,7 +93,7 @@ static void add_verdict(const Invocation *invocation, const Verdict *verdict) {
   Finding row = plain_row(buffer_string(&title), "trace", (Link){"summary", ""});
   row.detail = buffer_string(&checks);
   VEC_EACH (finding, &verdict->findings) row.size += finding->change != CHANGE_GONE;
-  add_row(invocation->report, (Row){"verdict", 0, invocation->trace, row});
+  add_row(invocation, (Row){"verdict", 0, row});
   buffer_free(&title);
   buffer_free(&checks);
 }
@@ -109,7 +109,7 @@ static void add_facts(const Invocation *invocation, const Head *head) {
     row.size = fact->size;
     row.unit = fact->unit;
     row.base_size = fact->base_size;
-    add_row(invocation->report, (Row){fact_name(kind), 0, invocation->trace, row});
+    add_row(invocation, (Row){fact_name(kind), 0, row});
     free(detail);
   }
 }

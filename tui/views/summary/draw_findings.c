@@ -1,4 +1,5 @@
 // The findings, with as much of each as there is room for. The rest is in the detail pane.
+#include "tui/app/app.h"
 #include "tui/term/printable.h"
 #include "tui/views/summary/summary_view.h"
 #include "tui/widgets/bars.h"
@@ -151,8 +152,9 @@ static void draw_command(const SummaryView *self, Canvas line, const Finding *fi
   const View *view = &self->view;
   Buffer command = {0};
   buffer_add_string(&command, "$ ");
-  add_link_command(&command, (finding->change == CHANGE_GONE ? view->base : view->trace)->path,
-                   finding->link);
+  bool is_base = finding->change == CHANGE_GONE;
+  add_link_command(&command, (is_base ? view->base : view->trace)->path,
+                   is_base ? NULL : view->app->member, finding->link);
   draw_wrapped(line, 0, ROLE_MUTED, buffer_text(&command));
   buffer_free(&command);
 }
