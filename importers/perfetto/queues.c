@@ -18,7 +18,11 @@ static void start_stream(Queues *queues, Id queue_id, int64_t ts) {
   Queue *queue = &queues->queues.items[queue_id];
   if (queues->streams.count == NO_ID) die("time goes backwards more than 2^32 times");
   queue->stream = (Id)queues->streams.count;
-  if (!queue->log.length) queue->first_stream = queue->stream;
+  if (!queue->log.length) {
+    queue->first_stream = queue->stream;
+    queue->least_ts = queue->greatest_ts = ts;
+  }
+  queue->least_ts = MIN(queue->least_ts, ts);
   queue->previous = (Entry){0};
   vec_push(&queues->streams,
            (Stream){ts, {0}, queue->log.length, 0, queue_id, queue->stream_count++});

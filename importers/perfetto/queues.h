@@ -27,8 +27,8 @@ typedef struct {
   int64_t last_ts;  // Of its latest event.
   Id stream;        // The one it is adding to.
   Id stream_count;
-  Id first_stream;  // The first whose entries are in `log`.
-  int64_t greatest_ts;
+  Id first_stream;                // The first whose entries are in `log`.
+  int64_t least_ts, greatest_ts;  // Of those entries.
 } Queue;
 
 typedef struct {
@@ -50,7 +50,8 @@ typedef struct {
 
 Id queues_add(Queues *queues, QueueKind kind, Id machine, uint32_t cpu);
 // `last_ts` is the time of the entry's last event. Once the logs are large they move to a file, a
-// piece at a time. This gives that piece, which is needed until the queue's `greatest_ts`, or none.
+// piece at a time. This gives that piece, which is needed from the queue's `least_ts` to its
+// `greatest_ts`, or none.
 Text queues_push(Queues *queues, Id queue_id, const Entry *entry, int64_t last_ts);
 void queues_free(Queues *queues);
 

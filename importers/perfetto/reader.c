@@ -34,7 +34,7 @@ Reader *reader_new(Store *store, Progress *progress, const PacketHandler *only) 
 }
 
 static size_t add_chunk(Reader *reader, Text bytes) {
-  vec_push(&reader->chunks, (Chunk){bytes, -1});
+  vec_push(&reader->chunks, (Chunk){bytes, INT64_MAX, -1});
   return reader->chunk = reader->chunks.count - 1;
 }
 
@@ -63,7 +63,7 @@ static void read_parcel(Reader *reader, const Parcel *parcel) {
 }
 
 static int compare_chunks(const void *a, const void *b) {
-  return COMPARE(((const Chunk *)a)->needed_until, ((const Chunk *)b)->needed_until);
+  return COMPARE(((const Chunk *)a)->needed_from, ((const Chunk *)b)->needed_from);
 }
 
 bool reader_check(Reader *reader, Error *error) {
@@ -118,12 +118,33 @@ void reader_free(Reader *reader) {
   free(reader);
 }
 
-void reader_passed(Reader *reader, int64_t ts, uint64_t done) {
-  for (; reader->released_chunks < reader->chunks.count; reader->released_chunks++) {
-    Chunk *chunk = &reader->chunks.items[reader->released_chunks];
-    if (chunk->needed_until >= ts) break;
-    if (chunk->needed_until >= 0) trace_file_release(chunk->bytes);
+// Where writers flush late, as Chrome's idle threads do, a few packets keep most chunks needed. So
+// once many are, all are let go now and then, and what is still read comes back.
+static void release_chunks(Reader *reader, int64_t ts, uint64_t done) {
+  enum { FEW_BYTES = 8 << 20, EVENTS_BETWEEN_TRIMS = 1 << 15, EVENTS_FOR_EACH_CHUNK = 16 };
+  Chunk *chunks = reader->chunks.items;
+  while (reader->begun_chunks < reader->chunks.count &&
+         chunks[reader->begun_chunks].needed_from <= ts) {
+    chunks[reader->live_chunks++] = chunks[reader->begun_chunks++];
   }
+  size_t live = 0, bytes = 0;
+  for (size_t i = 0; i < reader->live_chunks; i++) {
+    if (chunks[i].needed_until < ts) {
+      trace_file_release(chunks[i].bytes);
+    } else {
+      bytes += chunks[i].bytes.length;
+      chunks[live++] = chunks[i];
+    }
+  }
+  reader->live_chunks = live;
+  reader->next_look = done + live * EVENTS_FOR_EACH_CHUNK;
+  if (bytes <= FEW_BYTES || done < reader->next_trim) return;
+  for (size_t i = 0; i < live; i++) trace_file_release(chunks[i].bytes);
+  reader->next_trim = done + EVENTS_BETWEEN_TRIMS;
+}
+
+void reader_passed(Reader *reader, int64_t ts, uint64_t done) {
+  if (done >= reader->next_look) release_chunks(reader, ts, done);
   uint64_t total = reader->queues.event_count;
   progress_report(reader->importer.progress, total * READ_PERMILLE + done * (1000 - READ_PERMILLE),
                   total * 1000);
@@ -132,11 +153,14 @@ void reader_passed(Reader *reader, int64_t ts, uint64_t done) {
 void reader_queue(Reader *reader, Id queue, const Entry *entry, int64_t last_ts) {
   Text spilled = queues_push(&reader->queues, queue, entry, last_ts);
   if (spilled.length) {
-    vec_push(&reader->chunks, (Chunk){spilled, reader->queues.queues.items[queue].greatest_ts});
+    const Queue *source = &reader->queues.queues.items[queue];
+    vec_push(&reader->chunks, (Chunk){spilled, source->least_ts, source->greatest_ts});
   }
   reader->latest_ts = MAX(reader->latest_ts, last_ts);
   Chunk *chunk = &reader->chunks.items[reader->chunk];
-  if (entry->payload.length) chunk->needed_until = MAX(chunk->needed_until, last_ts);
+  if (!entry->payload.length) return;
+  chunk->needed_from = MIN(chunk->needed_from, entry->ts);
+  chunk->needed_until = MAX(chunk->needed_until, last_ts);
 }
 
 void importer_queue(Importer *importer, const Packet *packet, ItemQueue queue, int64_t ts,

@@ -12,7 +12,7 @@ enum { PACKET_FIELD_LIMIT = 256 };
 // Part of the trace, whose pages are let go once all that points into it has been applied.
 typedef struct {
   Text bytes;
-  int64_t needed_until;  // Negative if nothing points into it.
+  int64_t needed_from, needed_until;  // The latter is negative if nothing points into it.
 } Chunk;
 
 // What the packets of one machine have said about all of its events.
@@ -44,8 +44,11 @@ typedef struct Reader {
   Clocks *clocks;
   Queues queues;  // The ItemQueues come first.
   VEC(Chunk) chunks;
-  size_t chunk;            // The one being read.
-  size_t released_chunks;  // After reading, the chunks are in the order in which they are released.
+  size_t chunk;  // The one being read.
+  // After reading, the chunks are in the order in which they are first needed. Of those begun, the
+  // first `live_chunks` are still needed.
+  size_t begun_chunks, live_chunks;
+  uint64_t next_look, next_trim;  // In events applied.
   VEC(Machine) machines;
   Map machine_of_id;
   VEC(DeferredPacket) deferred;
