@@ -7,9 +7,6 @@ if(TRACEDIG_STATIC)
   target_link_libraries(tui PRIVATE tinfo)
   target_link_libraries(importers PRIVATE nettle lzma bz2 zstd z)
   target_compile_options(tui PRIVATE -Os)  # Its time goes by the screen's size, not the trace's.
-  if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
-    target_compile_options(model PRIVATE -Os)
-  endif()
   target_link_options(tracedig PRIVATE -static LINKER:--gc-sections
                                        LINKER:-T,${CMAKE_CURRENT_SOURCE_DIR}/static.ld)
   foreach(function nl_langinfo iswprint wcwidth wcrtomb mbtowc mblen)

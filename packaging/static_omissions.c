@@ -27,7 +27,7 @@ double acos(double x) { return (double)acosl(x); }
 double atan(double x) { return (double)atanl(x); }
 double atan2(double y, double x) { return (double)atan2l(y, x); }
 
-// PCRE2's JIT. Its interpreter gives the same matches, and calls none of the others.
+// PCRE2's JIT. Its interpreter gives the same matches.
 int pcre2_jit_compile(UNUSED pcre2_code *code, UNUSED uint32_t options) {
   return PCRE2_ERROR_JIT_BADOPTION;
 }
@@ -38,6 +38,7 @@ int pcre2_jit_match(UNUSED const pcre2_code *code, UNUSED PCRE2_SPTR subject, UN
 }
 void _pcre2_jit_free_8(UNUSED void *code, UNUSED void *allocator) {}
 size_t _pcre2_jit_get_size_8(UNUSED void *code) { return 0; }
+int _pcre2_jit_check_exec_8(UNUSED void *code, UNUSED uint32_t options) { return 0; }
 
 #endif
 
