@@ -1,5 +1,6 @@
 #include "model/android/cells.h"
 #include "model/names.h"
+#include "model/recording.h"
 #include "sql/analysis/binder.h"
 #include "sql/base/units.h"
 
@@ -173,4 +174,4 @@ KEPT_LISTING(get, build)
 const ListSource binder_list = {
     &kind, get, describe,
     .needs = "Binder calls need the atrace category binder_driver, and aidl for their names.",
-    .config = FTRACE_CONFIG(CATEGORY("binder_driver") CATEGORY("aidl"))};
+    .config = BINDER_CONFIG};

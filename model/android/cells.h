@@ -20,12 +20,6 @@
   {prefix "upid", LIST_NUMBER, 0}
 // clang-format on
 
-// The trace config for some lines of ftrace_config.
-#define FTRACE_CONFIG(lines) \
-  "data_sources { config { name: \"linux.ftrace\" ftrace_config {\n" lines "} } }\n"
-#define CATEGORY(name) "  atrace_categories: \"" name "\"\n"
-#define ALL_APPS "  atrace_apps: \"*\"\n"
-
 // A list that is being filled. Rows repeat few names, so each label is made once.
 typedef struct {
   Store *store;

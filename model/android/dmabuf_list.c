@@ -3,6 +3,7 @@
 #include "model/android/cells.h"
 #include "model/android/dmabuf_total.h"
 #include "model/names.h"
+#include "model/recording.h"
 #include "sql/analysis/binder.h"
 #include "sql/analysis/binder_served.h"
 #include "sql/analysis/dmabuf.h"
@@ -226,12 +227,8 @@ KEPT_LISTING(get_buffers, build_buffers)
 KEPT_LISTING(get_events, build_events)
 
 #define NEEDS "No buffer was allocated or freed, or the kernel's DMA-BUF and ION events were off."
-#define CONFIG                                           \
-  FTRACE_CONFIG(                                         \
-      "  ftrace_events: \"dmabuf_heap/dma_heap_stat\"\n" \
-      "  ftrace_events: \"ion/ion_stat\"\n" CATEGORY("binder_driver"))
 
-const ListSource dmabuf_list = {&buffer_kind, get_buffers,      describe_buffer,
-                                NEEDS,        .config = CONFIG, .prepare = prepare};
-const ListSource dmabuf_event_list = {&event_kind, get_events,       describe_event,
-                                      NEEDS,       .config = CONFIG, .prepare = prepare};
+const ListSource dmabuf_list = {
+    &buffer_kind, get_buffers, describe_buffer, NEEDS, .config = DMABUF_CONFIG, .prepare = prepare};
+const ListSource dmabuf_event_list = {
+    &event_kind, get_events, describe_event, NEEDS, .config = DMABUF_CONFIG, .prepare = prepare};

@@ -2,6 +2,7 @@
 
 #include "model/android/cells.h"
 #include "model/names.h"
+#include "model/recording.h"
 #include "sql/analysis/frames.h"
 #include "sql/base/units.h"
 
@@ -132,8 +133,9 @@ static void *build(Store *store) {
 }
 KEPT_LISTING(get, build)
 
-const ListSource frame_list = {
-    &kind, get, describe,
-    .needs = "Frames need the data source android.surfaceflinger.frametimeline, or the atrace categories "
-    "gfx and view.",
-.config = FTRACE_CONFIG(CATEGORY("gfx") CATEGORY("view") ALL_APPS) "data_sources { config { name: \"android.surfaceflinger.frametimeline\" } }\n"};
+const ListSource frame_list = {&kind, get, describe,
+                               .needs =
+                                   "Frames need the data source "
+                                   "android.surfaceflinger.frametimeline, or the atrace categories "
+                                   "gfx and view.",
+                               .config = FRAME_CONFIG};

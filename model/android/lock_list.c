@@ -2,6 +2,7 @@
 
 #include "model/android/cells.h"
 #include "model/names.h"
+#include "model/recording.h"
 #include "sql/analysis/contention.h"
 
 static const ListColumn columns[] = {
@@ -187,4 +188,4 @@ KEPT_LISTING(get, build)
 const ListSource lock_list = {
     &kind, get, describe,
     .needs = "No thread waited for a lock of the runtime, or the atrace category dalvik was off.",
-    .config = FTRACE_CONFIG(CATEGORY("dalvik") ALL_APPS)};
+    .config = LOCK_CONFIG};

@@ -1,5 +1,6 @@
 #include "model/android/cells.h"
 #include "model/names.h"
+#include "model/recording.h"
 #include "sql/analysis/startups.h"
 
 enum { SHOWN_STEPS = 3 };
@@ -110,4 +111,4 @@ KEPT_LISTING(get, build)
 const ListSource startup_list = {
     &kind, get, describe,
     .needs = "No activity was launched, or the atrace categories am and wm were off.",
-    .config = FTRACE_CONFIG(CATEGORY("am") CATEGORY("wm") ALL_APPS)};
+    .config = STARTUP_CONFIG};

@@ -2,6 +2,7 @@
 
 #include "model/callstacks/choices.h"
 #include "model/names.h"
+#include "model/recording.h"
 #include "sql/base/units.h"
 
 #define SAY(phrases, ...) vec_push(&(phrases)->all, arena_format(&(phrases)->arena, __VA_ARGS__))
@@ -80,23 +81,7 @@ bool profile_is_absent(ProfileKind kind, const Store *store) {
 }
 
 const char *profile_config(ProfileKind kind) {
-  if (kind == PROFILE_HEAP) {
-    return "data_sources { config {\n"
-           "  name: \"android.heapprofd\"\n"
-           "  heapprofd_config {\n"
-           "    process_cmdline: \"com.example.app\"\n"
-           "    sampling_interval_bytes: 4096\n"
-           "    continuous_dump_config { dump_interval_ms: 2000 }\n"
-           "  }\n"
-           "} }";
-  }
-  return "data_sources { config {\n"
-         "  name: \"linux.perf\"\n"
-         "  perf_event_config {\n"
-         "    timebase { frequency: 100 }\n"
-         "    callstack_sampling { scope { target_cmdline: \"com.example.app\" } }\n"
-         "  }\n"
-         "} }";
+  return kind == PROFILE_HEAP ? HEAP_CONFIG : CPU_SAMPLE_CONFIG;
 }
 
 // The first value of a fact about the trace's config that is `wanted`, or with NULL, any.

@@ -4,6 +4,7 @@
 #include "model/android/cells.h"
 #include "model/names.h"
 #include "model/processes/process_lists.h"
+#include "model/recording.h"
 
 // A description names a few growers, unless the first grew NEGLIGIBLE times as much.
 enum { SHOWN_GROWERS = 3, NEGLIGIBLE = 20 };
@@ -107,10 +108,7 @@ KEPT_LISTING(get_kills, build_kills)
 const ListSource kill_list = {
     &kill_kind, get_kills, describe_kill,
     .needs = "Nothing was killed for memory, or lmkd's and the kernel's reports were off.",
-    .config =
-        FTRACE_CONFIG(CATEGORY("memory") "  atrace_apps: \"lmkd\"\n"
-                                         "  ftrace_events: \"oom/mark_victim\"\n"
-                                         "  ftrace_events: \"lowmemorykiller/lowmemory_kill\"\n")};
+    .config = KILL_CONFIG};
 
 static const ListColumn grower_columns[] = {
     PROCESS_COLUMNS("", "the_process", FOR_PEOPLE),

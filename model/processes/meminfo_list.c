@@ -1,6 +1,7 @@
 // The lines of /proc/meminfo over some time.
 #include "model/android/cells.h"
 #include "model/processes/process_lists.h"
+#include "model/recording.h"
 
 static const ListColumn columns[] = {
     {"name", LIST_TEXT, FOR_ALL},
@@ -40,13 +41,8 @@ static const Series *chart(const Listing *listing, Id row, const char *measure) 
   return &system_gauges(listing->store)->items[row].series;
 }
 
-const ListSource meminfo_list = {
-    &kind, .needs = "They need the data source linux.sys_stats.",
-    .config =
-        "data_sources { config { name: \"linux.sys_stats\" sys_stats_config {\n"
-        "  meminfo_period_ms: 1000\n"
-        "} } }\n",
-    .make = make, .chart = chart};
+const ListSource meminfo_list = {&kind, .needs = "They need the data source linux.sys_stats.",
+                                 .config = MEMINFO_CONFIG, .make = make, .chart = chart};
 
 const Series *describe_system_memory(Store *store, const Scope *scope, Buffer *out) {
   bool has_available = system_gauge(store, "MemAvailable")->points.count;

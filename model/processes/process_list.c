@@ -2,6 +2,7 @@
 #include "model/android/cells.h"
 #include "model/processes/cpu_times.h"
 #include "model/processes/process_lists.h"
+#include "model/recording.h"
 #include "sql/analysis/dmabuf.h"
 
 // clang-format off

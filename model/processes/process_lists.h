@@ -16,9 +16,3 @@ void describe_victim(Store *store, const Kill *kill, Buffer *out);
 // "1.2 GiB of 3.6 GiB available (-120 MiB), 1.0 GiB of swap used", at the end of the scope's time.
 // Gives the series of what is available or else free. Without either, both are empty.
 const Series *describe_system_memory(Store *store, const Scope *scope, Buffer *out);
-
-#define PROCESS_STATS_CONFIG                                                       \
-  "data_sources { config { name: \"linux.process_stats\" process_stats_config {\n" \
-  "  scan_all_processes_on_start: true\n"                                          \
-  "  proc_stats_poll_ms: 1000\n"                                                   \
-  "} } }\n"

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "model/names.h"
+#include "model/recording.h"
 #include "sql/analysis/slice_search.h"
 #include "sql/base/units.h"
 #include "tui/term/printable.h"
@@ -74,10 +75,7 @@ static void draw_message(const LogsView *self, Canvas *canvas) {
 void draw_logs(View *view, Canvas canvas) {
   LogsView *self = (LogsView *)view;
   if (!android_logs_rows(view->store)) {
-    draw_nothing(canvas, "This trace has no log messages.",
-                 "data_sources { config { name: \"android.log\" android_log_config {\n"
-                 "  log_ids: LID_DEFAULT log_ids: LID_SYSTEM log_ids: LID_CRASH\n"
-                 "} } }");
+    draw_nothing(canvas, "This trace has no log messages.", LOG_CONFIG);
     return;
   }
   draw_top_line(self, canvas_take_top(&canvas, 1));

@@ -2,6 +2,7 @@
 #include <ctype.h>
 
 #include "model/memory/ownership.h"
+#include "model/recording.h"
 #include "tui/term/printable.h"
 #include "tui/views/memory/memory_screen.h"
 #include "tui/widgets/bars.h"
@@ -9,21 +10,6 @@
 
 enum { EFFECTIVE, BAR, SIZE, TREND, NAME, FIRST_ENTRY };
 enum { MOST_ENTRIES = SHEET_MOST_COLUMNS - FIRST_ENTRY, WIDEST_TREND = 12 };
-
-// Adjacent strings of a config are joined.
-static const char MEMORY_CONFIG[] =
-    "data_sources { config {\n"
-    "  name: \"org.chromium.memory_instrumentation\"\n"
-    "  chrome_config { trace_config:\n"
-    "    \"{\\\"included_categories\\\":[\\\"disabled-by-default-memory-infra\\\"],\"\n"
-    "    \"\\\"memory_dump_config\\\":{\\\"triggers\\\":[{\\\"mode\\\":\\\"detailed\\\",\"\n"
-    "    \"\\\"type\\\":\\\"periodic_interval\\\",\"\n"
-    "    \"\\\"min_time_between_dumps_ms\\\":5000}]}}\"\n"
-    "  }\n"
-    "} }\n"
-    "data_sources { config { name: \"track_event\" track_event_config {\n"
-    "  enabled_categories: \"disabled-by-default-memory-infra\"\n"
-    "} } }";
 
 Label memory_amount(const MemoryTree *tree, int64_t value, bool is_bytes) {
   Label label = is_bytes ? format_size(value) : format_count(value);
@@ -243,7 +229,7 @@ void memory_draw(View *view, Canvas canvas) {
     draw_nothing(canvas,
                  "This trace has no snapshots of Chrome's memory. They come from the data source "
                  "org.chromium.memory_instrumentation.",
-                 MEMORY_CONFIG);
+                 CHROME_MEMORY_CONFIG);
     return;
   }
   draw_heading(screen, canvas_take_top(&canvas, 1));

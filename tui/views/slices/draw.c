@@ -2,23 +2,13 @@
 #include <ctype.h>
 #include <math.h>
 
+#include "model/recording.h"
 #include "sql/base/units.h"
 #include "tui/views/slices/slices_view.h"
 #include "tui/views/slices/thread_cell.h"
 #include "tui/widgets/bars.h"
 #include "tui/widgets/panes.h"
 #include "tui/widgets/sheet.h"
-
-#define SLICE_CONFIG                                                           \
-  "data_sources { config {\n"                                                  \
-  "  name: \"linux.ftrace\"\n"                                                 \
-  "  ftrace_config {\n"                                                        \
-  "    ftrace_events: \"sched/sched_switch\"\n"                                \
-  "    ftrace_events: \"sched/sched_waking\"\n"                                \
-  "    atrace_categories: [\"am\", \"view\", \"dalvik\", \"binder_driver\"]\n" \
-  "    atrace_apps: \"*\"\n"                                                   \
-  "} } }\n"                                                                    \
-  "data_sources { config { name: \"track_event\" } }"
 
 enum {
   COUNT,

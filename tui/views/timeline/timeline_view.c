@@ -1,6 +1,7 @@
 // The timeline's keys and mouse.
 #include "tui/views/timeline/timeline_view.h"
 
+#include "model/recording.h"
 #include "tui/app/job.h"
 #include "tui/widgets/panes.h"
 #include "tui/widgets/time_prompt.h"
@@ -362,11 +363,7 @@ static void draw(View *view, Canvas canvas) {
     return;
   }
   draw_nothing(canvas, "This trace has no scheduling, slices or counters to lay out in time.",
-               "data_sources { config { name: \"linux.ftrace\" ftrace_config {\n"
-               "  ftrace_events: \"sched/sched_switch\"\n"
-               "  ftrace_events: \"sched/sched_waking\"\n"
-               "  atrace_categories: \"am\" atrace_categories: \"view\" atrace_apps: \"*\"\n"
-               "} } }");
+               SLICE_CONFIG);
 }
 
 static void close_view(View *view) {
@@ -380,11 +377,17 @@ static bool has_content(const Store *store) {
   return slice_rows(store) || thread_state_rows(store) || counter_rows(store);
 }
 
+static const char *command(const Request *request) {
+  if (request_has(request, "slice")) return "why";
+  return request_has(request, "tid") ? "processes" : NULL;
+}
+
 const ViewClass timeline_view = {.name = "timeline",
                                  .title = "Timeline",
                                  .key = '2',
                                  .size = sizeof(TimelineView),
                                  .options = timeline_options,
+                                 .command = command,
                                  .hints = hints,
                                  .notes = notes,
                                  .crosses_processes = true,
