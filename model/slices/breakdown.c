@@ -36,7 +36,19 @@ static int compare_shares(const void *left, const void *right) {
   return COMPARE(pair_key(a->cpu, a->function), pair_key(b->cpu, b->function));
 }
 
+static bool reaches_beyond_store(const Store *store, Rows slices) {
+  for (size_t i = 0; store->narrowing && i < slices.count; i++) {
+    Id slice = slices.rows[i];
+    if (slice_ts(store, slice) < store->narrowing->from ||
+        end_of_slice(store, slice) > store->narrowing->to) {
+      return true;
+    }
+  }
+  return false;
+}
+
 Breakdown breakdown_of(Store *store, Rows slices, bool self, Progress *progress) {
+  if (reaches_beyond_store(store, slices)) return (Breakdown){.lacks_states = true};
   Tally tally = {.store = store, .states = thread_states(store), .last_row = NO_ID};
   PieceWalk walk = pieces_new(store, false);
   for (size_t i = 0; i < slices.count && !progress_cancelled(progress); i++) {

@@ -15,6 +15,7 @@ typedef VEC(TimeShare) TimeShares;
 // Each list is largest first.
 typedef struct {
   TimeShares cpus, functions;
+  bool lacks_states;  // Both are then empty: a slice reaches beyond the time that was loaded.
 } Breakdown;
 
 // Sums over `slices`, or over their self time. Costs as much as the states they hold.

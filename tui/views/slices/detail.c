@@ -130,6 +130,11 @@ void draw_slice_detail(SlicesView *view, Canvas *canvas) {
   if (view->breakdown_row == view->list.selected) {
     draw_shares(store, &pane, "Blocked", &view->breakdown.functions, 2);
     draw_shares(store, &pane, "Ran on", &view->breakdown.cpus, 1);
+    if (view->breakdown.lacks_states) {
+      Flow note = start_items(&pane, "Ran on", 1);
+      add_item(&note, TEXT("not known"), "beyond the time loaded; R reads the rest");
+      pane.y++;
+    }
   }
   if (slices.count == 1) draw_arguments(store, &pane, slices.rows[0]);
 }
