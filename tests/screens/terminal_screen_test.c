@@ -52,8 +52,8 @@ TEST(wide_characters_line_up_in_a_locale_that_is_not_installed) {
 
 TEST(the_linux_console_gets_glyphs_that_its_font_has) {
   Screen *screen = screen_start(100, 30, ENVIRONMENT("TERM=linux"), slices);
+  screen_wait_for(screen, "►");
   screen_wait_for(screen, "█");
-  assert_shows(screen, "►");
   assert_hides(screen, "▸");
   screen_send(screen, "q");
   assert_int_equal(screen_wait_exit(screen), 0);
