@@ -2,11 +2,11 @@
 
 enum { LONGEST_SHIFT = 4, LEAST_SAVED_CELLS = 60 };
 
+// Styles are left out, or a selection that moved would pass for a scroll.
 static int count_changes(Canvas before, int from, Canvas after, int y) {
   const Cell *old = before.cells + from * before.stride, *new = after.cells + y *after.stride;
   int changes = 0;
-  for (int x = 0; x < after.width; x++)
-    changes += old[x].code != new[x].code || old[x].style != new[x].style;
+  for (int x = 0; x < after.width; x++) changes += old[x].code != new[x].code;
   return changes;
 }
 
