@@ -71,6 +71,19 @@ static bool has_levelled(const Floors *floors) {
   return late > 1 && high - low < (last - floors->amounts[0]) / 20;
 }
 
+// Whether in the later half it drops by half of its whole rise or more, to within a twentieth of
+// that rise from the least that it had held.
+static bool falls_back(const int64_t *trend, size_t count) {
+  double low = (double)trend[0], high = low, rise = (double)trend[count - 1] - low;
+  for (size_t i = 1; i < count; i++) {
+    double amount = (double)trend[i];
+    if (i >= count / 2 && high - amount >= rise / 2 && amount - low <= rise / 20) return true;
+    low = MIN(low, amount);
+    high = MAX(high, amount);
+  }
+  return false;
+}
+
 // Two standard deviations of the sampling error in the trend's change. Samples fall as a Poisson
 // process, so the variance of an amount is at most that amount times what a sample stands for. Only
 // what came or went counts, and only if it is there at one of the ends.
@@ -100,6 +113,8 @@ Growth growth_of(const int64_t *trend, size_t count, int64_t sample) {
     growth.kind = kind_without_growth(trend, count);
   } else if ((double)growth.change <= noise_of(trend, count, sample)) {
     growth.kind = GROWTH_NOISE;
+  } else if (falls_back(trend, count)) {
+    growth.kind = GROWTH_CYCLIC;
   } else if (typical > 0) {
     growth.kind = has_levelled(&floors) ? GROWTH_LEVELLED : GROWTH_STEADY;
   }
@@ -107,8 +122,9 @@ Growth growth_of(const int64_t *trend, size_t count, int64_t sample) {
 }
 
 const char *growth_name(GrowthKind kind) {
-  static const char *const names[] = {"growing",      "one dump", "levelled off", "jumped",
-                                      "within noise", "held",     "released",     "churn"};
+  static const char *const names[] = {"growing", "one dump", "levelled off",
+                                      "jumped",  "cycles",   "within noise",
+                                      "held",    "released", "churn"};
   return names[kind];
 }
 
@@ -118,6 +134,7 @@ const char *growth_explanation(GrowthKind kind) {
       "one dump cannot show growth",
       "grew, then levelled off",
       "grew in a few jumps, not steadily",
+      "grows, but falls back to where it began",
       "grew by no more than the sampling interval's noise",
       "holds no more than at the first dump",
       "held memory for a while, then freed it",

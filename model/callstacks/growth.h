@@ -10,6 +10,7 @@ typedef enum {
   GROWTH_UNKNOWN,   // It holds memory, and there is only one dump.
   GROWTH_LEVELLED,  // It grew from dump to dump, and then stopped.
   GROWTH_STEP,      // It grew, in a few jumps.
+  GROWTH_CYCLIC,    // It grows, but also falls back to its least.
   GROWTH_NOISE,     // It grew by no more than sampling could explain.
   GROWTH_HELD,      // It holds no more than at the first dump.
   GROWTH_RELEASED,  // It held memory at some dump, and holds none now.

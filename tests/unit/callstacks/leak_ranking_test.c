@@ -91,7 +91,7 @@ TEST(every_dump_counts_however_many_there_are) {
   }
   assert_ranking(
       b,
-      "late growing 11; slow growing 10; cache levelled off 514; saw jumped 0; blip released 0; ");
+      "late growing 11; slow growing 10; cache levelled off 514; saw cycles 0; blip released 0; ");
 }
 
 TEST(thousands_of_dumps_give_the_rate_of_one) {
@@ -112,7 +112,15 @@ TEST(a_process_that_ends_early_is_judged_by_its_own_dumps) {
   assert_ranking(b, "leak growing 100; cache held 0; ");
 }
 
-RUN_TESTS(cmocka_unit_test(a_process_that_ends_early_is_judged_by_its_own_dumps),
+TEST(a_sawtooth_is_a_leak_only_if_its_troughs_rise) {
+  assert_int_equal(kind_of((int64_t[]){5, 10, 15, 20, 5, 10, 15, 20}, 8, 0), GROWTH_CYCLIC);
+  assert_int_equal(kind_of((int64_t[]){0, 5, 9, 0, 5, 9, 0, 5, 9}, 9, 0), GROWTH_CYCLIC);
+  assert_int_equal(kind_of((int64_t[]){5, 10, 15, 20, 9, 14, 19, 24}, 8, 0), GROWTH_STEADY);
+  assert_int_equal(kind_of((int64_t[]){0, 0, 0, 0, 0, 4, 8, 12}, 8, 0), GROWTH_STEADY);
+}
+
+RUN_TESTS(cmocka_unit_test(a_sawtooth_is_a_leak_only_if_its_troughs_rise),
+          cmocka_unit_test(a_process_that_ends_early_is_judged_by_its_own_dumps),
           cmocka_unit_test(thousands_of_dumps_give_the_rate_of_one),
           cmocka_unit_test(every_dump_counts_however_many_there_are),
           cmocka_unit_test(steady_growth_outranks_larger_jumps_caches_spikes_and_churn),
