@@ -191,6 +191,8 @@ static void describe_owner(Store *store, const Dmabuf *buffer, Buffer *out) {
         out, "\nThis is gralloc. To see who asked it, record the atrace category binder_driver.");
   } else if (buffer->attribution == ATTRIBUTION_NO_CALL) {
     buffer_add_string(out, "\nThis is gralloc, but the trace shows no call that it was serving.");
+  } else if (buffer->attribution == ATTRIBUTION_NO_NAME) {
+    buffer_add_string(out, "\nThis may be gralloc. To tell, record the processes' names.");
   }
   buffer_add_byte(out, '\n');
   Id slice = requesting_slice(store, buffer);

@@ -15,13 +15,13 @@ typedef struct {
 } Heap;
 
 typedef struct {
-  Id call;
+  Id call;  // NO_ID if nothing shows that it was served as gralloc.
   int64_t start, end;
 } Service;
 
 // What a gralloc thread served, and how far the events have got through it.
 typedef struct {
-  bool is_gralloc;
+  bool is_gralloc, may_be_gralloc;
   VEC(Service) services;
   size_t next;
   IdVec open;
@@ -42,8 +42,8 @@ typedef struct {
 } Ledger;
 
 const char *attribution_name(Attribution attribution) {
-  static const char *const names[] = {"direct", "gralloc", "no_binder_events", "no_binder_call",
-                                      "unknown"};
+  static const char *const names[] = {"direct",         "gralloc",         "no_binder_events",
+                                      "no_binder_call", "no_process_name", "unknown"};
   return names[attribution];
 }
 
@@ -56,16 +56,23 @@ static bool names_gralloc(Text name) {
          text_starts_with(name, TEXT("allocator@")) || text_starts_with(name, TEXT("allocator-"));
 }
 
-static bool thread_is_gralloc(Store *store, Id utid) {
-  Id upid = process_of_thread(store, utid);
-  if (upid == NO_ID) return names_gralloc(store_text(store, thread_name(store, utid)));
+// Most services are cut to one of these instead, which leaves nothing to tell them by.
+static bool may_name_gralloc(Text name) {
+  enum { KERNEL_NAME_LENGTH = 15 };
+  return !name.length || text_equal(name, TEXT("android.hardwar")) ||
+         (name.length == KERNEL_NAME_LENGTH && text_starts_with(name, TEXT("vendor.")));
+}
+
+// Empty if the trace has none.
+static Text name_of_process(Store *store, Id upid) {
+  if (upid == NO_ID) return TEXT("");
   StringId name = process_name(store, upid);
   Rows threads = groups_get(threads_by_process(store), upid);
   for (size_t i = 0; !name && i < threads.count; i++) {
     if (thread_is_main_thread(store, threads.rows[i]) == 1)
       name = thread_name(store, threads.rows[i]);
   }
-  return names_gralloc(store_text(store, name));
+  return store_text(store, name);
 }
 
 // The heap of a counter `mem.dma_heap_change` or `mem.ion_change[.HEAP]`, else NO_STRING.
@@ -128,20 +135,25 @@ static void add_services(Store *store, Id track, Server *server) {
   for (size_t i = 0; i < slices.count; i++) {
     Id reply = slices.rows[i];
     Id call = slice_is_named(store, reply, BINDER_REPLY) ? binder_call_of(store, reply) : NO_ID;
-    if (thread_of_slice(store, call) == NO_ID ||
-        (!server->is_gralloc && !allocates_in(store, slices, i)))
-      continue;
-    vec_push(&server->services,
-             (Service){call, slice_ts(store, reply), end_of_slice(store, reply)});
+    if (thread_of_slice(store, call) == NO_ID) continue;
+    bool as_gralloc = server->is_gralloc || allocates_in(store, slices, i);
+    if (!as_gralloc && !server->may_be_gralloc) continue;
+    vec_push(&server->services, (Service){as_gralloc ? call : NO_ID, slice_ts(store, reply),
+                                          end_of_slice(store, reply)});
   }
 }
 
 static Server *server_of(Ledger *ledger, Id utid) {
   uint64_t index = *map_slot(&ledger->server_by_thread, utid, ledger->servers.count);
   if (index == ledger->servers.count) {
-    Server server = {.is_gralloc = thread_is_gralloc(ledger->store, utid)};
-    Rows tracks = groups_get(tracks_by_thread(ledger->store), utid);
-    for (size_t i = 0; i < tracks.count; i++) add_services(ledger->store, tracks.rows[i], &server);
+    Store *store = ledger->store;
+    Id upid = process_of_thread(store, utid);
+    Text name = name_of_process(store, upid);
+    Server server = {
+        names_gralloc(upid == NO_ID ? store_text(store, thread_name(store, utid)) : name),
+        .may_be_gralloc = may_name_gralloc(name)};
+    Rows tracks = groups_get(tracks_by_thread(store), utid);
+    for (size_t i = 0; i < tracks.count; i++) add_services(store, tracks.rows[i], &server);
     vec_push(&ledger->servers, server);
   }
   return &ledger->servers.items[index];
@@ -175,6 +187,7 @@ static void charge(Ledger *ledger, Dmabuf *buffer, int64_t ts, Id utid) {
   buffer->call = call_served(server, ts);
   buffer->owner = buffer->call == NO_ID ? utid : thread_of_slice(ledger->store, buffer->call);
   buffer->attribution = buffer->call != NO_ID ? ATTRIBUTION_GRALLOC
+                        : server->open.count  ? ATTRIBUTION_NO_NAME
                         : !server->is_gralloc ? ATTRIBUTION_DIRECT
                         : ledger->has_binder  ? ATTRIBUTION_NO_CALL
                                               : ATTRIBUTION_NO_BINDER;
@@ -304,7 +317,6 @@ static void ledger_free(Ledger *ledger) {
 static void *build_dmabufs(Store *store) {
   Ledger ledger = {.store = store,
                    .out = NEW(Dmabufs),
-
                    .inode_key = store_find_string(store, "inode"),
                    .buffer_id_key = store_find_string(store, "buffer_id")};
   find_heaps(&ledger);

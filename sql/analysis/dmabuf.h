@@ -12,10 +12,12 @@ typedef enum {
   // These two are charged to gralloc itself, for want of the call.
   ATTRIBUTION_NO_BINDER,  // The trace has no binder events.
   ATTRIBUTION_NO_CALL,    // It has some, but gralloc was serving no call that it shows.
-  ATTRIBUTION_UNKNOWN,    // Only its release is in the trace.
+  // Charged to a thread that was serving a call, and whose name is too short to tell gralloc by.
+  ATTRIBUTION_NO_NAME,
+  ATTRIBUTION_UNKNOWN,  // Only its release is in the trace.
 } Attribution;
 
-// "direct", "gralloc", "no_binder_events", "no_binder_call" or "unknown".
+// "direct", "gralloc", "no_binder_events", "no_binder_call", "no_process_name" or "unknown".
 const char *attribution_name(Attribution attribution);
 
 // One life of an inode. Older ION kernels give buffers no id, so nothing pairs a release with its

@@ -37,6 +37,10 @@ static void describe(Inquiry *inquiry, Candidate *candidate, void *context) {
     add_detail(inquiry, finding,
                "The allocator is charged for its clients' buffers, since the trace has no binder "
                "events: record the atrace category binder_driver");
+  } else if (largest->attribution == ATTRIBUTION_NO_NAME) {
+    add_detail(inquiry, finding,
+               "It may be the allocator, charged for its clients' buffers: to tell, record the "
+               "processes' names");
   }
   set_trend(inquiry, finding, process_gauge(store, candidate->worst.upid, GAUGE_DMABUF), scope);
   set_link(inquiry, finding, "dmabuf", "%s --by process",

@@ -4,6 +4,7 @@
 #include "model/android/lists.h"
 #include "model/processes/gauges.h"
 #include "tests/support/android_traces.h"
+#include "tests/support/inputs.h"
 #include "tests/support/sql.h"
 #include "tests/support/testing.h"
 #include "tests/support/traces.h"
@@ -267,7 +268,28 @@ TEST(the_charts_of_groups_add_up_to_the_kernels_total) {
   store_free(store);
 }
 
-RUN_TESTS(cmocka_unit_test(the_totals_of_processes_add_up_to_the_ledgers_even_if_events_are_lost),
+TEST(a_server_whose_name_is_cut_short_is_not_blamed_silently) {
+  Store *store = loaded_store(TEXT(
+      "# tracer: nop\n"
+      " app-20 (20) [000] .... 1.0: binder_transaction: transaction=1 dest_node=1 dest_proc=50 "
+      "dest_thread=0 reply=0 flags=0x10 code=0x1\n"
+      " vendor.qti.hard-50 (50) [000] .... 1.1: dma_heap_stat: inode=1 len=8B total_allocated=8B\n"
+      " vendor.qti.hard-50 (50) [000] .... 1.2: binder_transaction_received: transaction=1\n"
+      " vendor.qti.hard-50 (50) [000] .... 1.3: dma_heap_stat: inode=2 len=8B total_allocated=16B\n"
+      " app-20 (20) [000] .... 1.4: binder_transaction: transaction=2 dest_node=1 dest_proc=60 "
+      "dest_thread=0 reply=0 flags=0x10 code=0x1\n"
+      " cameraserver-60 (60) [000] .... 1.5: binder_transaction_received: transaction=2\n"
+      " cameraserver-60 (60) [000] .... 1.6: dma_heap_stat: inode=3 len=8B total_allocated=24B\n"));
+  const Dmabuf *buffers = dmabufs(store)->buffers.items;
+  assert_int_equal(buffers[0].attribution, ATTRIBUTION_DIRECT);
+  assert_string_equal(attribution_name(buffers[1].attribution), "no_process_name");
+  assert_int_equal(thread_tid(store, buffers[1].owner), 50);
+  assert_int_equal(buffers[2].attribution, ATTRIBUTION_DIRECT);
+  store_free(store);
+}
+
+RUN_TESTS(cmocka_unit_test(a_server_whose_name_is_cut_short_is_not_blamed_silently),
+          cmocka_unit_test(the_totals_of_processes_add_up_to_the_ledgers_even_if_events_are_lost),
           cmocka_unit_test(the_charts_of_groups_add_up_to_the_kernels_total),
           cmocka_unit_test(a_nameless_process_is_gralloc_while_it_serves_the_allocator_interface),
           cmocka_unit_test(a_gralloc_buffer_and_its_free_are_charged_to_the_caller),
