@@ -207,6 +207,7 @@ Head head_of(Store *store, const Scope *scope) {
 
 static void compare_shares(Head *head, FactKind kind, const Fact *base) {
   Fact *fact = &head->facts[kind];
+  if (!fact->link.view) fact->link = base->link;
   VEC_EACH (share, &base->shares) {
     vec_push(&fact->shares, (Share){arena_copy(&head->arena, text_of(share->name)), -share->size});
   }

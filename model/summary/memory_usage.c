@@ -85,6 +85,10 @@ static int64_t *snapshot_totals(const Store *store) {
 
 static const char *add_allocators(MemorySum *sum) {
   Store *store = sum->store;
+  if (store->start_ts == store->end_ts && memory_snapshot_rows(store)) {  // They are all it has.
+    sum->from = memory_snapshot_timestamp(store, 0);
+    sum->to = memory_snapshot_timestamp(store, memory_snapshot_rows(store) - 1);
+  }
   int64_t *totals = snapshot_totals(store);
   Series *by_process = NEW_ARRAY(Series, process_rows(store));
   for (Id part = 0; part < process_memory_snapshot_rows(store); part++) {

@@ -92,7 +92,37 @@ TEST(the_scope_narrows_the_findings_and_their_commands) {
   assert_lacks(out, "PixelPool");
 }
 
-RUN_TESTS(cmocka_unit_test(symbols_that_cannot_be_read_do_not_pass_for_no_leak),
+TEST(a_line_that_only_the_base_has_still_has_a_command) {
+  const char *scheduled = temporary_file(
+      "scheduled.txt",
+      TEXT("# tracer: nop\n"
+           " <idle>-0 [000] .... 1.0: sched_switch: prev_comm=swapper prev_pid=0 prev_prio=120 "
+           "prev_state=R ==> next_comm=a next_pid=7 next_prio=120\n"
+           " a-7 [000] .... 1.01: tracing_mark_write: C|7|turns|1\n"));
+  const char *csv =
+      run_tracedig("summary", scheduled, "--base", waits_for(MS(1)), "--format", "csv").out;
+  assert_contains(csv, "--view slices --by name");
+}
+
+TEST(a_trace_of_snapshots_alone_has_a_chart_of_them) {
+  Buffer json = {0};
+  for (int i = 1; i <= 2; i++) {
+    buffer_format(&json,
+                  "%c{\"ph\":\"v\",\"pid\":7,\"ts\":%d,\"id\":\"%d\",\"args\":{\"dumps\":{"
+                  "\"allocators\":{\"malloc\":{\"guid\":\"a\",\"attrs\":{\"size\":{"
+                  "\"type\":\"scalar\",\"units\":\"bytes\",\"value\":\"%d000\"}}}}}}}",
+                  i > 1 ? ',' : '[', i * 1000, i, i);
+  }
+  buffer_add_byte(&json, ']');
+  const char *out = run_tracedig("summary", temporary_file("dumps.json", buffer_text(&json))).out;
+  assert_contains(out, "  8.0 KiB in allocators");
+  assert_lacks(out, "▁  8.0 KiB in allocators");
+  buffer_free(&json);
+}
+
+RUN_TESTS(cmocka_unit_test(a_trace_of_snapshots_alone_has_a_chart_of_them),
+          cmocka_unit_test(a_line_that_only_the_base_has_still_has_a_command),
+          cmocka_unit_test(symbols_that_cannot_be_read_do_not_pass_for_no_leak),
           cmocka_unit_test(the_demo_has_every_kind_but_a_loss_of_data),
           cmocka_unit_test(every_row_has_one_shape), cmocka_unit_test(a_healthy_trace_says_so),
           cmocka_unit_test(fail_on_exits_with_3_for_its_kinds_alone),
