@@ -33,13 +33,26 @@ static inline void add_stretch(Adder *adder, Id utid, int64_t start, int64_t end
   }
 }
 
+static inline void add_run(Adder *adder, Id run, int64_t dur) {
+  int64_t start = sched_ts(adder->store, run);
+  add_stretch(adder, sched_utid(adder->store, run), start, add_clamped(start, dur), dur);
+}
+
+// A CPU's last run lasts to the trace's end. Any other with no duration lost its end.
 static void add_runs(Adder *adder, Progress *progress) {
   const Store *store = adder->store;
+  Map last_runs = {0};
   for (Id run = 0; run < sched_rows(store); run++) {
-    if (run % POLL_ROWS == 0 && progress_cancelled(progress)) return;
-    int64_t start = sched_ts(store, run), dur = MAX(sched_dur(store, run), 0);
-    add_stretch(adder, sched_utid(store, run), start, add_clamped(start, dur), dur);
+    if (run % POLL_ROWS == 0 && progress_cancelled(progress)) break;
+    int64_t dur = sched_dur(store, run);
+    if (dur < 0) map_put(&last_runs, sched_ucpu(store, run), run);
+    if (dur > 0) add_run(adder, run, dur);
   }
+  MAP_EACH (last, &last_runs) {
+    Id run = (Id)last->value;
+    add_run(adder, run, subtract_clamped(store->end_ts, sched_ts(store, run)));
+  }
+  map_free(&last_runs);
 }
 
 static void add_reading(Adder *adder, Id utid, SeriesPoint *last, SeriesPoint now) {

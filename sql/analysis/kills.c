@@ -178,6 +178,22 @@ static void find_victims(const Store *store, Kills *all) {
   vec_free(&starts);
 }
 
+// Where the trace names only threads, the victim goes by the one whose tid is its pid.
+static void name_by_threads(const Store *store, Kills *all) {
+  Map threads = {0};
+  for (Id utid = 0; utid < thread_rows(store); utid++) {
+    if (thread_name(store, utid))
+      map_put(&threads, pair_key(thread_upid(store, utid), (uint32_t)thread_tid(store, utid)),
+              utid);
+  }
+  VEC_EACH (kill, all) {
+    Id utid = map_get_id(&threads, pair_key(kill->upid, (uint32_t)kill->pid));
+    if (utid == NO_ID) utid = map_get_id(&threads, pair_key(NO_ID, (uint32_t)kill->pid));
+    if (!kill->name && utid != NO_ID) kill->name = thread_name(store, utid);
+  }
+  map_free(&threads);
+}
+
 static void find_scores(Store *store, Kills *all) {
   StringId name = store_find_string(store, "oom_score_adj");
   Map tracks = {0};
@@ -207,6 +223,7 @@ static void *find_kills(Store *store) {
   vec_free(&reports);
   if (!all->count) return all;
   find_victims(store, all);
+  name_by_threads(store, all);
   find_scores(store, all);
   return all;
 }

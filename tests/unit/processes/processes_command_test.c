@@ -83,7 +83,38 @@ TEST(without_scheduling_the_threads_own_clocks_give_cpu_time) {
   assert_values(json_of("processes", path), "cpu_time", "30000");
 }
 
-RUN_TESTS(cmocka_unit_test(without_scheduling_the_threads_own_clocks_give_cpu_time),
+TEST(a_cpus_last_run_counts_and_one_that_lost_its_end_does_not) {
+  const char *path = temporary_file(
+      "runs.txt",
+      TEXT("# tracer: nop\n"
+           " <idle>-0 (0) [000] .... 1.0: sched_switch: prev_comm=swapper prev_pid=0 prev_prio=120 "
+           "prev_state=R ==> next_comm=lost next_pid=7 next_prio=120\n"
+           " lost-7 (7) [000] .... 1.5: tracing_mark_write: B|7|work\n"
+           " <idle>-0 (0) [000] .... 2.0: sched_switch: prev_comm=swapper prev_pid=0 prev_prio=120 "
+           "prev_state=R ==> next_comm=hog next_pid=8 next_prio=120\n"
+           " lost-7 (7) [001] .... 4.0: tracing_mark_write: E|7\n"
+           " lost-7 (7) [001] .... 4.0: sched_switch: prev_comm=lost prev_pid=7 prev_prio=120 "
+           "prev_state=S ==> next_comm=swapper next_pid=0 next_prio=120\n"
+           " hog-8 (8) [000] .... 5.0: tracing_mark_write: C|8|turns|1\n"));
+  assert_values(run_tracedig("processes", path, "--format", "json").out, "cpu_time",
+                "3000000000 0");
+  assert_values(
+      run_tracedig("processes", path, "--process", "hog", "--from", "3s", "--format", "json").out,
+      "cpu_time", "1000000000");
+}
+
+TEST(a_victim_of_no_known_process_goes_by_its_threads_name) {
+  const char *path = temporary_file(
+      "kill.txt",
+      TEXT("# tracer: nop\n"
+           " com.example.app-20 [000] .... 1.0: cpu_idle: state=1 cpu_id=0\n"
+           " lmkd-7 [000] .... 2.0: tracing_mark_write: N|7|lowmemorykiller|lmk,20,3,905\n"));
+  assert_values(json_of("processes", path, "--list", "kills"), "process", "\"com.example.app\"");
+}
+
+RUN_TESTS(cmocka_unit_test(a_victim_of_no_known_process_goes_by_its_threads_name),
+          cmocka_unit_test(a_cpus_last_run_counts_and_one_that_lost_its_end_does_not),
+          cmocka_unit_test(without_scheduling_the_threads_own_clocks_give_cpu_time),
           cmocka_unit_test(a_process_has_its_cpu_time_and_each_measure_with_peak_and_growth),
           cmocka_unit_test(a_range_clips_cpu_time_and_growth),
           cmocka_unit_test(a_killed_process_keeps_the_size_that_it_died_with),
