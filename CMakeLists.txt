@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(tracedig VERSION 0.1.0 LANGUAGES C)
+project(tracedig VERSION 0.2.0 LANGUAGES C)
 
 option(TRACEDIG_LIBDW "Resolve symbols from ELF files (--symbols) with libdw" ON)
 option(TRACEDIG_STATIC "Link one file that needs no other (see ./dev dist)" OFF)
