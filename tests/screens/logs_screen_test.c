@@ -34,7 +34,7 @@ TEST(filters_keep_the_place_in_time_and_esc_lifts_them) {
   answer(screen, "\\", "ing$");
   assert_shows(screen, "2 of 5");
   answer(screen, "p", "system");
-  assert_shows(screen, "No message passes");
+  assert_shows(screen, "No message matches");
   screen_press(screen, "Esc Esc");
   assert_shows(screen, "ANR in camera");
   assert_hides(screen, "closing");

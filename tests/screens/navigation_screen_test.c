@@ -47,7 +47,7 @@ TEST(the_palette_finds_threads_processes_and_other_views_actions) {
   screen_type(screen, ":rndrthr\r");
   assert_shows(screen, "[2 Timeline]");
   assert_shows(screen, "RenderThread");
-  screen_type(screen, ":group the rows\r");
+  screen_type(screen, ":group slices name\r");
   assert_shows(screen, "3 names");
   screen_type(screen, ":notes\r");
   assert_shows(screen, "[com.example.notes (10)]");

@@ -31,3 +31,10 @@ Text action_first_key(Action action) {
 }
 
 const char *action_description(Action action) { return actions[action].description; }
+
+const char *action_meaning(Action action, const Meaning *meanings) {
+  for (; meanings && meanings->action; meanings++) {
+    if (meanings->action == action) return meanings->description;
+  }
+  return action_description(action);
+}

@@ -20,8 +20,17 @@ typedef struct {
   Action partner;  // Shares the label, as in "←→ fold" and "[ ] dump".
 } Hint;
 
+// What an action does in one view, where its own description is too general to tell. A list of them
+// ends with a zeroed entry.
+typedef struct {
+  Action action;
+  const char *description;
+} Meaning;
+
 Action action_for_key(Key key);
 const char *action_keys(Action action);
 // The first key, as the hint line shows it.
 Text action_first_key(Action action);
 const char *action_description(Action action);
+// Its description among `meanings`, which may be NULL, or else its own.
+const char *action_meaning(Action action, const Meaning *meanings);

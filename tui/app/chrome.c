@@ -29,6 +29,25 @@ static int draw_hint(Canvas line, int x, Hint hint) {
   return x;
 }
 
+static bool has_label(const Hint *hints, Action action) {
+  while (hints && hints->action && (hints->action != action || !hints->label)) hints++;
+  return hints && hints->action;
+}
+
+// The view's own, and then those that its operations enable.
+static void draw_view_hints(const View *view, Canvas line, int x) {
+  const ViewClass *class = view->class;
+  for (const Hint *hint = view->hints; hint && hint->action; hint++) {
+    if (hint->label) x = draw_hint(line, x, *hint);
+  }
+  const Hint common[] = {{ACTION_FILTER, class->refilter ? "filter" : NULL, ACTION_NONE},
+                         {ACTION_SEARCH, class->search ? "search" : NULL, ACTION_NONE},
+                         {ACTION_PICK_PROCESS, class->rescope ? "process" : NULL, ACTION_NONE}};
+  for (const Hint *hint = common; hint < common + COUNT_OF(common); hint++) {
+    if (hint->label && !has_label(view->hints, hint->action)) x = draw_hint(line, x, *hint);
+  }
+}
+
 static void draw_hints(const View *view, Canvas line) {
   if (view->typing_hint) {
     canvas_string(line, 1, 0, ROLE_MUTED, view->typing_hint);
@@ -40,9 +59,7 @@ static void draw_hints(const View *view, Canvas line) {
   const ViewClass *sharer = tab_after_key(view->app, view->class->key);
   if (sharer && sharer != view->class)
     x = draw_key(line, x, (Text){&sharer->key, 1}, sharer->title);
-  for (const Hint *hint = view->hints; view_is_ready(view) && hint && hint->action; hint++) {
-    if (hint->label) x = draw_hint(line, x, *hint);
-  }
+  if (view_is_ready(view)) draw_view_hints(view, line, x);
 }
 
 void draw_progress(Canvas canvas, const char *title, const Worker *worker) {

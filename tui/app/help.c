@@ -55,22 +55,25 @@ static int draw_entry(Canvas box, int y, Text term, Text meaning) {
   return y + 1;
 }
 
-static int draw_actions(Canvas box, int y, const Action *first, const Action *end) {
+static int draw_actions(Canvas box, int y, const View *view, const Action *first,
+                        const Action *end) {
   for (; first < end; first++)
-    y = draw_entry(box, y, text_of(action_keys(*first)), text_of(action_description(*first)));
+    y = draw_entry(box, y, text_of(action_keys(*first)),
+                   text_of(action_meaning(*first, view->class->meanings)));
   return y;
 }
 
 // Draws from line `y`, and gives the line that follows.
 static int draw_help(Canvas box, int y, const View *view, const Actions *actions) {
   canvas_string(box, 1, y, STYLE_HEADING, view->class->title);
-  y = draw_actions(box, y + 1, actions->items, actions->items + actions->own);
+  y = draw_actions(box, y + 1, view, actions->items, actions->items + actions->own);
   for (Text notes = text_of(view->class->notes); notes.length;) {
     Text line = text_cut(&notes, '\n'), term = text_cut(&line, '\t');
     y = draw_entry(box, y, term, line);
   }
   canvas_string(box, 1, y + 1, STYLE_HEADING, "Everywhere");
-  return draw_actions(box, y + 2, actions->items + actions->own, actions->items + actions->count);
+  return draw_actions(box, y + 2, view, actions->items + actions->own,
+                      actions->items + actions->count);
 }
 
 static void help_draw(Overlay *overlay, View *view, Canvas body, Canvas bottom_line) {

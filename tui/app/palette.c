@@ -50,12 +50,13 @@ static void list_views(Palette *palette) {
 static void list_actions(Palette *palette, const View *view, const ViewClass *class) {
   Actions actions = actions_of(class, class == view->class ? view->hints : class->hints);
   for (const Action *action = actions.items; action < actions.items + actions.count; action++) {
-    if (palette->listed[*action]) continue;
-    palette->listed[*action] = true;
+    const char *meaning = action_meaning(*action, class->meanings);
+    bool is_general = meaning == action_description(*action);
+    if (is_general && palette->listed[*action]) continue;
+    palette->listed[*action] |= is_general;
     const char *keys = action_keys(*action);
     if (class != view->class) keys = arena_format(&palette->arena, "%s in %s", keys, class->title);
-    vec_push(&palette->choices,
-             (Choice){action_description(*action), keys, pick_value(PICK_ACTION, class, *action)});
+    vec_push(&palette->choices, (Choice){meaning, keys, pick_value(PICK_ACTION, class, *action)});
   }
 }
 
@@ -65,7 +66,8 @@ static void list_all_actions(Palette *palette, const View *view) {
   list_actions(palette, view, view->class);
   for (int wants_content = 1; wants_content >= 0; wants_content--) {
     for (const ViewClass **class = order.classes; class < order.classes + order.count; class ++) {
-      if (view_has_content(view->app, *class) == wants_content) list_actions(palette, view, *class);
+      if (*class != view->class && view_has_content(view->app, *class) == wants_content)
+        list_actions(palette, view, *class);
     }
   }
 }

@@ -49,6 +49,7 @@ typedef struct {
   // The command that prints the same when there is no terminal, if it has not the view's name.
   const char *(*command)(const Request *request);
   const Hint *hints;
+  const Meaning *meanings;  // For the help and the palette.
   const char *notes;  // For the help, after the actions: lines of a term, a tab, and its meaning.
 
   // The DataKinds that its numbers come from. A line under it tells of any that the trace lost.

@@ -67,6 +67,12 @@ static void append_change(Buffer *out, Rendition *shown, Rendition wanted) {
   *shown = wanted;
 }
 
+// Whether a blank looks the same in both.
+static bool have_same_blanks(Rendition a, Rendition b) {
+  const unsigned bold = 1u << 1;
+  return !((a.attributes | b.attributes) & ~bold) && text_equal(a.background, b.background);
+}
+
 // Cuts off one escape sequence or character.
 static Text cut_token(Text *rest) {
   Text token = *rest;
@@ -110,7 +116,9 @@ void append_shortened(Buffer *out, Text frame, bool can_repeat) {
       return;
     }
     bool only_moves = control && strchr("ABCDGHd", last);
-    if (!only_moves) append_change(out, &shown, wanted);
+    bool is_blank = control ? strchr("XK", last) != NULL : last == ' ';
+    if (!only_moves && !(is_blank && have_same_blanks(shown, wanted)))
+      append_change(out, &shown, wanted);
     buffer_add(out, token);
     if (can_repeat) append_repeats(out, token, &rest);
   }

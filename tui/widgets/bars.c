@@ -26,6 +26,21 @@ void draw_column(Canvas canvas, int x, Style style, double fraction) {
   }
 }
 
+void draw_row_column(Canvas cell, int x, double fraction) {
+  draw_column(cell, x, ROLE_BAR, fraction * 7 / 8);
+}
+
+int64_t steady_scale(BarScale *scale, size_t top, int64_t greatest) {
+  bool scrolled = scale->full && top + 1 >= scale->top && top <= scale->top + 1;
+  if (!scrolled) {
+    scale->full = greatest;
+  } else if (greatest > scale->full) {
+    scale->full = add_clamped(greatest, greatest);
+  }
+  scale->top = top;
+  return scale->full;
+}
+
 int draw_sparkline(Canvas canvas, Style style, const int64_t *values, size_t count) {
   int64_t greatest = 1;
   for (size_t i = 0; i < count; i++) greatest = MAX(greatest, values[i]);

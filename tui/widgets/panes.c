@@ -77,17 +77,6 @@ int draw_wrapped(Canvas canvas, int y, Style style, Text text) {
   return y;
 }
 
-int draw_name(Canvas cell, int x, Style style, Text name, Pattern *search) {
-  int end = canvas_text(cell, x, 0, style, name);
-  Text match;
-  if (search && name.length && pattern_capture(search, name, 0, &match)) {
-    x += printable_width((Text){name.data, (size_t)(match.data - name.data)});
-    canvas_restyle(canvas_part(cell, x, 0, printable_width(match), 1),
-                   STYLE_MATCH | STYLE_UNDERLINE);
-  }
-  return end;
-}
-
 void draw_nothing(Canvas canvas, const char *why, const char *config) {
   Canvas page = canvas_part(canvas, 2, 1, MIN(canvas.width - 4, PROSE_WIDTH), canvas.height);
   int y = draw_wrapped(page, 0, ROLE_TEXT, text_of(why));
@@ -95,6 +84,14 @@ void draw_nothing(Canvas canvas, const char *why, const char *config) {
   canvas_string(page, 0, y + 1, ROLE_MUTED, "To record it, add to the trace config:");
   draw_wrapped(canvas_part(page, 2, 0, page.width, page.height), y + 3, ROLE_ACCENT,
                text_of(config));
+}
+
+void draw_no_match(const View *view, Canvas canvas, const char *noun, const char *advice) {
+  bool is_scoped = view->scope.processes || scope_narrows_time(&view->scope);
+  char *why = xformat("No %s matches.%s%s %s", noun, view->filter ? " Esc clears the filter." : "",
+                      is_scoped ? " R shows all time and all processes." : "", advice);
+  draw_nothing(canvas, why, NULL);
+  free(why);
 }
 
 Canvas draw_box(Canvas canvas, int width, int height, const char *title) {

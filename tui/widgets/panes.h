@@ -2,6 +2,7 @@
 #pragma once
 
 #include "tui/app/view.h"
+#include "tui/widgets/cells.h"
 
 // A view's first line: what it shows, then chips for its process, range and filter, if it has any
 // and the operations that use them. Gives the x that follows.
@@ -18,12 +19,12 @@ Canvas take_detail_pane(Canvas *canvas, int lines, const char *title);
 
 // Draws text wrapped at spaces and line breaks from line `y`, and gives the line that follows.
 int draw_wrapped(Canvas canvas, int y, Style style, Text text);
-// Draws a name, with what `search` matches in it marked. `search` may be NULL.
-int draw_name(Canvas cell, int x, Style style, Text name, Pattern *search);
 
 // For a view with nothing to show: says why and, unless `config` is NULL, gives the lines of trace
 // config that record what is missing.
 void draw_nothing(Canvas canvas, const char *why, const char *config);
+// For one whose rows are all left out: says so, and which keys bring them back. `advice` may be "".
+void draw_no_match(const View *view, Canvas canvas, const char *noun, const char *advice);
 
 // Dims `canvas` and draws a bordered box in its middle, at most this large inside. Gives the blank
 // inside.

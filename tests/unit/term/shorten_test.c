@@ -19,6 +19,11 @@ TEST(a_style_is_set_before_an_erase_but_need_not_be_before_a_move) {
   check("\033[44m\033[K\033[m\033[5;1H\033[44mx\033[m", false, "\033[44m\033[K\033[5;1Hx\033[m");
 }
 
+TEST(a_blank_needs_no_colour_unless_it_shows) {
+  check("\033[31ma\033[m \033[31mb\033[m", false, "\033[31ma b\033[m");
+  check("\033[7ma\033[m \033[7mb\033[m", false, "\033[7ma\033[m \033[7mb\033[m");
+}
+
 TEST(runs_are_repeated_only_if_the_terminal_can) {
   check("a─────b██", true, "a─\033[4bb██");
   check("a─────b██", false, "a─────b██");
@@ -30,5 +35,6 @@ TEST(a_frame_with_an_unknown_style_is_left_alone) {
 
 RUN_TESTS(cmocka_unit_test(only_what_changes_of_a_style_is_sent),
           cmocka_unit_test(a_style_is_set_before_an_erase_but_need_not_be_before_a_move),
+          cmocka_unit_test(a_blank_needs_no_colour_unless_it_shows),
           cmocka_unit_test(runs_are_repeated_only_if_the_terminal_can),
           cmocka_unit_test(a_frame_with_an_unknown_style_is_left_alone))

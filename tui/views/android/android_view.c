@@ -12,30 +12,31 @@ static const ListTab tabs[] = {{&startup_list, "startups", "Start-ups"},
                                {&lock_list, "locks", "Locks"},
                                {0}};
 
-#define HINTS(enter, notable)                                                                   \
-  {                                                                                             \
-    {.action = ACTION_PREVIOUS, .label = "list", .partner = ACTION_NEXT},                       \
-        {.action = ACTION_ENTER, .label = (enter)},                                             \
-        {.action = ACTION_SHOW_IN_TIMELINE, .label = "timeline"},                               \
-        {.action = ACTION_GROUP, .label = "group"},                                             \
-        {.action = ACTION_ONLY_NOTABLE, .label = (notable)},                                    \
-        {.action = ACTION_SHOW_SLICES, .label = "slices"},                                      \
-        {.action = ACTION_SORT_PREVIOUS, .label = "sort", .partner = ACTION_SORT_NEXT},         \
-        {.action = ACTION_REVERSE}, {.action = ACTION_SHOW_LOGS}, {.action = ACTION_DETAILS}, { \
-      0                                                                                         \
-    }                                                                                           \
+#define HINTS(enter, notable)                                                           \
+  {                                                                                     \
+    {.action = ACTION_PREVIOUS, .label = "list", .partner = ACTION_NEXT},               \
+        {.action = ACTION_ENTER, .label = (enter)},                                     \
+        {.action = ACTION_SHOW_IN_TIMELINE, .label = "timeline"},                       \
+        {.action = ACTION_GROUP, .label = "group"},                                     \
+        {.action = ACTION_ONLY_NOTABLE, .label = (notable)},                            \
+        {.action = ACTION_SHOW_SLICES, .label = "slices"},                              \
+        {.action = ACTION_SORT_PREVIOUS, .label = "sort", .partner = ACTION_SORT_NEXT}, \
+        {.action = ACTION_REVERSE}, {.action = ACTION_SHOW_LOGS, .label = "logs"},      \
+        {.action = ACTION_DETAILS}, {                                                   \
+      0                                                                                 \
+    }                                                                                   \
   }
 
 enum { HINT_COUNT = 11 };
 
 static const Hint tab_hints[MOST_LISTS][HINT_COUNT] = {
-    HINTS("slices", "cold"), HINTS("why", "janky"), HINTS("why", "main thread"),
-    HINTS("why", "main thread")};
+    HINTS("slices", "cold"), HINTS("why", "janky"), HINTS("why", "on main"),
+    HINTS("why", "on main")};
 static const Hint group_hints[] = HINTS("open", NULL);
 
 static void draw_states(const ListView *view, Id row, Canvas cell) {
   StateTimes times = list_result_states(&view->result, row);
-  double share = (double)list_view_weight(view, row) / (double)view->heaviest_shown;
+  double share = (double)list_view_weight(view, row) / (double)view->scale.full;
   draw_state_bar(cell, MAX((int)(share * cell.width + 0.5), 1), &times);
 }
 
@@ -120,6 +121,13 @@ static bool has_content(const Store *store) {
                                 strings_find(strings, TEXT("android_build_fingerprint"))));
 }
 
+static const Meaning meanings[] = {
+    {ACTION_PREVIOUS, "go to the previous list"},
+    {ACTION_NEXT, "go to the next list"},
+    {ACTION_ENTER, "open a group, or explain what took the time"},
+    {ACTION_ONLY_NOTABLE, "only cold starts, janky frames or a main thread's waits"},
+    {0}};
+
 const ViewClass android_view = {
     .name = "android",
     .title = "Android",
@@ -128,8 +136,9 @@ const ViewClass android_view = {
     .options = android_view_options,
     .command = command,
     .hints = tab_hints[1],
+    .meanings = meanings,
     .notes =
-        "States\tof whoever did the work: the app, the binder server or the lock's owner\n"
+        "States\tof who did the work: the app, the server or the owner\n"
         "!\ta frame that was visibly late or dropped\n"
         "12 ms+\tit never ended",
     .reads = DATA_SLICES | DATA_FRAMES,

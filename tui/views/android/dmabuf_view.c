@@ -8,6 +8,28 @@
 
 enum { LABEL_WIDTH = 10, NARROWEST_WINDOW = 1000, PAN_STEPS = 4 };
 
+// clang-format off
+#define HINTS(enter, other_list) {                  \
+  {ACTION_ENTER, enter, 0},                         \
+  {ACTION_LEFT, "live at", ACTION_RIGHT},           \
+  {ACTION_GO_TO_PEAK, "peak", 0},                   \
+  {ACTION_GROUP, "group", 0},                       \
+  {ACTION_ONLY_NOTABLE, "never freed", 0},          \
+  {ACTION_SHOW_EVENTS, other_list, 0},              \
+  {ACTION_SORT_PREVIOUS, "sort", ACTION_SORT_NEXT}, \
+  {ACTION_ZOOM_IN, "zoom", ACTION_ZOOM_OUT},        \
+  {ACTION_PAN_LEFT, "pan", ACTION_PAN_RIGHT},       \
+  {ACTION_PREVIOUS, "event", ACTION_NEXT},          \
+  {ACTION_REVERSE, NULL, ACTION_DETAILS},           \
+  {ACTION_SHOW_IN_TIMELINE, NULL, 0},               \
+  {ACTION_SHOW_SLICES, NULL, ACTION_SHOW_LOGS},     \
+  {0}}
+// clang-format on
+
+static const Hint buffer_hints[] = HINTS("timeline", "events");
+static const Hint event_hints[] = HINTS("timeline", "buffers");
+static const Hint group_hints[] = HINTS("open", NULL);
+
 typedef struct {
   ListView buffers;
   int64_t from, to;  // The time that the chart and the lifetime bars span.
@@ -140,6 +162,10 @@ static void draw_chart(DmabufView *view, Canvas area) {
 
 static void draw(View *base, Canvas canvas) {
   DmabufView *view = (DmabufView *)base;
+  const ListSettings *shown = &view->buffers.shown;
+  base->hints = shown->grouping                 ? group_hints
+                : shown->source == &dmabuf_list ? buffer_hints
+                                                : event_hints;
   bool has_events = view->buffers.result.members->items.count;
   // With a line of figures and an axis, unless the list would be squeezed.
   view->chart_height = !has_events || canvas.height < 16 ? 0 : CLAMP(canvas.height / 7, 2, 6) + 2;
@@ -258,24 +284,15 @@ static bool has_content(const Store *store) {
          strings_find(strings, TEXT("ion_change"));
 }
 
-static const Hint hints[] = {
-    {.action = ACTION_ENTER, .label = "open"},
-    {.action = ACTION_LEFT, .label = "live at", .partner = ACTION_RIGHT},
-    {.action = ACTION_GO_TO_PEAK, .label = "peak"},
-    {.action = ACTION_GROUP, .label = "group"},
-    {.action = ACTION_ONLY_NOTABLE, .label = "never freed"},
-    {.action = ACTION_SORT_PREVIOUS, .label = "sort", .partner = ACTION_SORT_NEXT},
-    {.action = ACTION_ZOOM_IN, .label = "zoom", .partner = ACTION_ZOOM_OUT},
-    {.action = ACTION_SHOW_EVENTS, .label = "events"},
-    {.action = ACTION_PAN_LEFT, .partner = ACTION_PAN_RIGHT},
-    {.action = ACTION_PREVIOUS, .partner = ACTION_NEXT},
-    {.action = ACTION_REVERSE},
-    {.action = ACTION_SHOW_IN_TIMELINE},
-    {.action = ACTION_SHOW_SLICES},
-    {.action = ACTION_SHOW_LOGS},
-    {.action = ACTION_DETAILS},
-    {0},
-};
+static const Meaning meanings[] = {
+    {ACTION_ENTER, "open a group, or show the allocation in the timeline"},
+    {ACTION_LEFT, "move the time cursor back"},
+    {ACTION_RIGHT, "move the time cursor forward"},
+    {ACTION_PREVIOUS, "move the cursor to the previous allocation or free"},
+    {ACTION_NEXT, "move the cursor to the next allocation or free"},
+    {ACTION_GROUP, "group by process, size, thread or attribution"},
+    {ACTION_ONLY_NOTABLE, "only the buffers that were never freed"},
+    {0}};
 
 const ViewClass dmabuf_view = {
     .name = "dmabuf",
@@ -283,12 +300,13 @@ const ViewClass dmabuf_view = {
     .key = '6',
     .size = sizeof(DmabufView),
     .options = dmabuf_options,
-    .hints = hints,
+    .hints = buffer_hints,
+    .meanings = meanings,
     .notes =
         "◀ ▶\tthe buffer is live beyond that edge\n"
-        "▲\tthe cursor: only buffers live then are listed; Esc removes it\n"
-        "Held\twhat a group's buffers held over time, on a scale of its own\n"
-        "gralloc\tcharged to the thread whose binder call the allocator was serving",
+        "▲\tthe cursor: only buffers live then show; Esc removes it\n"
+        "Held\twhat a group held over time, on a scale of its own\n"
+        "gralloc\tcharged to the thread that called the allocator",
     .reads = DATA_DMABUF,
     .has_content = has_content,
     .open = open_view,

@@ -4,6 +4,7 @@
 
 #include "model/android/lists.h"
 #include "tui/app/view.h"
+#include "tui/widgets/bars.h"
 #include "tui/widgets/sheet.h"
 
 typedef struct ListView ListView;
@@ -55,7 +56,7 @@ struct ListView {
   int64_t tab_counts[MOST_LISTS];  // Their rows in scope.
   int tab_ends[MOST_LISTS];        // As last drawn, for clicks.
   int first_row_y;                 // Likewise.
-  int64_t heaviest_shown;          // The greatest weight among the rows on screen.
+  BarScale scale;
   bool has_large_details;
   // If set, it cuts a pane off the bottom and draws it, in place of the source's description.
   void (*draw_details)(const ListView *view, Canvas *area);

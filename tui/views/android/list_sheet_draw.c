@@ -1,6 +1,7 @@
 #include <ctype.h>
 #include <stdio.h>
 
+#include "model/processes/process_lists.h"
 #include "tui/term/printable.h"
 #include "tui/views/android/list_sheet.h"
 #include "tui/views/slices/state_times.h"
@@ -8,7 +9,7 @@
 #include "tui/widgets/panes.h"
 
 enum { LEAST_DETAIL = 4, MOST_DETAIL = 9, LEAST_TEXT = 20, LEAST_BAR = 13, MOST_BAR = 40 };
-enum { SHORT_TEXT = 12, WIDEST_CHIP = 30, LEAST_TREND = 8 };
+enum { SHORT_TEXT = 12, WIDEST_CHIP = 30, LEAST_TREND = 8, WIDEST_AMOUNT = 8, WIDEST_SCORE = 5 };
 
 typedef struct {
   const ListView *view;
@@ -72,14 +73,18 @@ static SheetColumn number_column(const ListView *view, size_t index, const char 
     Id row = view->result.rows.items[view->list.top + i];
     width = MAX(width, (int)strlen(listing_label(listing, index, row).text));
   }
-  if (column->unit == LIST_BYTES || column->unit == LIST_DURATION) width = MAX(width, 8);
+  // Room for any such figure, or the columns would shift as the rows scroll.
+  if (column->unit == LIST_BYTES || column->unit == LIST_DURATION)
+    width =
+        MAX(width, WIDEST_AMOUNT + (column->audience & IS_CHANGE && column->unit == LIST_BYTES));
+  if (column->unit == LIST_SCORE) width = MAX(width, WIDEST_SCORE);
   return (SheetColumn){title, width + 1, .right = true,
                        .optional = (int)list_drop_rank(&view->result, index)};
 }
 
 static SheetColumn sheet_column(const Drawing *drawing, size_t index, Label *title) {
   const ListView *view = drawing->view;
-  if (index == SHEET_MARK) return (SheetColumn){"", .width = 1};
+  if (index == SHEET_MARK) return (SheetColumn){"!", .width = 1};
   if (index == SHEET_BAR) {
     *title = column_title(drawing->bar->title);
     int least = drawing->bar->after ? LEAST_BAR : LEAST_TREND;
@@ -94,19 +99,19 @@ static SheetColumn sheet_column(const Drawing *drawing, size_t index, Label *tit
                        .optional = (int)list_drop_rank(&view->result, index)};
 }
 
-// A "NAME (ID)" that does not fit loses its id, and then its start: the end of such a name is what
-// tells the threads of a pool, or the packages of a vendor, apart.
-static void draw_fitted(Canvas cell, Style style, Text text, Pattern *search) {
-  int x = 0;
-  if (printable_width(text) > cell.width && label_without_id(text).length < text.length) {
-    text = label_without_id(text);
-    int excess = printable_width(text) - cell.width;
-    if (excess > 0) {
-      x = canvas_string(cell, 0, 0, style, "…");
-      text = text_skip(text, printable_prefix(text, excess + 1).length);
-    }
+// A score of 0 is a figure like any other, and more free memory is no bad sign.
+static void draw_number(const ListView *view, size_t index, Id row, Canvas cell) {
+  const Listing *listing = view->result.listing;
+  const ListColumn *column = &listing->kind->columns[index];
+  Value value = listing_value(listing, index, row);
+  Label label = listing_label(listing, index, row);
+  if (value.type == VALUE_NULL && !isalpha((unsigned char)*label.text)) return;  // Not "never".
+  if (!list_unit_is_amount(column->unit) || column->unit == LIST_SCORE) {
+    canvas_right(cell, 0, value.type == VALUE_NULL ? ROLE_MUTED : ROLE_TEXT, label.text);
+    return;
   }
-  draw_name(cell, x, style, text, search);
+  bool is_growth = column->audience & IS_CHANGE && view->shown.source != &meminfo_list;
+  draw_amount(cell, is_growth ? change_style(value.integer) : ROLE_TEXT, value.integer, label);
 }
 
 void list_view_draw_cell(const ListView *view, size_t index, Id row, Canvas cell) {
@@ -114,23 +119,18 @@ void list_view_draw_cell(const ListView *view, size_t index, Id row, Canvas cell
   const ListColumn *column = &listing->kind->columns[index];
   Value value = listing_value(listing, index, row);
   if (column->unit != LIST_TEXT) {
-    bool is_faint = value.type == VALUE_NULL || (column->unit != LIST_TIME && !value.integer);
-    canvas_right(cell, 0, is_faint ? ROLE_MUTED : ROLE_TEXT,
-                 listing_label(listing, index, row).text);
+    draw_number(view, index, row, cell);
   } else if (value.type == VALUE_TEXT) {
     bool is_jank = strcmp(column->name, "jank") == 0;
     Style style = !is_jank                               ? ROLE_TEXT
                   : listing->items.items[row].is_notable ? ROLE_BAD
                                                          : ROLE_MUTED;
-    draw_fitted(cell, style, value.text, view->view.search);
-  } else {
-    canvas_string(cell, 0, 0, ROLE_MUTED, "·");
+    draw_fitted_name(cell, 0, style, value.text, view->view.search);
   }
 }
 
 void draw_heights(Canvas line, const int64_t *heights) {
-  for (int x = 0; x < line.width; x++)
-    draw_column(line, x, ROLE_BAR, (double)heights[x] / SPARK_HEIGHT);
+  for (int x = 0; x < line.width; x++) draw_row_column(line, x, (double)heights[x] / SPARK_HEIGHT);
 }
 
 void list_view_draw_sparkline(const ListView *view, Id row, const char *measure, Canvas cell) {
@@ -164,11 +164,12 @@ int64_t list_view_weight(const ListView *view, Id row) {
 
 static void draw_sheet(ListView *view, Canvas area, const BarColumn *bar) {
   list_layout(&view->list, area.height - 1);
-  view->heaviest_shown = 1;
+  int64_t heaviest = 1;
   for (size_t i = 0; i < (size_t)view->list.height && view->list.top + i < view->list.count; i++) {
     int64_t weight = list_view_weight(view, view->result.rows.items[view->list.top + i]);
-    view->heaviest_shown = MAX(view->heaviest_shown, weight);
+    heaviest = MAX(heaviest, weight);
   }
+  steady_scale(&view->scale, view->list.top, heaviest);
   Drawing drawing = {.view = view, .bar = bar};
   drawing.count = list_view_columns(view, bar, drawing.columns);
   SheetColumn columns[SHEET_MOST_COLUMNS];
@@ -235,15 +236,18 @@ static void draw_no_rows(const ListView *view, Canvas area) {
     draw_nothing(area, "Nothing differs from the base.", NULL);
     return;
   }
-  if (has_none && source->subjects) {
+  if (!has_none) {
+    draw_no_match(&view->view, area, source->kind->singular,
+                  view->shown.notable_only        ? "J lists the others too."
+                  : view->shown.live_at != NO_INT ? "None is live at the cursor."
+                                                  : "");
+  } else if (source->subjects) {
     draw_nothing(area, source->needs, source->config);
-    return;
+  } else {
+    char *why = xformat("This trace has no %s. %s", source->kind->plural, source->needs);
+    draw_nothing(area, why, source->config);
+    free(why);
   }
-  char *why = has_none ? xformat("This trace has no %s. %s", source->kind->plural, source->needs)
-                       : xformat("None of the trace's %s is within the limits in brackets above.",
-                                 source->kind->plural);
-  draw_nothing(area, why, has_none ? source->config : NULL);
-  free(why);
 }
 
 void list_view_draw(ListView *view, Canvas area, int y, const BarColumn *bar) {
@@ -300,7 +304,9 @@ void list_view_draw_header(const ListView *view, Canvas line) {
   for (size_t i = 0; i < count; i++)
     canvas_take_right(&start, printable_width(text_of(chips[i])) + 3);
   Buffer totals = {0};
-  list_describe_totals(view->result.members->kind, &view->result.totals, &totals);
+  ListTotals counted = view->result.totals;
+  if (shown->notable_only) counted.notable_count = 0;  // The chip says that all are.
+  list_describe_totals(view->result.members->kind, &counted, &totals);
   int x = draw_header(&view->view, start, "%s", buffer_string(&totals));
   for (size_t i = 0; i < count; i++) {
     x = draw_chip(line, x, chips[i]);

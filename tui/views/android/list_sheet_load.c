@@ -153,6 +153,7 @@ static void load_finish(View *base, void *context) {
   memcpy(view->text_widths, load->text_widths, sizeof view->text_widths);
   memcpy(view->is_shown, load->is_shown, sizeof view->is_shown);
   memcpy(view->tab_counts, load->tab_counts, sizeof view->tab_counts);
+  view->scale = (BarScale){0};
   view->measure_count = load->measure_count;
   list_set(&view->list, view->result.rows.count, load->selected);
   if (load->search && !load->found) view_notice(base, "No match");

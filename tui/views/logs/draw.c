@@ -80,8 +80,10 @@ void draw_logs(View *view, Canvas canvas) {
   }
   draw_top_line(self, canvas_take_top(&canvas, 1));
   if (!self->rows.count) {
-    draw_nothing(canvas, "No message passes the filters above. Esc clears them, and R the range.",
-                 NULL);
+    draw_no_match(view, canvas, "message",
+                  !view->filter && (self->level || self->tag || self->tid != NO_INT)
+                      ? "Esc shows every level, tag and thread."
+                      : "");
     return;
   }
   draw_message(self, &canvas);

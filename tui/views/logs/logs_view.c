@@ -199,12 +199,21 @@ static const Hint hints[] = {{ACTION_ENTER, "timeline", ACTION_NONE},
                              {.action = ACTION_DETAILS},
                              {0}};
 
+static const Meaning meanings[] = {{ACTION_ENTER, "show the message's thread in the timeline"},
+                                   {ACTION_PREVIOUS, "show a lower level too"},
+                                   {ACTION_NEXT, "hide the lowest level"},
+                                   {ACTION_LEFT, "scroll the messages to the left"},
+                                   {ACTION_RIGHT, "scroll the messages to the right"},
+                                   {ACTION_PICK_THREAD, "choose a thread"},
+                                   {0}};
+
 const ViewClass logs_view = {.name = "logs",
                              .title = "Logs",
                              .key = '9',
                              .size = sizeof(LogsView),
                              .options = log_options,
                              .hints = hints,
+                             .meanings = meanings,
                              .has_content = has_content,
                              .reads = DATA_LOGS,
                              .open = open_view,

@@ -6,7 +6,7 @@
 #include "tui/views/memory/memory_screen.h"
 #include "tui/widgets/panes.h"
 
-enum { USUAL_LINES = 5, EXPLANATION_LINES = 2, RULE_MARGINS = 4 };
+enum { USUAL_LINES = 5, EXPLANATION_LINES = 2, ENTRY_LINES = 2, RULE_MARGINS = 4 };
 
 static int draw_change(Canvas pane, const MemoryTree *tree, const MemoryLine *line) {
   static const char *const names[] = {"effective", "size"};
@@ -100,7 +100,7 @@ void draw_memory_details(const MemoryScreen *screen, Canvas *canvas) {
     add_shortened(&title, memory_path(tree->atlas, tree->atlas->items.items[line->item].path),
                   canvas->width - RULE_MARGINS - printable_width(buffer_text(&title)));
   }
-  int lines = screen->large_details ? canvas->height * 2 / 3 : MAX(USUAL_LINES, canvas->height / 6);
+  int lines = screen->large_details ? canvas->height * 2 / 3 : MAX(USUAL_LINES, canvas->height / 8);
   Canvas pane = take_detail_pane(canvas, lines, buffer_string(&title));
   buffer_free(&title);
 
@@ -113,5 +113,6 @@ void draw_memory_details(const MemoryScreen *screen, Canvas *canvas) {
   most = pane.height - (entries.count ? MAX(pane.height / 3, pane.height > 1) : 0);
   canvas_take_top(&pane, draw_links(top_lines(pane, most), tree, line));
   const View *view = &screen->view;
+  if (!screen->large_details) pane = top_lines(pane, ENTRY_LINES);
   draw_entries(pane, side == BEFORE && view->base ? view->base->store : view->store, entries);
 }

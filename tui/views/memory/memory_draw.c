@@ -17,22 +17,20 @@ Label memory_amount(const MemoryTree *tree, int64_t value, bool is_bytes) {
 }
 
 Style memory_amount_style(const MemoryTree *tree, int64_t value, Style otherwise) {
-  if (!value) return ROLE_MUTED;
-  return !memory_tree_is_difference(tree) ? otherwise : value > 0 ? ROLE_BAD : ROLE_GOOD;
+  return memory_tree_is_difference(tree) ? change_style(value) : otherwise;
 }
 
 void draw_memory_amount(Canvas cell, const MemoryTree *tree, int64_t bytes, Style style) {
-  canvas_right(cell, 0, memory_amount_style(tree, bytes, style),
-               bytes ? memory_amount(tree, bytes, true).text : "·");
+  draw_amount(cell, memory_amount_style(tree, bytes, style), bytes,
+              memory_amount(tree, bytes, true));
 }
 
 void draw_memory_trend(Canvas cell, const MemoryTree *tree, Id item) {
-  const double tallest = 7.0 / 8;  // So that the trends of neighbouring rows do not run together.
   int64_t sizes[WIDEST_TREND], greatest = 1;
   size_t count = memory_trend(tree, item, sizes, (size_t)MIN(cell.width, WIDEST_TREND));
   for (size_t x = 0; x < count; x++) greatest = MAX(greatest, sizes[x]);
   for (size_t x = 0; x < count; x++) {
-    draw_column(cell, (int)x, ROLE_BAR, (double)sizes[x] / (double)greatest * tallest);
+    draw_row_column(cell, (int)x, (double)sizes[x] / (double)greatest);
   }
 }
 
@@ -54,8 +52,8 @@ static void draw_entry(Canvas cell, const MemoryTree *tree, const MemoryLine *li
     canvas_text(cell, 0, 0, ROLE_TEXT, entry.value.text);
   } else if (entry.value.type == VALUE_INT) {
     int64_t value = entry.value.integer;
-    canvas_right(cell, 0, memory_amount_style(tree, value, entry.summed ? ROLE_MUTED : ROLE_TEXT),
-                 value ? memory_amount(tree, value, entry.is_bytes).text : "·");
+    draw_amount(cell, memory_amount_style(tree, value, entry.summed ? ROLE_MUTED : ROLE_TEXT),
+                value, memory_amount(tree, value, entry.is_bytes));
   }
 }
 
@@ -235,10 +233,7 @@ void memory_draw(View *view, Canvas canvas) {
   draw_heading(screen, canvas_take_top(&canvas, 1));
   if (screen->tree->lines.count) {
     (screen->cursor.in_tree ? outline_draw : overview_draw)(screen, canvas);
-  } else if (screen->tree->query.filter) {
-    draw_nothing(canvas, "No path matches the filter.", NULL);
   } else {
-    draw_nothing(canvas, "No snapshot has memory of these processes at this time. R shows all.",
-                 NULL);
+    draw_no_match(view, canvas, screen->tree->query.filter ? "path" : "snapshot", "");
   }
 }

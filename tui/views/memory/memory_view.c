@@ -207,6 +207,15 @@ static void describe(const View *view, Buffer *flags) {
 
 static bool has_snapshots(const Store *store) { return memory_snapshot_rows(store); }
 
+static const Meaning meanings[] = {
+    {ACTION_ENTER, "open the tree; in it, go to an owner or what is owned"},
+    {ACTION_GROUP, "switch between the overview and the tree"},
+    {ACTION_PREVIOUS, "go to the previous snapshot"},
+    {ACTION_NEXT, "go to the next snapshot"},
+    {ACTION_SINCE, "show only the change since a snapshot"},
+    {ACTION_MEASURE, "switch between effective size and size"},
+    {0}};
+
 const ViewClass memory_view = {
     .name = "memory",
     .title = "Memory",
@@ -217,9 +226,10 @@ const ViewClass memory_view = {
     .crosses_processes = true,
     .options = memory_view_options,
     .hints = overview_hints,
+    .meanings = meanings,
     .notes =
         "SIZE\tall its bytes, with those that other nodes count too\n"
-        "EFFECTIVE\tits bytes when each is counted once, under the node that best explains it\n"
+        "EFFECTIVE\teach byte once, under the node that best explains it\n"
         "TREND\tthe row at each snapshot\n"
         "→ ←\tthe node owns another, or is owned\n"
         "dim entries\tsums over the node's children",

@@ -21,13 +21,14 @@ static const ListTab tabs[] = {{&process_list, "processes", "Processes"},
         {.action = ACTION_SORT_PREVIOUS, .label = "sort", .partner = ACTION_SORT_NEXT}, \
         {.action = ACTION_FILTER, .label = "filter"},                                   \
         {.action = ACTION_ONLY_NOTABLE, .label = (killed)},                             \
-        {.action = ACTION_SHOW_LOGS, .label = "log"}, {.action = ACTION_DETAILS},       \
+        {.action = ACTION_SHOW_LOGS, .label = "logs"}, {.action = ACTION_DETAILS},      \
         {.action = ACTION_SHOW_IN_TIMELINE}, {.action = ACTION_REVERSE}, {              \
       0                                                                                 \
     }                                                                                   \
   }
 
-static const Hint process_hints[] = HINTS("open", "measure", "killed");
+static const Hint process_hints[] = HINTS("timeline", "measure", "killed");
+static const Hint victim_hints[] = HINTS("who grew", "measure", "killed");
 static const Hint kill_hints[] = HINTS("who grew", NULL, NULL);
 static const Hint other_hints[] = HINTS("timeline", NULL, NULL);
 
@@ -77,7 +78,8 @@ static void draw(View *base, Canvas canvas) {
   ListView *view = (ListView *)base;
   const ListSource *source = view->shown.source;
   int height = canvas.height;
-  base->hints = source == &process_list ? process_hints
+  bool is_victim = list_view_item(view) && list_view_item(view)->is_notable;
+  base->hints = source == &process_list ? (is_victim ? victim_hints : process_hints)
                 : source == &kill_list  ? kill_hints
                                         : other_hints;
   view->draw_details = source == &process_list ? draw_process_details : NULL;
@@ -179,6 +181,14 @@ static void describe(const View *base, Buffer *flags) {
 // Row 0 is the idle process.
 static bool has_content(const Store *store) { return process_rows(store) > 1; }
 
+static const Meaning meanings[] = {
+    {ACTION_PREVIOUS, "go to the previous list"},
+    {ACTION_NEXT, "go to the next list"},
+    {ACTION_ENTER, "show who grew before a kill, or the peak in the timeline"},
+    {ACTION_MEASURE, "measure RSS, footprint, swap, DMA-BUFs and so on"},
+    {ACTION_ONLY_NOTABLE, "only the processes that were killed"},
+    {0}};
+
 const ViewClass processes_view = {
     .name = "processes",
     .title = "Processes",
@@ -187,6 +197,7 @@ const ViewClass processes_view = {
     .size = sizeof(ListView),
     .options = process_options,
     .hints = process_hints,
+    .meanings = meanings,
     .notes =
         "!\tkilled for memory; its figures are those that it died with\n"
         "Peak, growth\tof the measure in brackets, within the marked range\n"

@@ -112,9 +112,9 @@ static Label amount(int key, int64_t value) {
   return key == SLICE_BY_COUNT ? format_count(value) : format_duration(value);
 }
 
-static void draw_amount(Canvas cell, const NameFigures *figures, int key) {
-  canvas_right(cell, 0, figures->count ? ROLE_TEXT : ROLE_MUTED,
-               figures->count ? amount(key, name_figure(figures, key)).text : "·");
+static void draw_figure(Canvas cell, const NameFigures *figures, int key) {
+  int64_t figure = figures->count ? name_figure(figures, key) : 0;
+  draw_amount(cell, ROLE_TEXT, figure, amount(key, figure));
 }
 
 static void draw_row(void *context, size_t row, const Canvas *cells) {
@@ -122,11 +122,11 @@ static void draw_row(void *context, size_t row, const Canvas *cells) {
   const SliceChange *change = &view->rows.items[row];
   int key = measures[view->shown_measure].key;
   int64_t by = slice_change(change, key), more = slice_change(change, SLICE_BY_COUNT);
-  Style style = by > 0 ? ROLE_BAD : by < 0 ? ROLE_GOOD : ROLE_MUTED;
-  canvas_right(cells[CHANGE], 0, style, by ? with_sign(amount(key, by), by).text : "·");
+  Style style = change_style(by);
+  draw_amount(cells[CHANGE], style, by, with_sign(amount(key, by), by));
   draw_bar(cells[BAR], style, (double)llabs(by) / (double)view->scale);
-  draw_amount(cells[BASE], &change->base, key);
-  draw_amount(cells[NOW], &change->now, key);
+  draw_figure(cells[BASE], &change->base, key);
+  draw_figure(cells[NOW], &change->now, key);
   const char *count = !change->base.count ? "new" : !change->now.count ? "gone" : more ? NULL : "·";
   canvas_right(cells[COUNT], 0, count ? ROLE_MUTED : ROLE_TEXT,
                count ? count : with_sign(format_count(more), more).text);
@@ -159,7 +159,7 @@ static void draw(View *base, Canvas canvas) {
               measures[view->shown_measure].name, format_count((int64_t)view->rows.count).text,
               view->rows.count == 1 ? "" : "s", path_basename(base->base->path));
   if (!view->rows.count) {
-    draw_nothing(canvas, "The slices are the same in both traces.", NULL);
+    draw_nothing(canvas, "Nothing differs from the base.", NULL);
     return;
   }
   const SliceChange *selected = &view->rows.items[view->list.selected];

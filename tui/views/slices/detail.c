@@ -7,7 +7,7 @@
 #include "tui/widgets/bars.h"
 #include "tui/widgets/panes.h"
 
-enum { FEWEST_LINES = 6, MOST_LINES = 12, LABEL_WIDTH = 8 };
+enum { FEWEST_LINES = 6, MOST_LINES = 7, LABEL_WIDTH = 8 };
 
 // A labelled line of items, which ends in "…" where they do not all fit in its `lines` lines.
 static Flow start_items(Flow *pane, const char *label, int lines) {
@@ -57,11 +57,11 @@ static void draw_shares(const Store *store, Flow *pane, const char *label, const
   buffer_free(&value);
 }
 
-static void draw_arguments(const Store *store, Flow *pane, Id slice) {
+static void draw_arguments(const Store *store, Flow *pane, Id slice, int lines) {
   ArgCursor cursor = store_args(store, slice_arg_set_id(store, slice));
   Arg arg;
   if (!arg_next(&cursor, &arg)) return;
-  Flow items = start_items(pane, "Args", pane->canvas.height);
+  Flow items = start_items(pane, "Args", lines);
   Buffer value = {0};
   do {
     buffer_truncate(&value, 0);
@@ -82,7 +82,7 @@ static void draw_slice_facts(SlicesView *view, Canvas line, Id slice) {
                       format_duration(self_length(view, slice)).text);
   }
   int64_t since_start = subtract_clamped(slice_ts(store, slice), store->start_ts);
-  x = canvas_format(line, x, 0, ROLE_TEXT, " · at %s · id %u · %s",
+  x = canvas_format(line, x, 0, ROLE_TEXT, " · at %s · slice %u · %s",
                     format_time(since_start, 1000000).text, slice_public_id(store, slice),
                     utid == NO_ID ? "async" : thread_full_label(store, utid).text);
   if (utid == NO_ID && upid != NO_ID) {
@@ -110,7 +110,8 @@ void draw_slice_detail(SlicesView *view, Canvas *canvas) {
   const Store *store = view->view.store;
   const OutlineRow *row = selected_row(view);
   StringId name = slice_name(store, outline_slices(view->shown, row).rows[0]);
-  int lines = CLAMP(canvas->height / 4, FEWEST_LINES, MOST_LINES);
+  int lines = view->has_large_details ? canvas->height * 2 / 3
+                                      : CLAMP(canvas->height / 4, FEWEST_LINES, MOST_LINES);
   Flow pane = {take_detail_pane(canvas, lines, store_string_or(store, name, "(no name)")), 0, 0};
   Text title = store_text(store, name);
   if (printable_width(title) > pane.canvas.width - 4) {
@@ -126,7 +127,7 @@ void draw_slice_detail(SlicesView *view, Canvas *canvas) {
     draw_slice_facts(view, facts, slices.rows[0]);
   }
   StateTimes times = row_times(view, row);
-  flow_state_times(&pane, &times);
+  if (thread_state_rows(store)) flow_state_times(&pane, &times);
   if (view->breakdown_row == view->list.selected) {
     draw_shares(store, &pane, "Blocked", &view->breakdown.functions, 2);
     draw_shares(store, &pane, "Ran on", &view->breakdown.cpus, 1);
@@ -136,7 +137,9 @@ void draw_slice_detail(SlicesView *view, Canvas *canvas) {
       pane.y++;
     }
   }
-  if (slices.count == 1) draw_arguments(store, &pane, slices.rows[0]);
+  // Beside thread states they are a binder call's, which would double what a move has to send.
+  bool is_brief = !view->has_large_details && thread_state_rows(store);
+  if (slices.count == 1) draw_arguments(store, &pane, slices.rows[0], is_brief ? 1 : lines);
 }
 
 typedef VEC(char *) Lines;

@@ -43,7 +43,7 @@ StateTimes row_times(SlicesView *view, const OutlineRow *row) {
 }
 
 static void draw_duration(Canvas cell, Style style, int64_t ns) {
-  canvas_right(cell, 0, ns ? style : ROLE_MUTED, ns ? format_duration(ns).text : "·");
+  draw_amount(cell, style, ns, format_duration(ns));
 }
 
 static void draw_group(const SlicesView *view, const SliceGroup *group, const Canvas *cells) {
@@ -63,9 +63,9 @@ static void draw_slice(SlicesView *view, Id slice, const Canvas *cells) {
   Store *store = view->view.store;
   int64_t length = slice_length(store, slice);
   if (slice_dur(store, slice) < 0) {
-    Label label = format_duration(length);
-    int x = canvas_right(cells[TOTAL], 0, ROLE_WARNING, label.text);
-    canvas_string(cells[TOTAL], MAX(x - 1, 0), 0, ROLE_WARNING, "+");
+    Canvas cell = cells[TOTAL];
+    canvas_right(canvas_take_right(&cell, 1), 0, ROLE_WARNING, "+");
+    canvas_right(cell, 0, ROLE_WARNING, format_duration(length).text);
   } else {
     draw_duration(cells[TOTAL], ROLE_TEXT, length);
   }
@@ -208,24 +208,10 @@ static StateTimes measure_page(Frame *frame, int height) {
   return sum;
 }
 
-// A new scale redraws every bar, so scrolling by a row keeps the old one while the bars fit it.
-static void steady_scale(Frame *frame) {
-  SlicesView *view = frame->view;
-  size_t top = view->list.top;
-  bool scrolled = view->scale && top + 1 >= view->scaled_top && top <= view->scaled_top + 1;
-  if (scrolled && frame->scale > view->scale) {
-    view->scale = add_clamped(frame->scale, frame->scale);
-  } else if (!scrolled) {
-    view->scale = frame->scale;
-  }
-  view->scaled_top = top;
-  frame->scale = view->scale;
-}
-
 static void draw_list(SlicesView *view, Canvas legend, Canvas canvas) {
   Frame frame = {view, 1, false};
   StateTimes page = measure_page(&frame, canvas.height - 1);
-  steady_scale(&frame);
+  frame.scale = steady_scale(&view->scale, view->list.top, frame.scale);
   SheetColumn columns[COLUMNS];
   Label state_title = {{0}};
   choose_columns(view->shown, columns, &state_title);
@@ -250,11 +236,8 @@ void draw_slices(View *base, Canvas canvas) {
   }
   draw_summary(view, canvas_take_top(&canvas, 1));
   if (!view->rows.count) {
-    draw_nothing(canvas,
-                 view->shown->query.threads_only
-                     ? "No slice of a thread matches. U lists async slices too."
-                     : "No slice matches.",
-                 NULL);
+    draw_no_match(base, canvas, "slice",
+                  view->shown->query.threads_only ? "U lists async slices too." : "");
     return;
   }
   Canvas legend = canvas_take_top(&canvas, 1);

@@ -79,7 +79,7 @@ static void show_rows(View *base, void *context) {
   list_set(&view->list, view->rows.count, selected == SIZE_MAX ? 0 : selected);
   view->is_stale = view->is_building = false;
   view->breakdown_row = SIZE_MAX;
-  view->scale = 0;
+  view->scale = (BarScale){0};
   if (job->search && !job->moves_selection) view_notice(base, "No slice here has such a name");
   refresh_breakdown(view);
 }
@@ -150,7 +150,7 @@ static bool find_breakdown(void *context, Progress *progress, Error *error) {
 static void show_breakdown(View *base, void *context) {
   SlicesView *view = (SlicesView *)base;
   BreakdownJob *job = context;
-  if (!view->meter.store) view->scale = 0;
+  if (!view->meter.store) view->scale = (BarScale){0};
   SWAP(view->meter, job->meter);
   SWAP(view->breakdown, job->breakdown);
   view->breakdown_row = job->place;

@@ -3,37 +3,40 @@
 
 #include "tui/cli/slice_options.h"
 
-static const Hint hints[] = {
-    {ACTION_ENTER, "why", ACTION_NONE},
-    {ACTION_LEFT, "fold", ACTION_RIGHT},
-    {ACTION_UNFOLD_HEAVIEST, "heaviest", ACTION_NONE},
-    {ACTION_GROUP, "by name", ACTION_NONE},
-    {ACTION_SORT_BY_IO, "I/O", ACTION_NONE},
-    {ACTION_FILTER, "filter", ACTION_NONE},
-    {ACTION_SLICE_DETAILS, "details", ACTION_NONE},
-    {ACTION_SORT_PREVIOUS, "sort", ACTION_SORT_NEXT},
-    {ACTION_MEASURE, "self", ACTION_NONE},
-    {ACTION_PICK_PROCESS, "process", ACTION_NONE},
-    {ACTION_PICK_THREAD, "thread", ACTION_NONE},
-    {ACTION_SHOW_IN_TIMELINE, "timeline", ACTION_NONE},
-    {ACTION_SEARCH, "search", ACTION_NONE},
-    {ACTION_NESTED_SLICES, "nested", ACTION_NONE},
-    {ACTION_ASYNC_SLICES, "async", ACTION_NONE},
-    {.action = ACTION_WHY},
-    {.action = ACTION_TOGGLE},
-    {.action = ACTION_UNFOLD_ALL},
-    {.action = ACTION_FOLD_ALL},
-    {.action = ACTION_REVERSE},
-    {.action = ACTION_SHOW_LOGS},
-    {0},
-};
+// clang-format off
+#define HINTS(enter, group) {                       \
+  {ACTION_ENTER, enter, 0},                         \
+  {ACTION_LEFT, "fold", ACTION_RIGHT},              \
+  {ACTION_UNFOLD_HEAVIEST, "heaviest", 0},          \
+  {ACTION_GROUP, group, 0},                         \
+  {ACTION_SORT_BY_IO, "I/O", 0},                    \
+  {ACTION_FILTER, "filter", 0},                     \
+  {ACTION_DETAILS, "details", 0},                   \
+  {ACTION_SORT_PREVIOUS, "sort", ACTION_SORT_NEXT}, \
+  {ACTION_MEASURE, "self", 0},                      \
+  {ACTION_PICK_PROCESS, "process", 0},              \
+  {ACTION_PICK_THREAD, "thread", 0},                \
+  {ACTION_SHOW_IN_TIMELINE, "timeline", 0},         \
+  {ACTION_SEARCH, "search", 0},                     \
+  {ACTION_NESTED_SLICES, "nested", 0},              \
+  {ACTION_ASYNC_SLICES, "async", 0},                \
+  {ACTION_SLICE_DETAILS, NULL, ACTION_WHY},         \
+  {ACTION_TOGGLE, NULL, ACTION_UNFOLD_ALL},         \
+  {ACTION_FOLD_ALL, NULL, ACTION_REVERSE},          \
+  {ACTION_SHOW_LOGS, NULL, 0},                      \
+  {0}}
+// clang-format on
+
+static const Hint hints[] = HINTS("why", "by name");
+static const Hint group_hints[] = HINTS("open", "ungroup");
+static const Hint member_hints[] = HINTS("why", "ungroup");
 
 static const char notes[] =
-    "█ ▒ ▞\trunning; waiting for a CPU after a wake-up, or after losing it\n"
+    "█ ▒ ▞\trunning; waiting for a CPU once woken, or once preempted\n"
     "░ ▓ ╬\tsleeping; waiting for I/O; otherwise blocked in the kernel\n"
-    "+1.20 s\ta slice that never ended, measured to the end of the trace\n"
+    "1.20 s+\ta slice that never ended, measured to the end of the trace\n"
     "SELF\tthe time outside a slice's children\n"
-    "HISTOGRAM\ta group's slices from shortest to longest, on a logarithmic scale\n";
+    "HISTOGRAM\ta group's durations, on a logarithmic scale\n";
 
 static void requery(SlicesView *view, RebuildKind kind) {
   view->is_stale = true;
@@ -256,6 +259,10 @@ static bool act(View *base, Action action) {
     requery(view, REBUILD_FOLLOW);
     return true;
   }
+  if (action == ACTION_DETAILS) {
+    view->has_large_details ^= true;
+    return true;
+  }
   if (change_query(view, action)) return true;
   const OutlineRow *row = selected_row(view);
   if (!row) return false;
@@ -304,7 +311,21 @@ static void describe(const View *base, Buffer *flags) {
   }
 }
 
+static void draw(View *base, Canvas canvas) {
+  SlicesView *view = (SlicesView *)base;
+  const OutlineRow *row = selected_row(view);
+  base->hints = !view->grouped ? hints : row && row->is_group ? group_hints : member_hints;
+  draw_slices(base, canvas);
+}
+
 static bool has_content(const Store *store) { return slice_rows(store); }
+
+static const Meaning meanings[] = {
+    {ACTION_ENTER, "explain why the slice took so long, or unfold a group"},
+    {ACTION_GROUP, "group the slices by name, or list them again"},
+    {ACTION_MEASURE, "switch between duration and self time"},
+    {ACTION_PICK_THREAD, "choose a thread"},
+    {0}};
 
 const ViewClass slices_view = {
     .name = "slices",
@@ -313,12 +334,13 @@ const ViewClass slices_view = {
     .size = sizeof(SlicesView),
     .options = slice_options,
     .hints = hints,
+    .meanings = meanings,
     .notes = notes,
     .has_content = has_content,
     .reads = DATA_SCHEDULING | DATA_SLICES,
     .open = open_slices,
     .close = close_slices,
-    .draw = draw_slices,
+    .draw = draw,
     .act = act,
     .mouse = click,
     .search = search,

@@ -4,6 +4,7 @@
 #include "model/slices/breakdown.h"
 #include "model/slices/outline.h"
 #include "tui/app/view.h"
+#include "tui/widgets/bars.h"
 #include "tui/widgets/list.h"
 
 typedef struct {
@@ -21,10 +22,10 @@ typedef struct {
   bool is_stale, is_building;
   List list;
   size_t shift;
-  int64_t scale;  // The time that filled a bar in the last frame; 0 after the rows have changed.
-  size_t scaled_top;  // The first row of that frame.
-  int list_top;       // The line of the sheet's heading.
-  SliceMeter meter;   // Zeroed until the first breakdown, so that the list need not wait for it.
+  bool has_large_details;
+  BarScale scale;    // Zeroed when the rows change.
+  int list_top;      // The line of the sheet's heading.
+  SliceMeter meter;  // Zeroed until the first breakdown, so that the list need not wait for it.
 
   Breakdown breakdown;
   size_t breakdown_row;  // SIZE_MAX if it is of no row.

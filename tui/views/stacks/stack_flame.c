@@ -17,8 +17,8 @@ static Style bar_style(const StackScreen *screen, Id id) {
     return stack_frame_matches(stack_node_frame(tree, id), search) ? STYLE_MATCH | STYLE_UNDERLINE
                                                                    : ROLE_MUTED | STYLE_FILLED;
   }
-  return STYLE_FILLED | change_style(tree, node->cumulative,
-                                     stack_tree_is_signed(tree) ? ROLE_MUTED : hue_of(node->frame));
+  return STYLE_FILLED | stack_style(tree, node->cumulative,
+                                    stack_tree_is_signed(tree) ? ROLE_MUTED : hue_of(node->frame));
 }
 
 // A bar starts with a mark, so that neighbours part and the selection shows without colour.

@@ -34,7 +34,7 @@ static void draw_totals(StackScreen *screen, Canvas line) {
   StackTree *tree = screen->tree;
   const Coverage *coverage = &tree->paths.coverage;
   int64_t total = stack_node(tree, TREE_ROOT)->cumulative;
-  int x = canvas_string(line, 1, 0, change_style(tree, total, ROLE_TEXT) | STYLE_BOLD,
+  int x = canvas_string(line, 1, 0, stack_style(tree, total, ROLE_TEXT) | STYLE_BOLD,
                         stack_amount(tree, total).text);
   if (total != coverage->total)
     x = canvas_format(line, x, 0, ROLE_MUTED, " of %s", stack_amount(tree, coverage->total).text);

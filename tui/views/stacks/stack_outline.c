@@ -14,7 +14,6 @@ enum { SPARE_LEVELS = 8 };
 enum { CUMULATIVE, BAR, SHARE, BASE, SELF, PER_DUMP, TREND, VERDICT, NAME, MAPPING, COLUMN_COUNT };
 
 int draw_stack_trend(Canvas cell, StackTree *tree, Id node) {
-  const double tallest = 7.0 / 8;  // So that the trends of neighbouring rows do not run together.
   size_t count = tree->paths.coverage.point_count, width = MIN((size_t)cell.width, count);
   const int64_t *trend = stack_tally(tree, node).trend;
   double heights[WIDEST_TREND], low = 0, high = 0;
@@ -32,15 +31,14 @@ int draw_stack_trend(Canvas cell, StackTree *tree, Id node) {
     high = MAX(high, heights[x]);
   }
   for (size_t x = 0; x < width && high > low; x++) {
-    draw_column(cell, (int)x, ROLE_BAR, (heights[x] - low) / (high - low) * tallest);
+    draw_row_column(cell, (int)x, (heights[x] - low) / (high - low));
   }
   return (int)width;
 }
 
-static void draw_amount(Canvas cell, const StackTree *tree, int64_t value) {
+static void draw_weight(Canvas cell, const StackTree *tree, int64_t value) {
   if (!cell.width) return;
-  canvas_right(cell, 0, change_style(tree, value, value ? ROLE_TEXT : ROLE_MUTED),
-               value ? stack_amount(tree, value).text : "·");
+  draw_amount(cell, stack_style(tree, value, ROLE_TEXT), value, stack_amount(tree, value));
 }
 
 static void draw_growth(const Canvas *cells, StackTree *tree, Id node) {
@@ -49,10 +47,8 @@ static void draw_growth(const Canvas *cells, StackTree *tree, Id node) {
                 : growth.kind <= GROWTH_STEP ? ROLE_WARNING
                                              : ROLE_MUTED;
   canvas_string(cells[VERDICT], 0, 0, style, growth_name(growth.kind));
-  canvas_right(cells[PER_DUMP], 0, growth.per_dump > 0 ? style : ROLE_MUTED,
-               growth.per_dump
-                   ? with_sign(stack_plain_amount(tree, growth.per_dump), growth.per_dump).text
-                   : "·");
+  draw_amount(cells[PER_DUMP], growth.per_dump > 0 ? style : ROLE_MUTED, growth.per_dump,
+              with_sign(stack_plain_amount(tree, growth.per_dump), growth.per_dump));
 }
 
 // Draws the name, giving up its parameters and then its first scopes rather than its end.
@@ -128,11 +124,11 @@ static void draw_row(void *context, size_t line, const Canvas *cells) {
   Id id = screen->outline.lines.items[line];
   const StackNode *node = stack_node(tree, id);
   int64_t size = magnitude_of(node->cumulative), whole = stack_node(tree, TREE_ROOT)->magnitude;
-  draw_amount(cells[CUMULATIVE], tree, node->cumulative);
-  draw_bar(cells[BAR], change_style(tree, node->cumulative, ROLE_BAR),
+  draw_weight(cells[CUMULATIVE], tree, node->cumulative);
+  draw_bar(cells[BAR], stack_style(tree, node->cumulative, ROLE_BAR),
            whole > 0 ? (double)size / (double)whole : 0);
   canvas_right(cells[SHARE], 0, ROLE_MUTED, format_percent(size, whole).text);
-  draw_amount(cells[SELF], tree, node->self);
+  draw_weight(cells[SELF], tree, node->self);
   if (cells[BASE].width)
     canvas_right(cells[BASE], 0, ROLE_MUTED,
                  stack_plain_amount(tree, stack_tally(tree, id).figures[TALLY_BASE]).text);

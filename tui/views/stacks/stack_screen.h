@@ -8,6 +8,7 @@
 #include "model/callstacks/search.h"
 #include "model/symbols/source.h"
 #include "tui/app/view.h"
+#include "tui/widgets/cells.h"
 
 // Where Esc goes back to.
 typedef struct {
@@ -139,9 +140,8 @@ void stack_flame_draw(StackScreen *screen, Canvas canvas);
 bool stack_flame_act(StackScreen *screen, Action action);
 void stack_flame_click(StackScreen *screen, int x, int y);
 
-// Red for growth and green for shrinking, in a tree of changes.
-static inline Style change_style(const StackTree *tree, int64_t value, Style otherwise) {
-  return !stack_tree_is_signed(tree) || !value ? otherwise : value > 0 ? ROLE_BAD : ROLE_GOOD;
+static inline Style stack_style(const StackTree *tree, int64_t value, Style otherwise) {
+  return !stack_tree_is_signed(tree) || !value ? otherwise : change_style(value);
 }
 
 enum { WIDEST_TREND = 16 };

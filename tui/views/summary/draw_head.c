@@ -82,10 +82,10 @@ static void draw_share_bars(const Head *head, const Fact *fact, Canvas panel) {
     canvas_right(canvas_take_left(&line, FIGURE_WIDTH), 0, ROLE_TEXT,
                  share_label(head, fact, share).text);
     canvas_take_left(&line, 1);
-    Style style = head->base_duration == NO_INT ? ROLE_BAR : share->size > 0 ? ROLE_BAD : ROLE_GOOD;
+    Style style = head->base_duration == NO_INT ? ROLE_BAR : change_style(share->size);
     draw_bar(canvas_take_left(&line, MIN(line.width / 4, 16)), style,
              (double)llabs(share->size) / (double)llabs(fact->shares.items->size));
-    canvas_string(line, 1, 0, ROLE_TEXT, share->name);
+    draw_fitted_name(line, 1, ROLE_TEXT, text_of(share->name), NULL);
   }
 }
 

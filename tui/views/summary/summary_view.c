@@ -120,9 +120,12 @@ static void close_summary(View *view) {
   vec_free(&self->row_lines);
 }
 
+enum { HINTS_OF_FINDINGS = 2 };  // The first hints, which need a finding.
+
 static void draw(View *view, Canvas canvas) {
   SummaryView *self = (SummaryView *)view;
   int height = canvas.height;
+  view->hints = view->class->hints + (self->list.count ? 0 : HINTS_OF_FINDINGS);
   summary_draw_head(self, &canvas);
   summary_draw_findings(self, canvas, height - canvas.height);
 }

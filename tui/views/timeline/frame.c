@@ -1,12 +1,11 @@
 // Lays out the timeline's screen, and draws the header and the lanes' labels.
-#include <ctype.h>
-
 #include "model/thread_names.h"
 #include "tui/term/printable.h"
 #include "tui/views/slices/thread_cell.h"
 #include "tui/views/timeline/timeline_view.h"
 #include "tui/widgets/bars.h"
 #include "tui/widgets/panes.h"
+#include "tui/widgets/sheet.h"
 
 enum { MOST_LABEL_WIDTH = 38, MOST_INDENT = 6 };
 
@@ -19,32 +18,6 @@ static int detail_lines(const TimelineView *self, Canvas canvas) {
 
 static const Lane *lane_of(const TimelineView *self, Line line) {
   return timeline_lane(self->timeline, line.lane);
-}
-
-// A name that is too long loses its id, then the start of a package or else its end, but for
-// the number that tells one worker from the next.
-static void draw_lane_name(Canvas label, int x, Style style, Text name, Pattern *search) {
-  int room = label.width - x;
-  const char *id = memrchr(name.data, '(', name.length);
-  if (printable_width(name) > room && id > name.data && id[-1] == ' ') {
-    name.length = (size_t)(id - 1 - name.data);
-  }
-  Text package = text_cut(&(Text){name.data, name.length}, '@');  // A HAL's version follows that.
-  const char *dot = memchr(package.data, '.', package.length);
-  const char *last_dot = memrchr(package.data, '.', package.length);
-  if (printable_width(name) > room && dot != last_dot) {
-    x = canvas_string(label, x, 0, style, "…");
-    while (printable_width(name) >= room && name.data <= last_dot) text_next_character(&name);
-    if (text_starts_with(name, TEXT("."))) text_next_character(&name);
-  }
-  Text number = text_skip(name, name.length);
-  while (number.length < MIN(name.length, 3) && isdigit((unsigned char)number.data[-1])) {
-    number = text_skip(name, name.length - number.length - 1);
-  }
-  if (printable_width(name) > label.width - x) {
-    canvas_text(canvas_take_right(&label, (int)number.length), 0, 0, style, number);
-  }
-  draw_name(label, x, style, name, search);
 }
 
 int timeline_indent(const TimelineView *self, Line line) {
@@ -76,7 +49,7 @@ static void draw_heading(const TimelineView *self, Line line, Canvas label) {
                        store_text(store, thread_name(store, lane->id)), thread_tid(store, lane->id),
                        self->view.search);
   } else {
-    draw_lane_name(label, x + 2, style, name, self->view.search);
+    draw_fitted_name(label, x + 2, style, name, self->view.search);
   }
 }
 
@@ -112,8 +85,7 @@ static void draw_label(const TimelineView *self, const PlacedLine *placed, Canva
   if (lane->kind == LANE_COUNTER)
     draw_scale(self->view.store, lane, canvas_part(label, x, 1, label.width, 1));
   if (!line_equal(placed->line, outline->selected)) return;
-  canvas_string(label, 0, 0, ROLE_ACCENT | STYLE_BOLD, ">");
-  canvas_add_flags(canvas_row(label, 0), STYLE_SELECTED);
+  mark_selection(canvas_row(label, 0));
 }
 
 // A line down the plots at that time, behind whatever is drawn there.

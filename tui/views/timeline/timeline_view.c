@@ -382,6 +382,9 @@ static const char *command(const Request *request) {
   return request_has(request, "tid") ? "processes" : NULL;
 }
 
+static const Meaning meanings[] = {
+    {ACTION_PREVIOUS, "go to the previous frame"}, {ACTION_NEXT, "go to the next frame"}, {0}};
+
 const ViewClass timeline_view = {.name = "timeline",
                                  .title = "Timeline",
                                  .key = '2',
@@ -389,6 +392,7 @@ const ViewClass timeline_view = {.name = "timeline",
                                  .options = timeline_options,
                                  .command = command,
                                  .hints = hints,
+                                 .meanings = meanings,
                                  .notes = notes,
                                  .crosses_processes = true,
                                  .crosses_time = true,
