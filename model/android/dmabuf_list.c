@@ -1,12 +1,15 @@
 #include <inttypes.h>
 
-#include "model/android/cells.h"
+#include "model/android/android_lists.h"
 #include "model/android/dmabuf_total.h"
+#include "model/lists/cells.h"
 #include "model/names.h"
 #include "model/recording.h"
+#include "model/slice_words.h"
 #include "sql/analysis/binder.h"
 #include "sql/analysis/binder_served.h"
 #include "sql/analysis/dmabuf.h"
+#include "sql/analysis/slice_search.h"
 #include "sql/base/units.h"
 
 enum { MOST_CALLERS = 8 };

@@ -1,6 +1,6 @@
 #include "model/android/dmabuf_total.h"
 
-#include "model/android/listing.h"
+#include "model/lists/listing.h"
 #include "sql/analysis/dmabuf.h"
 
 static size_t events_up_to(const Dmabufs *all, int64_t ts) {

@@ -1,8 +1,10 @@
 #include <inttypes.h>
 
-#include "model/android/cells.h"
+#include "model/android/android_lists.h"
+#include "model/lists/cells.h"
 #include "model/names.h"
 #include "model/recording.h"
+#include "model/slice_words.h"
 #include "sql/analysis/frames.h"
 #include "sql/base/units.h"
 

@@ -1,9 +1,12 @@
 #include <inttypes.h>
 
-#include "model/android/cells.h"
+#include "model/android/android_lists.h"
+#include "model/lists/cells.h"
 #include "model/names.h"
 #include "model/recording.h"
+#include "model/slice_words.h"
 #include "sql/analysis/contention.h"
+#include "sql/analysis/slice_search.h"
 
 static const ListColumn columns[] = {
     {"slice_id", LIST_NUMBER, FOR_SCRIPTS},

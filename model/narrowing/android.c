@@ -1,6 +1,5 @@
 // The slices outside the window that the analyses of Android's conventions read. The first call,
 // wait and frame stay in any case, since an empty list says that they were not recorded.
-#include "model/android/cells.h"
 #include "model/narrowing/sweep.h"
 #include "sql/analysis/binder.h"
 #include "sql/analysis/binder_served.h"
@@ -8,6 +7,7 @@
 #include "sql/analysis/dmabuf.h"
 #include "sql/analysis/frames.h"
 #include "sql/analysis/kills.h"
+#include "sql/analysis/slice_search.h"
 #include "sql/analysis/slice_times.h"
 #include "sql/analysis/startups.h"
 #include "sql/base/sort.h"

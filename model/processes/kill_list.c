@@ -1,7 +1,7 @@
 // Kills, and the processes that grew before one.
 #include <stdio.h>
 
-#include "model/android/cells.h"
+#include "model/lists/cells.h"
 #include "model/names.h"
 #include "model/processes/process_lists.h"
 #include "model/recording.h"

@@ -1,5 +1,5 @@
 // The lines of /proc/meminfo over some time.
-#include "model/android/cells.h"
+#include "model/lists/cells.h"
 #include "model/processes/process_lists.h"
 #include "model/recording.h"
 

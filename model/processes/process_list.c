@@ -1,5 +1,5 @@
 // Each process's CPU time and memory over some time.
-#include "model/android/cells.h"
+#include "model/lists/cells.h"
 #include "model/processes/cpu_times.h"
 #include "model/processes/process_lists.h"
 #include "model/recording.h"

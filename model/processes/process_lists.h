@@ -1,7 +1,7 @@
 // Processes, their kills and the system's memory, as lists.
 #pragma once
 
-#include "model/android/lists.h"
+#include "model/lists/lists.h"
 #include "model/processes/growers.h"
 
 // Row N of kill_list is entry N of kills(). grower_list has those that grew before one of them.

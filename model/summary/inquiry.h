@@ -2,7 +2,7 @@
 // which merges repeats, and marks those that pass its threshold. It then describes the chosen few.
 #pragma once
 
-#include "model/android/lists.h"
+#include "model/lists/lists.h"
 #include "model/names.h"
 #include "model/processes/gauges.h"
 #include "model/summary/finding.h"

@@ -3,9 +3,9 @@
 #include <inttypes.h>
 #include <strings.h>
 
-#include "model/android/cells.h"
 #include "model/summary/apps.h"
 #include "sql/analysis/binder.h"
+#include "sql/analysis/slice_search.h"
 
 static bool is_main(Store *store, Id utid) {
   return utid != NO_ID && thread_roles(store)[utid] != THREAD_BACKGROUND;

@@ -1,5 +1,7 @@
 #include "sql/analysis/slice_search.h"
 
+#include "sql/analysis/slice_times.h"
+
 enum { UNASKED, WANTED, UNWANTED };
 
 IdVec slices_named(Store *store, bool (*wanted)(Text name)) {
@@ -26,4 +28,16 @@ Id slice_ancestor_named(const Store *store, Id slice, Text name) {
     slice = slice_parent_id(store, slice);
   } while (slice != NO_ID && !slice_is_named(store, slice, name));
   return slice;
+}
+
+Id thread_slice_at(Store *store, Id utid, int64_t ts) {
+  Rows tracks = groups_get(tracks_by_thread(store), utid);
+  for (size_t i = 0; i < tracks.count; i++) {
+    Rows slices = groups_get(slices_by_track(store), tracks.rows[i]);
+    size_t started = rows_up_to(slices, &store->tables[TABLE_slice], COLUMN_slice_ts, ts);
+    Id slice = started ? slices.rows[started - 1] : NO_ID;
+    while (slice != NO_ID && end_of_slice(store, slice) < ts) slice = slice_parent_id(store, slice);
+    if (slice != NO_ID) return slice;
+  }
+  return NO_ID;
 }

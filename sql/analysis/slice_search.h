@@ -31,3 +31,6 @@ static inline int64_t end_of_slice(const Store *store, Id slice) {
 
 // The nearest slice around `slice` that is called `name`, or NO_ID.
 Id slice_ancestor_named(const Store *store, Id slice, Text name);
+
+// The innermost slice of the thread that is open at `ts`, or NO_ID.
+Id thread_slice_at(Store *store, Id utid, int64_t ts);

@@ -1,5 +1,6 @@
 #include "tui/cli/list_options.h"
 
+#include "model/android/android_lists.h"
 #include "model/processes/process_lists.h"
 
 // clang-format off

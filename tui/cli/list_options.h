@@ -2,7 +2,7 @@
 // output.
 #pragma once
 
-#include "model/android/lists.h"
+#include "model/lists/lists.h"
 #include "tui/cli/command.h"
 
 extern const Option startup_options[], frame_options[], binder_options[], lock_options[],

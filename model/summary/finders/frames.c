@@ -1,5 +1,6 @@
 // Missed frames by cause, and the worst one's main wait.
 #include "sql/analysis/frames.h"
+#include "model/android/android_lists.h"
 #include "model/summary/evidence.h"
 
 enum { NAMED_CAUSES = 4 };

@@ -1,4 +1,5 @@
 // The worst wait for a lock in each process, and its owner.
+#include "model/android/android_lists.h"
 #include "model/summary/apps.h"
 #include "model/summary/evidence.h"
 #include "sql/analysis/contention.h"

@@ -2,6 +2,7 @@
 #include <ctype.h>
 #include <inttypes.h>
 
+#include "model/android/android_lists.h"
 #include "model/summary/apps.h"
 #include "model/summary/evidence.h"
 

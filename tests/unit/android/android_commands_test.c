@@ -1,4 +1,4 @@
-#include "model/android/lists.h"
+#include "model/android/android_lists.h"
 #include "tests/support/android_traces.h"
 #include "tests/support/json_values.h"
 #include "tests/support/testing.h"

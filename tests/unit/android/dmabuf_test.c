@@ -1,7 +1,7 @@
 #include "sql/analysis/dmabuf.h"
 
+#include "model/android/android_lists.h"
 #include "model/android/dmabuf_total.h"
-#include "model/android/lists.h"
 #include "model/processes/gauges.h"
 #include "tests/support/android_traces.h"
 #include "tests/support/inputs.h"

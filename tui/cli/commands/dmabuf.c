@@ -1,3 +1,4 @@
+#include "model/android/android_lists.h"
 #include "model/android/dmabuf_total.h"
 #include "tui/cli/list_options.h"
 

@@ -1,8 +1,9 @@
 // Start-ups, frames, binder calls and lock waits: four lists that lead to why and to the timeline.
+#include "model/android/android_lists.h"
 #include "model/problems.h"
 #include "sql/analysis/slice_search.h"
 #include "tui/cli/list_options.h"
-#include "tui/views/android/list_tabs.h"
+#include "tui/views/lists/list_tabs.h"
 #include "tui/widgets/bars.h"
 
 // Their names are those of their commands.

@@ -1,9 +1,10 @@
 // Graphics buffers with their lifetimes and owners, under a chart of the kernel's total. A cursor
 // on the chart narrows the list to the buffers that were live then.
+#include "model/android/android_lists.h"
 #include "model/android/dmabuf_total.h"
 #include "model/problems.h"
 #include "tui/cli/list_options.h"
-#include "tui/views/android/list_sheet.h"
+#include "tui/views/lists/list_sheet.h"
 #include "tui/widgets/bars.h"
 
 enum { LABEL_WIDTH = 10, NARROWEST_WINDOW = 1000, PAN_STEPS = 4 };

@@ -2,7 +2,7 @@
 #include "model/problems.h"
 #include "model/processes/process_lists.h"
 #include "tui/cli/list_options.h"
-#include "tui/views/android/list_tabs.h"
+#include "tui/views/lists/list_tabs.h"
 #include "tui/views/processes/process_details.h"
 #include "tui/widgets/panes.h"
 

@@ -1,7 +1,8 @@
-// Android's start-ups, frames, binder calls, lock waits and graphics buffers, as lists.
+// Where a list comes from, and the query that filters, groups, compares and sorts it. The lists
+// themselves are in model/android and model/processes.
 #pragma once
 
-#include "model/android/list_comparison.h"
+#include "model/lists/list_comparison.h"
 
 typedef struct ListQuery ListQuery;
 
@@ -20,11 +21,6 @@ typedef struct ListSource {
   void (*prepare)(Store *store);      // Optional: builds what its view reads beside the rows.
   const struct ListSource *subjects;  // If set, this list is about one row of that.
 } ListSource;
-
-// Row N of each is entry N of its analysis: startups(), drawn_frames(), binder_calls(),
-// contention_slices(), and the buffers and the events of dmabufs().
-extern const ListSource startup_list, frame_list, binder_list, lock_list, dmabuf_list,
-    dmabuf_event_list;
 
 // How many rows are in scope, how many of them notable, and which is the longest or largest.
 ListTotals list_overview(const ListSource *source, Store *store, const Scope *scope);

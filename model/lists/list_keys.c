@@ -1,5 +1,5 @@
 // The names that --in and --select give to groups and rows.
-#include "model/android/listing.h"
+#include "model/lists/listing.h"
 
 static void add_raw_cell(const Listing *listing, const char *column, Id row, Buffer *out) {
   Value value = listing_value(listing, list_column(listing->kind, column), row);

@@ -1,4 +1,4 @@
-#include "model/android/lists.h"
+#include "model/lists/lists.h"
 
 #include <stdio.h>
 

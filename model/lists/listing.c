@@ -1,4 +1,4 @@
-#include "model/android/listing.h"
+#include "model/lists/listing.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -2,7 +2,7 @@
 #include <assert.h>
 #include <stdio.h>
 
-#include "model/android/listing.h"
+#include "model/lists/listing.h"
 #include "sql/analysis/row_writer.h"
 #include "sql/base/sort.h"
 

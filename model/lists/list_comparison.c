@@ -1,6 +1,6 @@
-#include "model/android/list_comparison.h"
+#include "model/lists/list_comparison.h"
 
-#include "model/android/cells.h"
+#include "model/lists/cells.h"
 #include "model/names.h"
 
 enum { TRACE, BASE, SIDES };

@@ -1,7 +1,7 @@
-// What the lists share in filling their rows and describing them.
+// What the lists share in filling their rows.
 #pragma once
 
-#include "model/android/lists.h"
+#include "model/lists/lists.h"
 #include "sql/analysis/row_writer.h"
 
 // The columns that put_thread() fills. People see the thread in one, `label`.
@@ -52,18 +52,3 @@ void put_slice(Filler *filler, Id slice);
 ListItem item_of_process(Id upid, int64_t start, int64_t end);
 // An item that spans `slice`, and shows the states of its thread.
 ListItem item_of_slice(const Store *store, Id slice);
-
-// "12.3 ms", or "12.3 ms, unfinished".
-void add_duration(Buffer *out, const Store *store, int64_t ts, int64_t dur);
-// A slice's name and duration.
-void add_slice(Buffer *out, const Store *store, Id slice);
-// A line of `lead`, then `slice` and the nearest around it: "inner < outer". Nothing for NO_ID.
-void add_context(Buffer *out, const Store *store, const char *lead, Id slice);
-// The longest of `slices`, longest first, as ids in `longest`. Gives how many it found.
-size_t longest_slices(const Store *store, Rows slices, Id *longest, size_t wanted);
-// A line for `slice` and the longest slices in it, seen through those that only wrap another.
-void add_breakdown(Buffer *out, Store *store, Id slice);
-// The slice that `slice` only wraps, at any depth, or itself.
-Id unwrap_slice(Store *store, Id slice);
-// The innermost slice of the thread that is open at `ts`, or NO_ID.
-Id thread_slice_at(Store *store, Id utid, int64_t ts);

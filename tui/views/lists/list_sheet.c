@@ -1,4 +1,4 @@
-#include "tui/views/android/list_sheet.h"
+#include "tui/views/lists/list_sheet.h"
 
 #include <inttypes.h>
 #include <stdio.h>

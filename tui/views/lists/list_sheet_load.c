@@ -1,7 +1,7 @@
 // The job that selects, groups, compares and sorts a view's rows.
 #include "tui/app/job.h"
 #include "tui/term/printable.h"
-#include "tui/views/android/list_sheet.h"
+#include "tui/views/lists/list_sheet.h"
 
 enum { MEASURED_ROWS = 500 };
 

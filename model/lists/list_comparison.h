@@ -1,7 +1,7 @@
 // What changed between a list and the same list of another trace.
 #pragma once
 
-#include "model/android/listing.h"
+#include "model/lists/listing.h"
 
 typedef struct {
   const Listing *listing;

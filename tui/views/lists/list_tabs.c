@@ -1,4 +1,4 @@
-#include "tui/views/android/list_tabs.h"
+#include "tui/views/lists/list_tabs.h"
 
 static size_t tab_count(const ListView *view) {
   size_t count = 0;

@@ -2,7 +2,7 @@
 // is filtered, grouped and sorted in a job, and a pane that describes the selection.
 #pragma once
 
-#include "model/android/lists.h"
+#include "model/lists/lists.h"
 #include "tui/app/view.h"
 #include "tui/widgets/bars.h"
 #include "tui/widgets/sheet.h"

@@ -1,7 +1,7 @@
 // A line of titles with counts, for a view that has several lists.
 #pragma once
 
-#include "tui/views/android/list_sheet.h"
+#include "tui/views/lists/list_sheet.h"
 
 // The tab of the list with this name, or NULL.
 const ListTab *list_tab_named(const ListView *view, const char *name);
