@@ -128,6 +128,7 @@ void mark_runs(Sweep *sweep) {
       Id utid = id_from_cell(spans->utid[i]);
       kept[row] |= keeps_span(sweep, int_from_cell(spans->ts[i]), dur, utid);
       if (dur >= 0) continue;
+      kept[row] |= !sweep_is_last(sweep);  // Its running state may yet be ended, and summed.
       uint64_t cpu = pair_key(thread_machine_id(store, utid), sched_cpu(store, row));
       if (kept[row] || sweep->has_context || !sweep_is_last(sweep) || map_find(&last_runs, cpu)) {
         map_put(&last_runs, cpu, row);

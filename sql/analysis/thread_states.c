@@ -40,7 +40,8 @@ struct ThreadStates {
   History *threads;  // One more than `count`, for threads of which nothing is known.
   Id count;
   Half halves[2];
-  Map last_switches;
+  Map last_switches;               // By CPU, when it was last given to a thread.
+  Map open_runs;                   // By run_key(), the start of each run that never ended.
   const Checkpoints *checkpoints;  // NULL if no states were left out.
 };
 
@@ -159,13 +160,21 @@ static inline StateKind known_kind(Indexer *indexer, StringId name, Id row) {
   return known->kind == STATE_BLOCKED ? state_of_row(indexer->store, row) : known->kind;
 }
 
+static inline uint64_t run_key(Id utid, int64_t ts) { return pair_key((uint32_t)ts, utid); }
+
+// The thread's next switch ends its running state, even if its CPU went to others unseen.
+static inline bool run_is_open(const ThreadStates *states, Id utid, int64_t ts) {
+  return map_get(&states->open_runs, run_key(utid, ts), ~(uint64_t)ts) == (uint64_t)ts;
+}
+
 static inline void record_row(Indexer *indexer, Id utid, Recorder *recorder, Id row,
                               StringId name) {
   const Store *store = indexer->store;
   int64_t ts = thread_state_ts(store, row), dur = thread_state_dur(store, row);
   StateKind kind = known_kind(indexer, name, row);
   write_until(indexer, utid, recorder, ts);
-  recorder->last.end = dur < 0 ? NO_INT : add_clamped(ts, dur);
+  bool is_lost = kind == STATE_RUNNING && run_is_open(indexer->states, utid, ts);
+  recorder->last.end = dur < 0 ? NO_INT : is_lost ? ts : add_clamped(ts, dur);
   recorder->last.kind = kind;
   recorder->last.row = row;
 }
@@ -217,19 +226,19 @@ static void record_block(Indexer *indexer, Id first) {
   }
 }
 
-// By CPU, when it was last given to a thread. Only a run that never ended is followed by none.
-static Map last_switches(const Store *store) {
-  Map last = {0};
+// A CPU's last run is among those that never ended.
+static void find_open_runs(ThreadStates *states, const Store *store) {
   uint64_t durs[BLOCK_ROWS];
   for (Id first = 0; first < sched_rows(store); first += BLOCK_ROWS) {
     Id count = MIN(BLOCK_ROWS, sched_rows(store) - first);
     column_read(&store->tables[TABLE_sched].columns[COLUMN_sched_dur], first, count, durs);
     for (Id i = 0; i < count; i++) {
       if (int_from_cell(durs[i]) >= 0) continue;
-      map_put(&last, sched_ucpu(store, first + i), signed_key(sched_ts(store, first + i)));
+      int64_t ts = sched_ts(store, first + i);
+      map_put(&states->last_switches, sched_ucpu(store, first + i), signed_key(ts));
+      map_put(&states->open_runs, run_key(sched_utid(store, first + i), ts), (uint64_t)ts);
     }
   }
-  return last;
 }
 
 static void end_history(Indexer *indexer, Id utid, Recorder *recorder) {
@@ -268,7 +277,7 @@ static void *build_states(Store *store) {
   ThreadStates *states = NEW(ThreadStates);
   states->count = thread_rows(store);
   states->threads = NEW_ARRAY(History, states->count + 1);
-  states->last_switches = last_switches(store);
+  find_open_runs(states, store);
   if (store->narrowing) states->checkpoints = &store->narrowing->checkpoints;
   Indexer even = {store, states, .parity = 0};
   Indexer odd = {store, states, .parity = 1};
@@ -286,6 +295,7 @@ static void free_states(void *result) {
     map_free(&states->halves[i].wakings);
   }
   map_free(&states->last_switches);
+  map_free(&states->open_runs);
   free(states->threads);
   free(states);
 }

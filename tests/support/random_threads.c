@@ -128,11 +128,23 @@ static bool end_was_lost(const Store *store, Id row) {
   return false;
 }
 
+// A running state that has an end, though its run has none.
+static bool outlasts_its_run(const Store *store, Id row) {
+  if (state_of_row(store, row) != STATE_RUNNING || thread_state_dur(store, row) < 0) return false;
+  for (Id run = 0; run < sched_rows(store); run++) {
+    if (sched_dur(store, run) < 0 && sched_ts(store, run) == thread_state_ts(store, row) &&
+        sched_utid(store, run) == thread_state_utid(store, row))
+      return true;
+  }
+  return false;
+}
+
 void states_by_nanosecond(const Store *store, Id utid, StateKind kinds[RANDOM_TRACE_END]) {
   for (size_t ts = 0; ts < RANDOM_TRACE_END; ts++) kinds[ts] = STATE_UNKNOWN;
   for (Id row = 0; row < thread_state_rows(store); row++) {
     int64_t ts = thread_state_ts(store, row), dur = thread_state_dur(store, row);
     if (thread_state_utid(store, row) != utid || (dur < 0 && end_was_lost(store, row))) continue;
+    if (outlasts_its_run(store, row)) continue;
     for (int64_t at = ts; at < store_span_end(store, ts, dur); at++) {
       kinds[at] = state_of_row(store, row);
     }
