@@ -136,6 +136,7 @@ static void merge_reports(KillReports *reports) {
     KillReport *same = &reports->items[*known >> 32];
     unsigned bit = 1u << report->encoding;
     if (*known && (!(*known & bit) || report->encoding == BY_MARK) &&
+        report->kill.upid == same->kill.upid &&
         subtract_clamped(report->kill.ts, same->kill.ts) <= SAME_KILL_NS) {
       if (report->encoding > same->encoding) *same = *report;
       *known |= bit;
@@ -150,7 +151,7 @@ static void merge_reports(KillReports *reports) {
 
 // The victim is the last process to have taken the pid. lmkd may report after it has gone, and the
 // import then makes a process of the pid alone, with neither a start nor a name.
-static void find_victims(const Store *store, Kills *all) {
+static void find_victims(const Store *store, KillReports *reports) {
   Map holders = {0};
   VEC(SortItem) starts = {0};
   for (Id upid = 0; upid < process_rows(store); upid++) {
@@ -166,7 +167,8 @@ static void find_victims(const Store *store, Kills *all) {
   map_free(&holders);
   sort_items(starts.items, starts.count);
   size_t next = 0;
-  VEC_EACH (kill, all) {
+  VEC_EACH (report, reports) {
+    Kill *kill = &report->kill;
     for (; next < starts.count && starts.items[next].key <= signed_key(kill->ts); next++) {
       map_put(&holders, (uint64_t)process_pid(store, starts.items[next].id), starts.items[next].id);
     }
@@ -216,13 +218,13 @@ static void *find_kills(Store *store) {
   add_counters(store, &reports);
   add_kernel_kills(store, &reports);
   vec_sort(&reports, earliest_first);
+  if (reports.count) find_victims(store, &reports);
   merge_reports(&reports);
   vec_sort(&reports, earliest_first);
   Kills *all = NEW(Kills);
   VEC_EACH (report, &reports) vec_push(all, report->kill);
   vec_free(&reports);
   if (!all->count) return all;
-  find_victims(store, all);
   name_by_threads(store, all);
   find_scores(store, all);
   return all;

@@ -91,7 +91,17 @@ TEST(only_growth_just_before_a_kill_is_blamed) {
   store_free(store);
 }
 
-RUN_TESTS(cmocka_unit_test(each_encoding_reports_a_kill),
+TEST(reports_of_two_holders_of_a_pid_are_two_kills) {
+  Builder *b = android_builder(0);
+  builder_slice(b, 10, 5, LMKD, "lmk,200,8,900");
+  builder_exit(b, 20, APP);
+  builder_fork(b, 100, SYSTEM_SERVER, APP, "second");
+  builder_print(b, 200, LMKD, "N|500|lowmemorykiller|lmk,200,8,950");
+  assert_lmk_events(b, "10|200|com.example.cam|900|LOW_MEM\n200|200|second|950|LOW_MEM");
+}
+
+RUN_TESTS(cmocka_unit_test(reports_of_two_holders_of_a_pid_are_two_kills),
+          cmocka_unit_test(each_encoding_reports_a_kill),
           cmocka_unit_test(a_kill_that_is_reported_in_every_way_counts_once),
           cmocka_unit_test(the_kernels_killers_name_the_process_and_only_one_is_an_lmk),
           cmocka_unit_test(the_victim_is_whoever_last_had_the_pid),
