@@ -23,7 +23,7 @@
 enum {
   NOTICED_PERCENT = 10,  // Of a heap, of a process's memory, or of a size in the base trace.
   HOG_PERCENT = 80,      // Of its time that a thread must run to hog a CPU.
-  STARVED_PERCENT = 50,  // Of its time that it must wait for one to starve.
+  STARVED_PERCENT = 45,  // Of its time that it must wait for one: two that share a CPU starve.
   FLOOD_CALLS = 100,     // Two-way binder calls from one thread within FLOOD_SECONDS.
   FLOOD_SECONDS = 3,
   BACKGROUND_DISCOUNT = 10,  // How much less a delay weighs where no user waits for it.

@@ -6,21 +6,39 @@
 // Time in many short calls is noticed less than in one long one.
 enum { PATIENCE = 2 };
 
+// A thread's calls, of which those from `first` began within FLOOD_SECONDS of the last.
+typedef struct {
+  IdVec calls;
+  size_t first;
+  int64_t waited;  // In those.
+} Window;
+
+// Slow calls are a finding of their own.
+static int64_t short_wait(const MainCall *call) { return call->dur < FRAME_TIME ? call->dur : 0; }
+
+static bool makes_flood(Window *window, const MainCalls *calls, const MainCall *call) {
+  const int64_t length = FLOOD_SECONDS * 1000 * MILLISECOND;
+  vec_push(&window->calls, (Id)(call - calls->items));
+  window->waited += short_wait(call);
+  for (;; window->first++) {
+    const MainCall *oldest = &calls->items[window->calls.items[window->first]];
+    if (subtract_clamped(call->ts, oldest->ts) <= length) break;
+    window->waited -= short_wait(oldest);
+  }
+  return window->calls.count - window->first >= FLOOD_CALLS ||
+         window->waited >= length / 100 * NOTICED_PERCENT;
+}
+
 // By call, whether it is the last of a flood. To free().
 static bool *find_floods(const Inquiry *inquiry, const MainCalls *calls) {
   bool *floods = NEW_ARRAY(bool, calls->count);
-  IntVec *times = NEW_ARRAY(IntVec, thread_rows(inquiry->store));
+  Window *windows = NEW_ARRAY(Window, thread_rows(inquiry->store));
   VEC_EACH (call, calls) {
-    if (!main_call_is_in_scope(inquiry, call)) continue;
-    IntVec *own = &times[call->utid];
-    vec_push(own, call->ts);
-    floods[call - calls->items] =
-        own->count >= FLOOD_CALLS &&
-        subtract_clamped(call->ts, own->items[own->count - FLOOD_CALLS]) <=
-            FLOOD_SECONDS * 1000 * MILLISECOND;
+    if (main_call_is_in_scope(inquiry, call))
+      floods[call - calls->items] = makes_flood(&windows[call->utid], calls, call);
   }
-  for (Id utid = 0; utid < thread_rows(inquiry->store); utid++) vec_free(&times[utid]);
-  free(times);
+  for (Id utid = 0; utid < thread_rows(inquiry->store); utid++) vec_free(&windows[utid].calls);
+  free(windows);
   return floods;
 }
 

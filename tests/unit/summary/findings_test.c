@@ -387,7 +387,28 @@ TEST(no_fact_has_the_name_of_a_kind_of_finding) {
   }
 }
 
-RUN_TESTS(cmocka_unit_test(a_leak_has_its_function_and_rate),
+TEST(fewer_calls_are_a_flood_if_they_take_a_tenth_of_the_time) {
+  for (int count = 29; count <= 30; count++) {
+    Builder *b = android_builder(34);
+    for (int64_t ts = MS(100), i = 0; i < count; i++, ts += MS(50))
+      builder_binder_call(b, ts, MS(10), APP, ts + MS(1), MS(8), SYSTEM_BINDER);
+    assert_findings(
+        b,
+        count < 30 ? "" : "binder: com.example.cam's main thread made 30 binder calls in 1.46 s\n");
+  }
+}
+
+TEST(two_threads_that_share_a_cpu_starve) {
+  const int32_t tids[] = {APP_WORKER, FLINGER};
+  Builder *b = android_builder(34);
+  for (int i = 0; i <= 600; i++)
+    builder_switch(b, MS(10 + 5 * i), 0, i ? tids[(i + 1) % 2] : 0, "R", tids[i % 2]);
+  assert_says(b, "cache-writer (202) in com.example.cam starved: it waited for a CPU for 1.50 s");
+}
+
+RUN_TESTS(cmocka_unit_test(two_threads_that_share_a_cpu_starve),
+          cmocka_unit_test(fewer_calls_are_a_flood_if_they_take_a_tenth_of_the_time),
+          cmocka_unit_test(a_leak_has_its_function_and_rate),
           cmocka_unit_test(a_small_leak_counts_only_in_a_small_heap),
           cmocka_unit_test(buffers_are_charged_to_whoever_asked_for_them),
           cmocka_unit_test(growth_is_large_or_a_large_part),
