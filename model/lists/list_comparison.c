@@ -151,10 +151,16 @@ static void add_row(const Comparer *comparer, const Pair *pair, const int64_t *a
            mine == NO_ID ? item_of_process(NO_ID, INT64_MIN, INT64_MAX) : own->items.items[mine]);
 }
 
-static bool has_changed(const int64_t *amounts, size_t columns) {
-  for (size_t i = 0; i < columns; i++) {
-    int64_t change = change_of(&amounts[i * SIDES]);
-    if (change && change != NO_INT) return true;
+// `amounts` are the column's two.
+static bool shows_change(const ListColumn *column, const int64_t *amounts, const char *measure) {
+  int64_t change = change_of(amounts);
+  return change && change != NO_INT &&
+         (column->audience & FOR_PEOPLE || list_column_is_of(column, measure));
+}
+
+static bool has_changed(const ListKind *kind, const int64_t *amounts, const char *measure) {
+  for (size_t i = 0; i < kind->column_count; i++) {
+    if (shows_change(&kind->columns[i], &amounts[i * SIDES], measure)) return true;
   }
   return false;
 }
@@ -173,7 +179,7 @@ ListComparison *listing_compare(ListSide trace, ListSide base, const char *measu
   for (size_t side = 0; side < SIDES; side++) fill_absent(&comparer, side);
   for (size_t pair = 0; pair < comparer.pairs.count; pair++) {
     const int64_t *amounts = amounts_of(&comparer.amounts, out->own_columns, pair, 0);
-    if (has_changed(amounts, out->own_columns))
+    if (has_changed(kind, amounts, measure))
       add_row(&comparer, &comparer.pairs.items[pair], amounts);
   }
   strings_free(&comparer.names);
@@ -205,8 +211,7 @@ void list_comparison_describe(const ListComparison *comparison, Id row, const ch
   for (size_t i = 0; i < comparison->own_columns; i++) {
     const ListColumn *column = &comparison->columns[i];
     const int64_t *amounts = amounts_of(&comparison->amounts, comparison->own_columns, row, i);
-    bool is_seen = column->audience & FOR_PEOPLE || list_column_is_of(column, measure);
-    if (!is_seen || !has_changed(amounts, 1)) continue;
+    if (!shows_change(column, amounts, measure)) continue;
     buffer_format(out, "%s%s %s → %s", gap, list_column_title(column->name).text,
                   list_amount_label(column->unit, amounts[BASE]).text,
                   list_amount_label(column->unit, amounts[TRACE]).text);

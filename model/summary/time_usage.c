@@ -1,4 +1,5 @@
 #include "model/names.h"
+#include "model/processes/cpu_times.h"
 #include "model/processes/gauges.h"
 #include "model/summary/apps.h"
 #include "model/summary/usage.h"
@@ -69,10 +70,10 @@ static void add_cpu_chart(Head *head, const CpuTally *tally, int64_t cpus) {
                                  SIZE_NS, {loads, CHART_POINTS}, .ceiling = peak};
 }
 
-// A process that has no name goes by its busiest thread's.
+// A process that has no name goes by its busiest thread's, if that is known.
 static const char *busy_name(Head *head, Store *store, Id upid, Id utid) {
   const char *name = process_short_name(store, upid);
-  if (!name) name = store_string(store, thread_name(store, utid));
+  if (!name && utid != NO_ID) name = store_string(store, thread_name(store, utid));
   if (name) return name;
   return arena_copy(
       &head->arena,
@@ -120,10 +121,9 @@ static void add_cpu_facts(Head *head, Store *store, const Scope *scope) {
   free(tally.running);
 }
 
-// The self time of finished slices by name, and their CPU time by thread. Async slices overlap and
-// mostly wait, so they count only where no thread has any.
-static void tally_slices(Store *store, const Scope *scope, bool on_threads, int64_t *by_name,
-                         int64_t *by_thread) {
+// The self time of finished slices by name. Async slices overlap and mostly wait, so they count
+// only where no thread has any.
+static void tally_slices(Store *store, const Scope *scope, bool on_threads, int64_t *by_name) {
   Id *owners = NEW_ARRAY(Id, track_rows(store));
   for (Id track = 0; track < track_rows(store); track++)
     owners[track] = thread_of_own_track(store, track);
@@ -141,8 +141,6 @@ static void tally_slices(Store *store, const Scope *scope, bool on_threads, int6
     if (parent != NO_ID && slice_dur(store, parent) > 0) {
       int64_t *outer = &by_name[slice_name(store, parent)];
       *outer = subtract_clamped(*outer, dur);
-    } else if (on_threads && slice_thread_dur(store, slice) > 0) {
-      by_thread[utid] = add_clamped(by_thread[utid], MIN(slice_thread_dur(store, slice), dur));
     }
   }
   free(owners);
@@ -151,9 +149,9 @@ static void tally_slices(Store *store, const Scope *scope, bool on_threads, int6
 static void add_slice_facts(Head *head, Store *store, const Scope *scope) {
   Fact *fact = &head->facts[FACT_SLICES];
   StringId names = strings_count(&store->strings);
-  int64_t *by_name = NEW_ARRAY(int64_t, names), *by_thread = NEW_ARRAY(int64_t, thread_rows(store));
+  int64_t *by_name = NEW_ARRAY(int64_t, names);
   for (int on_threads = 1; on_threads >= 0 && !fact->shares.count; on_threads--) {
-    tally_slices(store, scope, on_threads, by_name, by_thread);
+    tally_slices(store, scope, on_threads, by_name);
     for (StringId name = 0; name < names; name++) {
       if (by_name[name] > 0)
         vec_push(&fact->shares, (Share){store_string_or(store, name, "(no name)"), by_name[name]});
@@ -162,9 +160,21 @@ static void add_slice_facts(Head *head, Store *store, const Scope *scope) {
         (Link){"slices", on_threads ? " --by name --measure self --finished --tracks threads"
                                     : " --by name --measure self --finished"};
   }
-  add_busiest(head, store, by_thread);
   free(by_name);
-  free(by_thread);
+}
+
+static void add_busiest_by_clocks(Head *head, Store *store, const Scope *scope) {
+  Fact *fact = &head->facts[FACT_BUSIEST];
+  CpuTimes times = cpu_times(store, scope_start(scope, store), scope_end(scope, store), NULL);
+  for (Id upid = 0; upid < process_rows(store); upid++) {
+    const int64_t *parts = cpu_times_of(&times, upid);
+    if (!parts || !scope_has_process(scope, upid)) continue;
+    Share share = {busy_name(head, store, upid, NO_ID), 0};
+    for (size_t i = 0; i < CPU_PARTS; i++) share.size = add_clamped(share.size, parts[i]);
+    vec_push(&fact->shares, share);
+  }
+  fact->link = (Link){"processes", ""};
+  cpu_times_free(&times);
 }
 
 void add_time_facts(Head *head, Store *store, const Scope *scope) {
@@ -172,5 +182,6 @@ void add_time_facts(Head *head, Store *store, const Scope *scope) {
     add_cpu_facts(head, store, scope);
   } else {
     add_slice_facts(head, store, scope);
+    add_busiest_by_clocks(head, store, scope);
   }
 }

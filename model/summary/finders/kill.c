@@ -29,7 +29,7 @@ static void add_victim_detail(Inquiry *inquiry, Finding *finding, const Kill *ki
                 list_time_label(store, kill->ts).text);
   if (rss != NO_INT) buffer_format(&line, ", with an RSS of %s", format_size(rss).text);
   if (kill->score != NO_INT) {
-    buffer_format(&line, "; its oom_score_adj was %" PRId64 "%s", kill->score,
+    buffer_format(&line, "; its OOM score was %" PRId64 "%s", kill->score,
                   kill->killer == KILLER_OOM         ? ""
                   : kill->score <= PERCEPTIBLE_SCORE ? ", so the user may have noticed"
                   : kill->score >= CACHED_SCORE      ? ", that of a cached app"

@@ -67,6 +67,14 @@ TEST(a_base_matches_processes_by_name_and_sorts_by_the_size_of_the_change) {
   assert_values(json_of("processes", now, "--base", base, "--process", "worker"), "rss", "1024");
 }
 
+TEST(a_measure_that_only_one_trace_recorded_makes_no_row) {
+  Builder *b = builder_new();
+  builder_process(b, 10, "app");
+  builder_process_stats(b, 10, 10, (BuilderProcessStats){.rss_kb = 2});
+  builder_dmabuf(b, 20, 10, 1, 4096);
+  assert_values(json_of("processes", built_file(b), "--base", workers(10, 0, 2, "app")), "pid", "");
+}
+
 TEST(flags_that_do_not_apply_are_refused) {
   const char *path = built_file(kill_story(1));
   assert_int_equal(run_tracedig("processes", path, "--list", "kills", "--killed").status, 2);
@@ -81,6 +89,7 @@ TEST(without_scheduling_the_threads_own_clocks_give_cpu_time) {
                                          "{\"ph\":\"X\",\"name\":\"b\",\"pid\":7,\"tid\":8,\"ts\":"
                                          "70,\"dur\":9,\"tts\":125,\"tdur\":5}]"));
   assert_values(json_of("processes", path), "cpu_time", "30000");
+  assert_contains(output_of(run_tracedig("summary", path)), "pid 7 30.0 us");
 }
 
 TEST(a_cpus_last_run_counts_and_one_that_lost_its_end_does_not) {
@@ -101,6 +110,9 @@ TEST(a_cpus_last_run_counts_and_one_that_lost_its_end_does_not) {
   assert_values(
       run_tracedig("processes", path, "--process", "hog", "--from", "3s", "--format", "json").out,
       "cpu_time", "1000000000");
+  const char *slices = run_tracedig("slices", path, "--format", "json").out;
+  assert_values(slices, "running", "0");
+  assert_values(slices, "unknown", "2500000000");
 }
 
 TEST(a_victim_of_no_known_process_goes_by_its_threads_name) {
@@ -112,7 +124,8 @@ TEST(a_victim_of_no_known_process_goes_by_its_threads_name) {
   assert_values(json_of("processes", path, "--list", "kills"), "process", "\"com.example.app\"");
 }
 
-RUN_TESTS(cmocka_unit_test(a_victim_of_no_known_process_goes_by_its_threads_name),
+RUN_TESTS(cmocka_unit_test(a_measure_that_only_one_trace_recorded_makes_no_row),
+          cmocka_unit_test(a_victim_of_no_known_process_goes_by_its_threads_name),
           cmocka_unit_test(a_cpus_last_run_counts_and_one_that_lost_its_end_does_not),
           cmocka_unit_test(without_scheduling_the_threads_own_clocks_give_cpu_time),
           cmocka_unit_test(a_process_has_its_cpu_time_and_each_measure_with_peak_and_growth),
