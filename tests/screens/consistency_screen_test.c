@@ -4,34 +4,16 @@
 #include "tui/term/printable.h"
 
 // Keys that lead from the demo's summary to each.
-static const char *const places[] = {"1 Down",
-                                     "2 Down Down",
-                                     "3 Down Right Down",
-                                     "3 B Down",
-                                     "3 Enter Down",
-                                     "3 Enter B Down",
-                                     "4 Down",
-                                     "4 L Down",
-                                     "4 b Down",
-                                     "4 f",
-                                     "4 4 Right Down",
-                                     "4 4 Enter e",
-                                     "4 4 [ o Enter B",
-                                     "5 t Down",
-                                     "6 Down",
-                                     "6 K Down",
-                                     "6 B Down",
-                                     "6 B Enter Down",
-                                     "6 A Down",
-                                     "6 J > Down",
-                                     "7",
-                                     "7 ] J Down",
-                                     "7 ] ] B Down",
-                                     "7 [ Down",
-                                     "8 m > Down",
-                                     "8 ] Enter Down",
-                                     "8 [ Down",
-                                     "9 ] Down"};
+// clang-format off
+static const char *const places[] = {
+    "1 Down", "2 Down Down", "3 Down Right Down", "3 B Down", "3 Enter Down",
+    "3 Enter B Down", "3 Enter B B Down", "4 Down", "4 L Down", "4 b Down",
+    "4 f", "4 4 Right Down", "4 4 Enter e", "4 4 [ o Enter B", "5 t Down",
+    "6 Down", "6 K Down", "6 B Down", "6 B Enter Down", "6 A Down",
+    "6 J > Down", "7", "7 ] J Down", "7 ] ] B Down", "7 [ Down",
+    "8 m > Down", "8 ] Enter Down", "8 [ Down", "9 ] Down",
+};
+// clang-format on
 
 static Screen *open_demo(const char *const *environment) {
   return screen_settled(screen_start(80, 24, environment, (const char *[]){"demo", NULL}));
@@ -64,6 +46,12 @@ TEST(the_help_and_the_palette_say_what_a_key_does_in_that_view) {
   screen_close(screen);
 }
 
+enum { FIGURES_LENGTH = 20 };  // The start of a row, short of its fold mark.
+
+static const char *selected_figures(Screen *screen) {
+  return strstr(screen_text(screen), "\n>") ? screen_selection(screen) : "";
+}
+
 TEST(a_reload_and_a_copy_keep_the_selection_of_every_mode) {
   for (size_t i = 0; i < COUNT_OF(places); i++) {
     Screen *screen = open_demo(NULL);
@@ -71,10 +59,12 @@ TEST(a_reload_and_a_copy_keep_the_selection_of_every_mode) {
     screen_press(screen, "y");
     const char *before = strstr(screen_clipboard(screen), "$ tracedig demo --view ");
     const char *header = screen_line(screen, 1);
+    const char *figures = selected_figures(screen);
     assert_non_null(before);
     screen_press(screen, "F5 y");
     assert_contains(screen_clipboard(screen), before);
     assert_string_equal(screen_line(screen, 1), header);
+    assert_memory_equal(selected_figures(screen), figures, MIN(strlen(figures), FIGURES_LENGTH));
     screen_close(screen);
   }
 }
@@ -84,6 +74,7 @@ TEST(every_glyph_has_an_ascii_stand_in) {
     Screen *screen = open_demo((const char *[]){"LC_ALL=C", "NO_COLOR=1", NULL});
     screen_press(screen, places[i]);
     for (int y = 0; y < 23; y++) assert_lacks(screen_line(screen, y), "?");
+    assert_lacks(screen_line(screen, 23), "<>");
     assert_false(screen_has_colour(screen));
     screen_close(screen);
   }
@@ -99,6 +90,12 @@ TEST(a_view_with_every_row_left_out_says_how_to_get_them_back) {
     screen_press(screen, "Esc");
     assert_hides(screen, "zzzz");
   }
+  screen_close(screen);
+}
+
+TEST(the_demo_can_be_the_base) {
+  Screen *screen = screen_open(80, 24, "demo", "--base", "demo", "--view", "dmabuf");
+  assert_shows(screen, "Nothing differs from the base.");
   screen_close(screen);
 }
 
@@ -120,5 +117,6 @@ RUN_TESTS(cmocka_unit_test(every_line_of_the_help_fits_80_columns),
           cmocka_unit_test(a_reload_and_a_copy_keep_the_selection_of_every_mode),
           cmocka_unit_test(every_glyph_has_an_ascii_stand_in),
           cmocka_unit_test(a_view_with_every_row_left_out_says_how_to_get_them_back),
+          cmocka_unit_test(the_demo_can_be_the_base),
           cmocka_unit_test(zero_is_a_dot_and_the_unknown_is_blank),
           cmocka_unit_test(a_long_name_keeps_the_end_that_tells_it_apart))

@@ -25,12 +25,12 @@ TEST(filters_keep_the_place_in_time_and_esc_lifts_them) {
   Screen *screen = screen_open(80, 24, chatty_trace(), "--view", "logs");
   assert_shows(screen, "5 messages");
   screen_press(screen, "Down ] ] ]");
-  assert_shows(screen, "2 of 5 [warn and above]");
+  assert_shows(screen, "2 of 5 messages [warn and above]");
   assert_contains(screen_selection(screen), "slow frame\\n\\tat \\x1b[2J");
   screen_press(screen, "Esc");
   assert_contains(screen_selection(screen), "scanning");
   screen_press(screen, "Up Ctrl-T Enter");
-  assert_shows(screen, "3 of 5 [tag Cam]");
+  assert_shows(screen, "3 of 5 messages [tag Cam]");
   answer(screen, "\\", "ing$");
   assert_shows(screen, "2 of 5");
   answer(screen, "p", "system");

@@ -1,5 +1,7 @@
 #include "tui/app/actions.h"
 
+#include "tui/term/environment.h"
+
 static const struct {
   const char *keys, *description;
 } actions[ACTION_COUNT] = {
@@ -21,6 +23,9 @@ const char *action_keys(Action action) { return actions[action].keys; }
 
 Text action_first_key(Action action) {
   Text rest = text_of(actions[action].keys), name = text_cut(&rest, ' ');
+  // In ASCII the arrows would look like the keys <, > and v, so their letters stand for them.
+  if (action >= ACTION_UP && action <= ACTION_RIGHT && environment_charset() == CHARSET_ASCII)
+    return rest;
   switch (key_named(name)) {
     case KEYS_UP: return TEXT("↑");
     case KEYS_DOWN: return TEXT("↓");

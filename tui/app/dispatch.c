@@ -1,7 +1,8 @@
 // From an input to whoever answers it: the overlay, the view, or the common actions.
 #include "tui/app/app.h"
+#include "tui/term/clock.h"
 
-enum { WHEEL_ROWS = 3 };
+enum { WHEEL_ROWS = 3, COPY_PATIENCE_MS = 3000 };
 
 void show_overlay(App *app, Overlay *overlay) {
   if (app->overlay) app->overlay->free(app->overlay);
@@ -137,9 +138,17 @@ static const ViewClass *tab_for_key(const App *app, Key key) {
   return key < 0x80 ? tab_after_key(app, (char)key) : NULL;
 }
 
+// A copy is of what the keys before it asked for, unless that takes long.
+static bool copy_must_wait(const View *view) {
+  return view_is_busy(view) && !view->typing_hint &&
+         clock_ms() - view->worker->started_ms < COPY_PATIENCE_MS;
+}
+
 bool input_must_wait(const App *app, const Input *input) {
-  if (!current_view(app)->worker->opening || app->overlay) return false;
+  if (app->overlay) return false;
+  const View *view = current_view(app);
   Action action = action_for_key(input->key);
+  if (!view->worker->opening) return action == ACTION_COPY && copy_must_wait(view);
   return !tab_for_key(app, input->key) && input->key != CONTROL('c') && action != ACTION_QUIT &&
          action != ACTION_BACK && action != ACTION_NEXT_VIEW && action != ACTION_PREVIOUS_VIEW;
 }

@@ -3,6 +3,7 @@
 
 #include "model/directory.h"
 #include "tui/app/app.h"
+#include "tui/cli/command.h"
 #include "tui/term/clock.h"
 
 enum { QUICK_LOAD_MS = 30 };  // A load that fails sooner never touches the screen.
@@ -29,8 +30,10 @@ static bool load_work(void *context, Progress *progress, Error *error) {
     return false;
   store_directory(load->trace->store);
   const char *base = request_text(app->request, "base");
-  if (base) load->base = trace_open(base, options_for_base(options), progress, error);
-  return !base || load->base;
+  if (!base) return true;
+  load->base = names_the_demo(base) ? trace_open_demo(progress, error)
+                                    : trace_open(base, options_for_base(options), progress, error);
+  return load->base;
 }
 
 static void free_load(Load *load) {

@@ -50,8 +50,12 @@ static void warn_of_problems(const Trace *trace) {
   buffer_free(&words);
 }
 
+bool names_the_demo(const char *path) {
+  return strcmp(path, "demo") == 0 && access(path, F_OK) != 0;
+}
+
 static Trace *load(const char *path, ImportOptions options, Progress *progress, Error *error) {
-  if (strcmp(path, "demo") == 0 && access(path, F_OK) != 0) return trace_open_demo(progress, error);
+  if (names_the_demo(path)) return trace_open_demo(progress, error);
   Meter *meter = meter_start(path, progress);
   Trace *trace = trace_open(path, options, progress, error);
   meter_stop(meter);

@@ -59,3 +59,6 @@ int run_command(const Command *command, const Request *request);
 enum { EXIT_USAGE = 2, EXIT_FINDING = 3 };
 // Prints the error, which may have several lines, on standard error.
 void show_error(const Error *error);
+
+// "demo" stands for the made-up trace, unless a file has that name.
+bool names_the_demo(const char *path);

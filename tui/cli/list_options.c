@@ -131,6 +131,7 @@ ListQuery request_list_query(const ListSource *source, const Request *request, c
   query.filter.search = request_text(request, "grep");
   query.filter.notable_only = request_has(request, list_notable_label(source->kind, '-').text);
   int64_t end = request_has(request, "live") ? MIN(scope->to, store->end_ts) : NO_INT;
-  query.filter.live_at = request_time(request, "at", store, end);
+  // The timeline, which `processes` stands in for without a terminal, has an --at of its own.
+  query.filter.live_at = source->kind->is_held ? request_time(request, "at", store, end) : NO_INT;
   return query;
 }

@@ -50,9 +50,9 @@ static Text closing_number(Text name) {
   return text_skip(name, name.length - digits);
 }
 
-void draw_fitted_name(Canvas cell, int x, Style style, Text name, Pattern *search) {
+int draw_fitted_name(Canvas cell, int x, Style style, Text name, Pattern *search) {
   int room = cell.width - x;
-  if (room <= 0) return;
+  if (room <= 0) return x;
   if (printable_width(name) > room) name = without_brackets(name);
   int excess = printable_width(name) - room;
   size_t qualifier = excess > 0 ? qualifier_length(name) : 0;
@@ -61,9 +61,8 @@ void draw_fitted_name(Canvas cell, int x, Style style, Text name, Pattern *searc
     name = text_skip(name, MIN(printable_prefix(name, excess + 1).length, qualifier));
     while (name.length && strchr(".:", *name.data)) name = text_skip(name, 1);
   }
-  if (printable_width(name) > cell.width - x) {
-    Text number = closing_number(name);
-    canvas_text(canvas_take_right(&cell, (int)number.length), 0, 0, style, number);
-  }
-  draw_name(cell, x, style, name, search);
+  Text number = printable_width(name) > cell.width - x ? closing_number(name) : (Text){0};
+  x = draw_name(canvas_part(cell, 0, 0, cell.width - (int)number.length, 1), x, style, name,
+                search);
+  return canvas_text(cell, x, 0, style, number);
 }

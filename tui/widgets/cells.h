@@ -15,4 +15,4 @@ int draw_name(Canvas cell, int x, Style style, Text name, Pattern *search);
 // The same for a process, thread or method. One that is too long loses what follows it in
 // brackets, then the start of its package or class, or else its end, but for the number that tells
 // one worker from the next.
-void draw_fitted_name(Canvas cell, int x, Style style, Text name, Pattern *search);
+int draw_fitted_name(Canvas cell, int x, Style style, Text name, Pattern *search);

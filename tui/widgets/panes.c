@@ -5,7 +5,7 @@
 #include "tui/term/printable.h"
 #include "tui/widgets/wrap.h"
 
-enum { LEAST_LIST_LINES = 6, PROSE_WIDTH = 76 };
+enum { LEAST_LIST_LINES = 6, PROSE_WIDTH = 76, ROOMY_WIDTH = 100 };
 
 int draw_chip(Canvas line, int x, const char *text) {
   return canvas_format(line, x, 0, ROLE_ACCENT | STYLE_FILLED, "[%s]", text) + 1;
@@ -19,12 +19,19 @@ static char *range_chip(const View *view) {
   return xformat("%s – %s", format_time(from, resolution).text, format_time(to, resolution).text);
 }
 
-static size_t scope_chips(const View *view, char **chips) {
+// Beside a range on a narrow screen, the last part of a package's name leaves room for the rest.
+static char *process_chip(const View *view, Id upid, int width) {
+  Name label = process_label(view->store, upid);
+  const char *dot = strrchr(label.text, '.');
+  bool is_crowded = width < ROOMY_WIDTH && scope_narrows_time(&view->scope);
+  return is_crowded && dot ? xformat("…%s", dot + 1) : xstrdup(label.text);
+}
+
+static size_t scope_chips(const View *view, int width, char **chips) {
   size_t count = 0;
   if (view->class->rescope && view->scope.processes) {
     Id upid = scope_only_process(&view->scope, view->store);
-    chips[count++] =
-        xstrdup(upid == NO_ID ? "several processes" : process_label(view->store, upid).text);
+    chips[count++] = upid == NO_ID ? xstrdup("several processes") : process_chip(view, upid, width);
   }
   if (view->class->rescope && scope_narrows_time(&view->scope)) chips[count++] = range_chip(view);
   if (view->filter) chips[count++] = xformat("\\%s", view->filter);
@@ -38,12 +45,12 @@ int draw_header(const View *view, Canvas line, const char *format, ...) {
   buffer_vformat(&text, format, arguments);
   va_end(arguments);
   char *chips[3];
-  size_t count = scope_chips(view, chips);
+  size_t count = scope_chips(view, line.width, chips);
   // The chips say that rows are left out, so the text gives way to them.
   int room = line.width;
   for (size_t i = 0; i < count; i++) room -= printable_width(text_of(chips[i])) + 3;
   Canvas start = canvas_part(line, 0, 0, MAX(room, line.width / 4), 1);
-  int x = canvas_text(start, 1, 0, STYLE_BOLD, buffer_text(&text)) + 1;
+  int x = canvas_text(start, 1, 0, STYLE_BOLD, buffer_text(&text)) + (text.length > 0);
   for (size_t i = 0; i < count; i++) {
     x = draw_chip(line, x, chips[i]);
     free(chips[i]);

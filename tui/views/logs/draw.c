@@ -50,8 +50,8 @@ static void draw_top_line(const LogsView *self, Canvas line) {
   Label all = format_count(android_logs_rows(view->store));
   int x = self->rows.count == android_logs_rows(view->store)
               ? draw_header(view, line, "%s message%s", all.text, self->rows.count == 1 ? "" : "s")
-              : draw_header(view, line, "%s of %s", format_count((int64_t)self->rows.count).text,
-                            all.text);
+              : draw_header(view, line, "%s of %s messages",
+                            format_count((int64_t)self->rows.count).text, all.text);
   Arena arena = {0};
   if (self->level)
     x = draw_chip(line, x, arena_format(&arena, "%s and above", log_level_name(self->level)));

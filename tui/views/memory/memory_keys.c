@@ -24,9 +24,9 @@ const Hint overview_hints[] = {
 const Hint outline_hints[] = {
     {ACTION_LEFT, "fold", ACTION_RIGHT},
     {ACTION_ENTER, "owners", 0},
-    {ACTION_GROUP, "overview", 0},
     {ACTION_EARLIER_COLUMNS, "columns", ACTION_LATER_COLUMNS},
     SHARED_HINTS,
+    {ACTION_GROUP, "overview", 0},
     {ACTION_UNFOLD_HEAVIEST, "heaviest", 0},
     {ACTION_TOGGLE, NULL, 0},
     {ACTION_UNFOLD_ALL, NULL, 0},

@@ -49,6 +49,21 @@ static void free_answer(void *context) {
   free(context);
 }
 
+// In the tree, a place is in the whole order, folded or not.
+static size_t selected_place(const WhyView *view) {
+  size_t row = view->lists[view->mode].selected;
+  return view->mode == MODE_TREE ? view->answer.tree.rows.items[row].place : row;
+}
+
+static void select_place(WhyView *view, size_t place) {
+  CauseTree *tree = &view->answer.tree;
+  if (view->mode != MODE_TREE) {
+    list_set(&view->lists[view->mode], view->lists[view->mode].count, place);
+  } else if (place < tree->order.count) {
+    select_in_tree(view, cause_tree_reveal(tree, place));
+  }
+}
+
 static void show_answer(View *base, void *context) {
   WhyView *view = (WhyView *)base;
   Answer *answer = &view->answer;
@@ -57,6 +72,8 @@ static void show_answer(View *base, void *context) {
   select_in_tree(view, 0);
   list_set(&view->lists[MODE_RANKED], answer->ranked.count, 0);
   list_set(&view->lists[MODE_STEPS], answer->why.steps.count, 0);
+  if (view->wanted_row > 0) select_place(view, (size_t)view->wanted_row - 1);
+  view->wanted_row = 0;
 }
 
 static void ask(View *base) {
@@ -81,6 +98,9 @@ static void open_why(View *base, const Opening *opening) {
     request_slice(opening->request, base->store, &answer->slice, &answer->problem);
   }
   if (request_has(opening->request, "by")) view->mode = MODE_RANKED;
+  Text row = text_of(request_text(opening->request, "select")), noun = text_cut(&row, ':');
+  if (text_to_int(row, &view->wanted_row) && text_equal(noun, TEXT("step")))
+    view->mode = MODE_STEPS;
   ask(base);
 }
 
@@ -189,10 +209,9 @@ static bool row_matches(void *context, size_t row) {
 
 static bool search_tree(WhyView *view, int direction, Search *search) {
   CauseTree *tree = &view->answer.tree;
-  List whole = {.count = tree->order.count,
-                .selected = tree->rows.items[view->lists[MODE_TREE].selected].place};
+  List whole = {.count = tree->order.count, .selected = selected_place(view)};
   if (!list_search(&whole, direction, row_matches, search)) return false;
-  select_in_tree(view, cause_tree_reveal(tree, whole.selected));
+  select_place(view, whole.selected);
   return true;
 }
 
@@ -211,7 +230,16 @@ static void describe(const View *base, Buffer *flags) {
   const WhyView *view = (const WhyView *)base;
   buffer_format(flags, " --slice %u%s", slice_public_id(base->store, view->answer.slice),
                 view->mode == MODE_RANKED ? " --by cause" : "");
+  if (!view->answer.why.steps.count || (view->mode != MODE_STEPS && !selected_place(view))) return;
+  buffer_format(flags, " --select %s:%zu", view->mode == MODE_STEPS ? "step" : "cause",
+                selected_place(view) + 1);
 }
+
+static const Meaning meanings[] = {
+    {ACTION_ENTER, "go to the slice or the thread behind the cause"},
+    {ACTION_GROUP, "show the causes as a tree, ranked, or step by step"},
+    {ACTION_WHY, "explain the slice behind the cause in its turn"},
+    {0}};
 
 const ViewClass why_view = {
     .name = "why",
@@ -219,6 +247,7 @@ const ViewClass why_view = {
     .size = sizeof(WhyView),
     .options = why_options,
     .hints = hints,
+    .meanings = meanings,
     .reads = DATA_SCHEDULING | DATA_SLICES,
     .crosses_processes = true,
     .open = open_why,

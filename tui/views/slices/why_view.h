@@ -22,6 +22,7 @@ typedef struct {
   View view;
   Answer answer;
   Mode mode;
+  int64_t wanted_row;  // From --select, counting from 1, until the first answer; else 0.
   List lists[MODE_COUNT];
   size_t shift;
   int list_top;

@@ -17,7 +17,7 @@ static void draw_heading(const StackScreen *screen, Canvas line) {
   for (size_t i = 0; i < parts->all.count; i++) {
     if (i) x = canvas_string(line, x, 0, ROLE_MUTED, " · ");
     Canvas cell = canvas_part(line, 0, 0, i < 2 ? x + widths[i] : line.width, 1);
-    x = canvas_string(cell, x, 0, STYLE_BOLD, parts->all.items[i]);
+    x = (i ? draw_name : draw_fitted_name)(cell, x, STYLE_BOLD, text_of(parts->all.items[i]), NULL);
   }
 }
 
