@@ -178,7 +178,8 @@ static int worst_first(const void *left, const void *right) {
 static bool is_repetition(const Store *store, Id row) {
   switch (stats_key(store, row)) {
     case STAT_trace_truncated:
-      return stat_get(store, STAT_gzip_damaged) || stat_get(store, STAT_archive_damaged);
+      return stat_get(store, STAT_gzip_damaged) || stat_get(store, STAT_archive_damaged) ||
+             stat_get(store, STAT_text_last_line_unended);
     case STAT_traced_buf_bytes_overwritten:
       return stat_get_at(store, STAT_long_trace_mode_bytes_overwritten, stats_idx(store, row)) != 0;
     case STAT_ftrace_cpu_overrun_delta:

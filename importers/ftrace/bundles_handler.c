@@ -57,7 +57,7 @@ static void queue_in_stretches(const Bundle *bundle, QueueKind kind, const Run *
   while (cursor.left) {
     start_stretch(&next, kind, &cursor);
     if (!ftrace_cursor_next(&cursor, kind)) {
-      stat_count(store, STAT_compact_sched_has_parse_errors);
+      reader_note_damage(bundle->reader, STAT_compact_sched_has_parse_errors, run->payload.data);
       break;
     }
     int64_t reading = (int64_t)cursor.raw_ts, ts = -1;
@@ -142,7 +142,9 @@ static void read_bundle(Importer *importer, const Packet *packet) {
   survey_bundle(packet->payload, !reader_machine(reader)->has_wakings, &survey);
   Bundle bundle = {reader, packet, survey.cpu, clock_of(reader, packet->state->sequence, &survey)};
   bool usable = survey.cpu < MAX_CPUS && bundle.clock;
-  if (survey.damaged || !usable) stat_count(importer->store, STAT_ftrace_bundle_tokenizer_errors);
+  if (survey.damaged || !usable) {
+    reader_note_damage(reader, STAT_ftrace_bundle_tokenizer_errors, packet->payload.data);
+  }
   if (!usable) return;
   if (survey.lost_events)
     stat_set_at(importer->store, STAT_ftrace_cpu_has_data_loss, survey.cpu, 1);

@@ -5,7 +5,6 @@
 #include <errno.h>
 
 #include "importers/input/layers.h"
-#include "importers/input/shell.h"
 #include "importers/perfetto/packet_shape.h"
 
 // zstd gives nothing until it has a whole block, which may be 128 KiB.
@@ -50,16 +49,34 @@ static struct archive_entry *next_file(struct archive *archive, bool *damaged) {
   }
 }
 
-// Fills `bytes` up to `size`, or to the entry's end. False at damage. The library drops what it has
-// copied when it meets damage, so it is asked for little at a time.
-static bool read_up_to(struct archive *archive, Buffer *bytes, size_t size) {
-  enum { STEP = 4096 };
-  buffer_reserve(bytes, size - bytes->length);
-  for (la_ssize_t length = 1; length && bytes->length < size;) {
-    length =
-        archive_read_data(archive, bytes->data + bytes->length, MIN(STEP, size - bytes->length));
-    if (!went_well(archive, length) || length < 0) return false;
-    buffer_truncate(bytes, bytes->length + (size_t)length);
+// The present entry's data. archive_read_data() would drop what it has copied when it meets damage.
+typedef struct {
+  struct archive *archive;
+  Text block;        // What is left of the library's latest.
+  la_int64_t start;  // Of that in the entry. A sparse file has zeros before it.
+  la_int64_t given;
+} EntryData;
+
+// Fills `bytes` up to `size`, or to the entry's end. False at damage.
+static bool read_up_to(EntryData *data, Buffer *bytes, size_t size) {
+  while (bytes->length < size) {
+    if (!data->block.length) {
+      const void *block;
+      int status =
+          archive_read_data_block(data->archive, &block, &data->block.length, &data->start);
+      if (status == ARCHIVE_EOF) return true;
+      // The only warnings here are of a wrong checksum or size.
+      if (!went_well(data->archive, status) || status == ARCHIVE_WARN) return false;
+      data->block.data = block;
+    } else if (data->given < data->start) {
+      buffer_add_byte(bytes, '\0');
+      data->given++;
+    } else {
+      size_t length = MIN(data->block.length, size - bytes->length);
+      buffer_append(bytes, data->block.data, length);
+      data->block = text_skip(data->block, length);
+      data->given += (la_int64_t)length;
+    }
   }
   return true;
 }
@@ -77,13 +94,19 @@ static bool peel_sample(Buffer *sample, Layer layer) {
   switch (layer.kind) {
     case LAYER_SKIPPED: buffer_add(&inner, text_skip(outer, layer.skipped)); break;
     case LAYER_COMPRESSED: decode_sample(outer, layer, &inner); break;
-    case LAYER_RETURNS: shell_drop_returns(outer, layer.returns, true, &inner); break;
-    case LAYER_UTF16: shell_from_utf16(outer, layer.big_endian, &inner); break;
-    default: return false;
+    default:
+      if (!layer_is_mended(layer)) return false;
+      layer_mend(layer, outer, true, &inner);
   }
   buffer_free(sample);
   *sample = inner;
   return true;
+}
+
+// A page or a JSON file that has been seen to its end, and has no sign of a trace.
+static bool is_ruled_out(Layer layer, Text start) {
+  return layer.match != MATCH_SURE && start.length < INPUT_SAMPLE_SIZE &&
+         (layer.format == &json_format || layer.format == &html_format);
 }
 
 static void classify(ArchiveEntry *entry, Buffer *sample) {
@@ -97,7 +120,7 @@ static void classify(ArchiveEntry *entry, Buffer *sample) {
   if (layer.kind == LAYER_ARCHIVE) {
     entry->kind = ENTRY_ARCHIVE;
     entry->member.format = "archive";
-  } else if (layer.kind == LAYER_TRACE) {
+  } else if (layer.kind == LAYER_TRACE && !is_ruled_out(layer, start)) {
     entry->kind = holds_only_symbols(start)   ? ENTRY_SYMBOLS
                   : layer.match == MATCH_SURE ? ENTRY_TRACE
                                               : ENTRY_MAYBE_TRACE;
@@ -122,7 +145,7 @@ static bool survey_entry(struct archive *archive, struct archive_entry *header,
                          archive_entry_size_is_set(header) ? archive_entry_size(header) : -1},
                         .encrypted = archive_entry_is_encrypted(header)};
   Buffer sample = {0};
-  read_up_to(archive, &sample, PACKED_SAMPLE_SIZE);
+  read_up_to(&(EntryData){.archive = archive}, &sample, PACKED_SAMPLE_SIZE);
   size_t unpacked = sample.length;
   classify(&entry, &sample);
   vec_push(entries, entry);
@@ -166,9 +189,10 @@ bool archives_extract(Text bytes, size_t index, Unwrapping *unwrapping, TraceFil
   bool sound = true, extracted = true, ignored = false;
   for (size_t i = 0; i <= index && sound; i++) sound = next_file(archive, &ignored);
   Buffer piece = {0};
+  EntryData data = {.archive = archive};
   for (bool more = sound; more && extracted; more = sound && piece.length == EXTRACT_STEP) {
     buffer_truncate(&piece, 0);
-    sound = read_up_to(archive, &piece, EXTRACT_STEP);
+    sound = read_up_to(&data, &piece, EXTRACT_STEP);
     trace_file_append(file, buffer_text(&piece));
     trace_file_release(bytes);
     extracted = unwrapping_advance(unwrapping, piece.length);

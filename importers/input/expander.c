@@ -130,7 +130,8 @@ static ExpandStatus step_plain(Expander *expander, Buffer *out, size_t room) {
 static bool find_capture(Expander *expander) {
   Text before, rest = rest_of(expander);
   while (!is_zlib(rest)) {
-    if (!text_split(rest, TEXT("TRACE:\n"), &before, &rest)) return false;
+    if (!text_split(rest, TEXT("TRACE:"), &before, &rest)) return false;
+    while (rest.length && (*rest.data == '\r' || *rest.data == '\n')) rest = text_skip(rest, 1);
   }
   expander->position = expander->compressed.length - rest.length;
   return true;

@@ -37,6 +37,10 @@ void damage_note(Store *store, Stat stat, uint64_t offset) {
   // Each layer finds the same cut, and the outermost finds it first.
   if (stat == STAT_trace_truncated && stat_get(store, stat)) return;
   stat_count(store, stat);
+  damage_place(store, stat, offset);
+}
+
+void damage_place(Store *store, Stat stat, uint64_t offset) {
   pthread_mutex_lock(&store->stats.lock);
   uint64_t *first = map_slot(&store->stats.indexed[STAT_damage_offset], stat, offset);
   *first = MIN(*first, offset);

@@ -35,3 +35,5 @@ void feed_close(Feed *feed);
 // Counts a damaged place, and keeps the offset of the first for the warning. For a file that ends
 // in the middle of something, give STAT_trace_truncated and the offset at which that begins.
 void damage_note(Store *store, Stat stat, uint64_t offset);
+// Keeps the offset alone, for damage that is counted elsewhere.
+void damage_place(Store *store, Stat stat, uint64_t offset);

@@ -60,7 +60,7 @@ static Layer layer_after_noise(Text start) {
        at++) {
     if (start.data[at - 1] != '\n') continue;
     Text rest = text_skip(start, at), noise = {start.data, at};
-    if (is_zlib(rest) && text_ends_with(noise, TEXT("TRACE:\n"))) {
+    if (is_zlib(rest) && text_ends_with(text_trim(noise), TEXT("TRACE:"))) {
       return (Layer){LAYER_COMPRESSED, .skipped = at, .codec = CODEC_ATRACE};
     }
     if (codec_of(rest) ||
@@ -107,7 +107,19 @@ Layer layer_of(Text start) {
   const char *verdict = foreign_verdict(start);
   if (verdict) return (Layer){LAYER_FOREIGN, .verdict = verdict};
   Layer inner = starts_with_packets(start) ? (Layer){0} : layer_after_noise(start);
-  return inner.kind ? inner : best_format(start);
+  if (inner.kind) return inner;
+  return has_bare_returns(start) ? (Layer){.kind = LAYER_BARE_RETURNS} : best_format(start);
+}
+
+size_t layer_mend(Layer layer, Text bytes, bool last, Buffer *clean) {
+  if (layer.kind == LAYER_UTF16) return shell_from_utf16(bytes, layer.big_endian, clean);
+  if (layer.kind == LAYER_RETURNS) return shell_drop_returns(bytes, layer.returns, last, clean);
+  size_t at = clean->length;
+  buffer_add(clean, bytes);
+  for (; at < clean->length; at++) {
+    if (clean->data[at] == '\r') clean->data[at] = '\n';
+  }
+  return 0;
 }
 
 bool layer_refuse(Layer layer, Text start, Error *error) {

@@ -40,7 +40,7 @@ bool members_ask(const PackedTraces *choices, const char *missed, Error *error) 
   return false;
 }
 
-static bool refuse_other_files(const ArchiveEntries *entries, Error *error) {
+static bool refuse_other_files(const ArchiveEntries *entries, const Store *store, Error *error) {
   if (!entries->count) return FAIL(error, "the archive is empty, or cut short at its start");
   VEC_EACH (entry, entries) {
     if (entry->encrypted)
@@ -52,7 +52,11 @@ static bool refuse_other_files(const ArchiveEntries *entries, Error *error) {
          list_name(&list, entries->items[listed].member.name))
     listed++;
   if (listed < entries->count) buffer_format(&list, " and %zu more", entries->count - listed);
-  error_set(error, "the archive holds no trace, only %s", list.data);
+  const char *fault = stat_get(store, STAT_gzip_damaged) || stat_get(store, STAT_archive_damaged)
+                          ? "is damaged, and what can be read "
+                      : stat_get(store, STAT_trace_truncated) ? "is cut short, and what is left "
+                                                              : "";
+  error_set(error, "the archive %sholds no trace, only %s", fault, list.data);
   buffer_free(&list);
   return false;
 }
@@ -101,7 +105,7 @@ bool members_choose(const ArchiveEntries *entries, Unwrapping *unwrapping, size_
     vec_last(choices).name = xstrdup(entry->member.name);
     *index = (size_t)(entry - entries->items);
   }
-  if (!choices->count) return refuse_other_files(entries, unwrapping->error);
+  if (!choices->count) return refuse_other_files(entries, unwrapping->store, unwrapping->error);
   bool wanted = kind == ENTRY_ARCHIVE || (!unwrapping->member && !unwrapping->only_lists);
   if (choices->count > 1 || !wanted)
     return members_ask(choices, unwrapping->member, unwrapping->error);

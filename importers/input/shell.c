@@ -12,6 +12,15 @@ bool is_plain_text(Text start) {
   return true;
 }
 
+bool has_bare_returns(Text start) {
+  size_t bare = 0, feeds = 0;
+  for (size_t i = 1; i < start.length; i++) {
+    feeds += start.data[i] == '\n';
+    bare += start.data[i - 1] == '\r' && start.data[i] != '\r' && start.data[i] != '\n';
+  }
+  return bare > feeds && is_plain_text(start);
+}
+
 bool is_shell_text(char byte) {
   return (byte >= ' ' && byte <= '~') || byte == '\t' || byte == '\n' || byte == '\r' ||
          byte == '\x1b';

@@ -6,6 +6,8 @@
 
 // Whether the start of a file holds no control characters.
 bool is_plain_text(Text start);
+// Whether it is text in which most lines end in a carriage return alone.
+bool has_bare_returns(Text start);
 bool is_shell_text(char byte);
 // How many of the last bytes are a shell's text, followed by the zeros that some transfers add.
 size_t shell_trailing_noise(Text bytes);

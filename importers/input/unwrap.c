@@ -35,11 +35,8 @@ static bool pour(const Input *input, Layer layer, TraceFile *file, Unwrapping *u
   bool poured = true;
   for (size_t unread = 0; poured && !feed_ended(feed); buffer_truncate(&clean, 0)) {
     Text window = feed_next(feed, unread);
-    if (layer.kind == LAYER_RETURNS) {
-      unread = shell_drop_returns(window, layer.returns, feed_ended(feed), &clean);
-      window = buffer_text(&clean);
-    } else if (layer.kind == LAYER_UTF16) {
-      unread = shell_from_utf16(window, layer.big_endian, &clean);
+    if (layer_is_mended(layer)) {
+      unread = layer_mend(layer, window, feed_ended(feed), &clean);
       window = buffer_text(&clean);
     }
     trace_file_append(file, window);
@@ -132,8 +129,7 @@ static const Format *open_archive(Input *input, Unwrapping *unwrapping) {
 }
 
 static bool peel(Input *input, Layer layer, Unwrapping *unwrapping) {
-  if (layer.kind == LAYER_RETURNS || layer.kind == LAYER_UTF16)
-    return rewrite(input, layer, unwrapping);
+  if (layer_is_mended(layer)) return rewrite(input, layer, unwrapping);
   input->skipped += layer.skipped;
   if (layer.kind == LAYER_SKIPPED) return true;
   if (!flatten(input, unwrapping)) return false;

@@ -65,9 +65,16 @@ static void pass(Reading *reading, Text end) {
       is_costly && end.length < reading->rest.length ? end : text_skip(reading->rest, 1);
 }
 
+static void note_loss(const Reading *reading) {
+  const Document *document = reading->document;
+  damage_note(reading->json->store,
+              document->lost_by == JSON_PAST_LIMIT ? STAT_json_past_limit : STAT_json_damaged,
+              document->lost_at);
+}
+
 static void resume(Reading *reading, Section section) {
   Document *document = reading->document;
-  damage_note(reading->json->store, STAT_json_damaged, document->lost_at);
+  note_loss(reading);
   document->is_lost = false;
   document->has_trace |= section == SECTION_EVENTS;
   document->section = section;
@@ -120,7 +127,7 @@ static bool search(Reading *reading) {
 static bool fail(Reading *reading, Text failed, JsonStatus status) {
   if (status == JSON_CUT && !reading->last) return false;
   reading->document->is_lost = true;
-  reading->document->seems_cut = status == JSON_CUT;
+  reading->document->lost_by = status;
   reading->document->lost_at = offset_of(reading, reading->rest);
   pass(reading, failed);
   return true;
@@ -235,10 +242,10 @@ static void end_input(Reading *reading) {
   Document *document = reading->document;
   Store *store = reading->json->store;
   if (document->section == SECTION_KERNEL_TEXT) kernel_text_end(reading->json->kernel_text, true);
-  if (document->is_lost && document->seems_cut) {
+  if (document->is_lost && document->lost_by == JSON_CUT) {
     text_import_note_cut(store, document->lost_at);
   } else if (document->is_lost) {
-    damage_note(store, STAT_json_damaged, document->lost_at);
+    note_loss(reading);
   } else if (document->section != SECTION_NONE && document->is_object_form) {
     text_import_note_cut(store, offset_of(reading, reading->rest));
   }

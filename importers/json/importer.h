@@ -28,7 +28,7 @@ typedef struct {
   bool has_trace;       // Whether any section that holds a trace has been seen.
   Buffer other_keys;    // A few of the rest, for a message.
   bool is_lost;         // Looking for the next event after damage.
-  bool seems_cut;       // The damage may be only the end of the file.
+  JsonStatus lost_by;   // If JSON_CUT, the damage may be only the end of the file.
   uint64_t lost_at;
   uint64_t searched;  // How many bytes were tokenised in vain.
 } Document;

@@ -26,15 +26,16 @@ void json_scanner_free(JsonScanner *scanner) {
   vec_free(&scanner->tokens);
 }
 
-// Whether the value in which the last token lies can still end well. The limit on depth matters
+// JSON_CUT if the value in which the last token lies can still end well. The limit on depth matters
 // to speed too: jsmn walks this chain at every closing bracket.
-static bool may_yet_close(const JsonScanner *scanner) {
+static JsonStatus open_value_status(const JsonScanner *scanner) {
   const jsmntok_t *tokens = scanner->tokens.items, *token = &vec_last(&scanner->tokens);
   for (int links = 0; token->parent >= 0; token = &tokens[token->parent]) {
     bool is_key = tokens[token->parent].type == JSMN_OBJECT;
-    if (++links > 2 * DEEPEST_JSON || (is_key && token->type != JSMN_STRING)) return false;
+    if (is_key && token->type != JSMN_STRING) return JSON_MALFORMED;
+    if (++links > 2 * DEEPEST_JSON) return JSON_PAST_LIMIT;
   }
-  return true;
+  return JSON_CUT;
 }
 
 // Tokenises at least the first value of `text`. If it cannot, `reached` is how far it looked.
@@ -50,16 +51,18 @@ static JsonStatus tokenise(JsonScanner *scanner, Text text, size_t *reached) {
     scanner->tokens.count = parser.toknext;
     whole = parser.toknext && scanner->tokens.items[0].end >= 0;
     room += MIN(room, MOST_READ_AHEAD);
-  } while (!whole && result == JSMN_ERROR_NOMEM && may_yet_close(scanner));
+  } while (!whole && result == JSMN_ERROR_NOMEM && open_value_status(scanner) == JSON_CUT);
   scanner->tokens.items[parser.toknext] = (jsmntok_t){.start = INT_MAX, .end = -1};
   scanner->base = text.data;
   scanner->next = 0;
   if (whole) return JSON_WHOLE;
   *reached = parser.pos;
+  if (result == JSMN_ERROR_NOMEM) return open_value_status(scanner);
   if (result != JSMN_ERROR_PART) return JSON_MALFORMED;
   // jsmn takes a NUL for the end of the text.
   *reached += strnlen(text.data + parser.pos, length - parser.pos);
-  return *reached == text.length ? JSON_CUT : JSON_MALFORMED;
+  if (*reached == text.length) return JSON_CUT;
+  return *reached == length ? JSON_PAST_LIMIT : JSON_MALFORMED;
 }
 
 // Tokenises the next of the values in `context`, and leaves it at the first that is not whole.

@@ -12,7 +12,7 @@
 #include "sql/base/value.h"
 #include "sql/base/vec.h"
 
-enum { DEEPEST_JSON = 1000, LONGEST_JSON_VALUE = 1 << 30 };
+enum { DEEPEST_JSON = 1000, LONGEST_JSON_VALUE = 256 << 20 };
 
 // It lasts until its scanner is next used. A zeroed value is absent, and of no type.
 typedef struct {
@@ -30,7 +30,7 @@ typedef struct {
   Text helper_rest;
 } JsonScanner;
 
-typedef enum { JSON_WHOLE, JSON_CUT, JSON_MALFORMED } JsonStatus;
+typedef enum { JSON_WHOLE, JSON_CUT, JSON_MALFORMED, JSON_PAST_LIMIT } JsonStatus;
 
 // Takes the value that `rest` starts with. If there is none, `rest` is left where that became
 // clear. `last` says that no bytes follow `rest`.

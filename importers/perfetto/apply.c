@@ -23,6 +23,7 @@ typedef struct {
 typedef struct {
   Merge merge;
   Decoder *decoder;
+  Reader *reader;  // Only to say where damage lies.
 } Pipeline;
 
 enum { ITEM_FIELD, ITEM_PAYLOAD, ITEM_NOTE = 3, ITEM_VALUES = 5 };
@@ -34,6 +35,12 @@ static void write_item(Event *event, const Entry *entry) {
   event_set_text(event, ITEM_PAYLOAD, entry->payload.length ? entry->payload : TEXT(""));
   __builtin_prefetch(entry->payload.data);
   event_set_text(event, ITEM_NOTE, entry->note);
+}
+
+static void place_damage(Reader *reader, const Source *source) {
+  const FtraceCursor *cursor = &source->ftrace;
+  reader_place_damage(reader, STAT_ftrace_event_malformed,
+                      source->queue->kind == QUEUE_OF_EVENTS ? cursor->body.at : cursor->rest.at);
 }
 
 static bool fill_batch(void *context, void *slot) {
@@ -56,6 +63,7 @@ static bool fill_batch(void *context, void *slot) {
       payload += source->entry.payload.length;
     } else {
       decode_event(pipeline->decoder, queue->kind, &source->ftrace, event);
+      if (event->type == EVENT_DAMAGED) place_damage(pipeline->reader, source);
     }
     at = event->values + event->count;
   }
@@ -117,7 +125,7 @@ static FtraceApplier *new_applier(Reader *reader) {
 bool reader_apply(Reader *reader, Error *error) {
   static const RelaySpec spec = {BATCHES, sizeof(Batch), fill_batch, free_batch, prepare_memory};
   Importer *importer = &reader->importer;
-  Pipeline pipeline = {.decoder = decoder_new()};
+  Pipeline pipeline = {.decoder = decoder_new(), .reader = reader};
   merge_init(&pipeline.merge, &reader->queues, importer->store, false);
   Relay *relay = relay_start(&spec, &pipeline);
   FtraceApplier *ftrace = new_applier(reader);

@@ -164,7 +164,7 @@ void read_packet(Reader *reader, Text bytes) {
   Field payloads[MAX_PAYLOADS];
   if (!bytes.length) return;
   if (!split_packet(bytes, &header, payloads) || !select_machine(reader, header.machine)) {
-    stat_count(reader->importer.store, STAT_malformed_packet);
+    reader_note_damage(reader, STAT_malformed_packet, bytes.data);
     return;
   }
   reader->packet_count++;

@@ -74,7 +74,7 @@ static void add_piece(Parcels *parcels, Parcel *parcel, Text packet, uint64_t of
     }
   }
   if (piece.is_run && ++parcels->run_count % READERS_SHARE) {
-    piece = (Piece){unpack(parcels, &parcels->ahead, piece), .is_run = true};
+    piece = (Piece){unpack(parcels, &parcels->ahead, piece), .is_run = true, .offset = offset};
   }
   vec_push(&parcel->pieces, piece);
 }
@@ -150,6 +150,7 @@ static bool fill_parcel(void *context, void *slot) {
   Parcels *parcels = context;
   Parcel *parcel = slot;
   parcel->window = parcels->window = feed_next(parcels->feed, parcels->unread);
+  parcel->offset = feed_offset(parcels->feed);
   parcel->position = feed_position(parcels->feed);
   parcel->pieces.count = 0;
   split_window(parcels, parcel);

@@ -10,11 +10,12 @@ typedef struct {
   Text bytes;
   bool is_run;
   Codec codec;      // Of a run that is still compressed.
-  uint64_t offset;  // Of such a run in the trace.
+  uint64_t offset;  // Of the packet, or of the one that holds the run, in the trace.
 } Piece;
 
 typedef struct {
-  Text window;  // Holds every piece that is not a run.
+  Text window;      // Holds every piece that is not a run.
+  uint64_t offset;  // Of the window in the trace.
   VEC(Piece) pieces;
   size_t position;  // How much of the input's file has been read.
 } Parcel;

@@ -33,28 +33,48 @@ Reader *reader_new(Store *store, Progress *progress, const PacketHandler *only) 
   return reader;
 }
 
+void reader_place_damage(Reader *reader, Stat stat, const void *at) {
+  enum { MOST_SEARCHES = 1024 };  // Only the first place is shown, and each search is linear.
+  if (reader->searches++ >= MOST_SEARCHES) return;
+  for (size_t i = reader->places.count; i--;) {
+    const Piece *place = &reader->places.items[i];
+    uintptr_t within = (uintptr_t)at - (uintptr_t)place->bytes.data;
+    if (within >= place->bytes.length) continue;
+    damage_place(reader->importer.store, stat, place->offset + (place->is_run ? 0 : within));
+    return;
+  }
+}
+
+void reader_note_damage(Reader *reader, Stat stat, const void *at) {
+  stat_count(reader->importer.store, stat);
+  reader_place_damage(reader, stat, at);
+}
+
 static size_t add_chunk(Reader *reader, Text bytes) {
   vec_push(&reader->chunks, (Chunk){bytes, INT64_MAX, -1});
   return reader->chunk = reader->chunks.count - 1;
 }
 
-static void read_run(Reader *reader, Text run) {
+static void read_run(Reader *reader, Piece piece) {
+  Text run = piece.bytes = parcels_unpack(reader->parcels, piece);
+  vec_push(&reader->places, piece);
   size_t outer = reader->chunk;
   add_chunk(reader, run);
   Wire wire = wire_of(run);
   for (Field field; wire_next(&wire, &field);) {
     if (field.number == TRACE_PACKET) read_packet(reader, field.bytes);
   }
-  if (!wire_done(wire)) stat_count(reader->importer.store, STAT_malformed_packet);
+  if (!wire_done(wire)) damage_note(reader->importer.store, STAT_malformed_packet, piece.offset);
   trace_file_release(run);
   reader->chunk = outer;
 }
 
 static void read_parcel(Reader *reader, const Parcel *parcel) {
   add_chunk(reader, parcel->window);
+  vec_push(&reader->places, (Piece){parcel->window, .offset = parcel->offset});
   VEC_EACH (piece, &parcel->pieces) {
     if (piece->is_run) {
-      read_run(reader, parcels_unpack(reader->parcels, *piece));
+      read_run(reader, *piece);
     } else {
       read_packet(reader, piece->bytes);
     }
@@ -111,6 +131,7 @@ void reader_free(Reader *reader) {
   VEC_EACH (machine, &reader->machines) {
     for (size_t i = 0; i < COUNT_OF(machine->cpu_queues); i++) vec_free(&machine->cpu_queues[i]);
   }
+  vec_free(&reader->places);
   vec_free(&reader->chunks);
   vec_free(&reader->machines);
   vec_free(&reader->deferred);
@@ -176,7 +197,7 @@ void importer_queue(Importer *importer, const Packet *packet, ItemQueue queue, i
 void *importer_unpack(Importer *importer, const ProtobufCMessageDescriptor *descriptor,
                       Text bytes) {
   void *message = unpack_message(&importer->scratch, descriptor, bytes);
-  if (!message) stat_count(importer->store, STAT_malformed_packet);
+  if (!message) reader_note_damage(importer->reader, STAT_malformed_packet, bytes.data);
   return message;
 }
 

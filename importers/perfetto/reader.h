@@ -42,7 +42,9 @@ typedef struct Reader {
   Parcels *parcels;
   Sequences sequences;
   Clocks *clocks;
-  Queues queues;  // The ItemQueues come first.
+  Queues queues;              // The ItemQueues come first.
+  VEC(Piece) places;          // Every window and unpacked run, to say where damage lies.
+  _Atomic uint64_t searches;  // Of those.
   VEC(Chunk) chunks;
   size_t chunk;  // The one being read.
   // After reading, the chunks are in the order in which they are first needed. Of those begun, the
@@ -83,6 +85,12 @@ static inline Machine *reader_machine(Reader *reader) {
 static inline Clock *reader_clock(Reader *reader, const Sequence *sequence, uint32_t id) {
   return clocks_get(reader->clocks, reader->importer.trackers->machine, sequence->id, id);
 }
+
+// Keeps for the warning the offset of `at`, which points into the trace. In compressed packets, it
+// is that of the packet that holds them. Any thread may call it once reading has ended.
+void reader_place_damage(Reader *reader, Stat stat, const void *at);
+// Counts it too.
+void reader_note_damage(Reader *reader, Stat stat, const void *at);
 
 // `entry` points into the chunk being read.
 void reader_queue(Reader *reader, Id queue, const Entry *entry, int64_t last_ts);

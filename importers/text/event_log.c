@@ -1,6 +1,26 @@
 #include "importers/text/event_log.h"
 
+static Text bytes_of(const LogBlock *block) {
+  return (Text){(const char *)block->words, block->length * sizeof *block->words};
+}
+
+static void release(LogBlock *block) {
+  if (block->is_spilled) {
+    trace_file_release(bytes_of(block));
+  } else {
+    free(block->words);
+    block->words = NULL;
+  }
+}
+
+static void spill(EventLog *log, LogBlock *block) {
+  Text kept = spill_keep(&log->spill, bytes_of(block));
+  release(block);
+  *block = (LogBlock){(uint64_t *)kept.data, block->length, .is_spilled = true};
+}
+
 void event_log_grow(EventLog *log) {
+  if (log->spills && log->blocks.count) spill(log, &vec_last(&log->blocks));
   if (log->blocks.count == UINT32_MAX / LOG_BLOCK_WORDS) die("more than 32 GiB of kernel events");
   vec_push(&log->blocks, (LogBlock){.words = xmalloc(LOG_BLOCK_WORDS * sizeof(uint64_t))});
 }
@@ -37,14 +57,14 @@ void event_log_take(EventLog *log, const Event *event) {
   log->taken++;
   log->word += words_of(event);
   if (log->out_of_order || log->word < block->length) return;
-  free(block->words);
-  block->words = NULL;
+  release(block);
   log->block++;
   log->word = 0;
 }
 
 void event_log_free(EventLog *log) {
-  VEC_EACH (block, &log->blocks) free(block->words);
+  VEC_EACH (block, &log->blocks) release(block);
+  spill_free(&log->spill);
   vec_free(&log->blocks);
   vec_free(&log->order);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "importers/ftrace/event.h"
+#include "importers/input/spill.h"
 #include "sql/base/sort.h"
 
 enum { LOG_BLOCK_WORDS = 1 << 15 };
@@ -10,9 +11,12 @@ enum { LOG_BLOCK_WORDS = 1 << 15 };
 typedef struct {
   uint64_t *words;
   size_t length;
+  bool is_spilled;
 } LogBlock;
 
 typedef struct {
+  bool spills;  // Whether full blocks go to a temporary file, for the owner to set.
+  Spill spill;
   VEC(LogBlock) blocks;
   size_t count;
   int64_t latest_ts;

@@ -1,5 +1,8 @@
 #include "importers/text/line.h"
 
+#include <inttypes.h>
+#include <stdio.h>
+
 #include "importers/text/scan.h"
 #include "importers/trackers/trackers.h"
 
@@ -108,17 +111,62 @@ uint8_t line_flags(const Line *line) {
   return flags;
 }
 
+// The kernel prints these numbers with three digits at most.
+static bool ends_in_full_width(Text body) {
+  enum { DIGITS = 3 };
+  Text before = body;
+  uint32_t number;
+  return take_last_id(&before, &number) && body.length - before.length == DIGITS &&
+         (text_ends_with(before, TEXT(" target_cpu=")) ||
+          text_ends_with(before, TEXT(" next_prio=")) || text_ends_with(before, TEXT(" CPU:")));
+}
+
+static bool ends_in_unit(Text body) {
+  uint32_t ignored;
+  if (!drop_suffix(&body, TEXT("B"))) return false;
+  take_last_id(&body, &ignored);
+  return text_ends_with(body, TEXT(" total_allocated=")) || text_ends_with(body, TEXT(" size="));
+}
+
+// Whether `ending` has ended an earlier event of this name, and has never had more after it in one.
+static bool is_known_ending(Text name, Text ending, Text earlier) {
+  bool seen = false;
+  for (Text before, after; earlier.length;) {
+    Text line = text_trim(text_cut(&earlier, '\n'));
+    if (!text_split(line, name, &before, &line) || !text_split(line, ending, &before, &after)) continue;
+    if (after.length) return false;
+    seen = true;
+  }
+  return seen;
+}
+
+static bool ends_own_slice(const Line *line, Text earlier) {
+  Text pid = line->body;
+  int64_t number;
+  if (!take_prefix(&pid, TEXT("E|")) || !text_to_int(pid, &number)) return false;
+  char begin[32];
+  snprintf(begin, sizeof begin, ": B|%" PRId64 "|", number);
+  return text_contains(earlier, text_of(begin));
+}
+
+bool line_is_whole(const Line *line, Text earlier) {
+  Text body = line->body;
+  if (!body.length || text_starts_with(body, TEXT("C|"))) return false;  // Any value may come.
+  // A marker's text is one field, whatever it holds. A space comes before either.
+  const char *space =
+      memchr(body.data, '|', MIN(body.length, 2)) ? NULL : memrchr(body.data, ' ', body.length);
+  const char *last = space ? space : body.data - 1;
+  return ends_in_full_width(body) || ends_in_unit(body) || ends_own_slice(line, earlier) ||
+         is_known_ending(line->name, (Text){last, (size_t)(body.data + body.length - last)}, earlier);
+}
+
 bool line_salvage(Line *line) {
-  enum { PRIORITY_DIGITS = 3 };
   Text body = line->body, before = body;
   uint32_t number;
   if (!body.length) return false;
   if (!take_last_id(&before, &number) && before.length == body.length) return true;
   // An end needs no pid, and a slice's name is no number.
   if (text_starts_with(body, TEXT("E|"))) line->body.length = 1;
-  return line->body.length == 1
-             ? !is_digit(*body.data)
-             : text_starts_with(body, TEXT("B|")) || text_ends_with(before, TEXT(" target_cpu=")) ||
-                   (text_ends_with(before, TEXT("prio=")) &&
-                    body.length - before.length == PRIORITY_DIGITS);
+  return line->body.length == 1 ? !is_digit(*body.data)
+                                : text_starts_with(body, TEXT("B|")) || ends_in_full_width(body);
 }

@@ -24,5 +24,8 @@ void line_parse_event(Text text, Line *line);
 enum { FLAG_IRQS_OFF = 0x01, FLAG_HARDIRQ = 0x08, FLAG_SOFTIRQ = 0x10, FLAG_NMI = 0x40 };
 uint8_t line_flags(const Line *line);
 
+// Whether an event's line, which has no line end, shows that nothing was cut off it. `earlier` is
+// some of the text before it.
+bool line_is_whole(const Line *line, Text earlier);
 // For a line that may have been cut short. False if that could have changed a number that counts.
 bool line_salvage(Line *line);

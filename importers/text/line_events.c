@@ -36,6 +36,7 @@ LineEvents *line_events_new(Trackers *trackers) {
   events->trackers = trackers;
   events->applier = ftrace_applier_new(trackers, (FtraceOrigin){0});
   events->spellings = spellings_new();
+  events->log.spills = trackers->store->narrowing;  // Part of a trace is loaded to save memory.
   return events;
 }
 

@@ -12,7 +12,11 @@ static bool is_event(Text text) {
 
 static Match recognise(Text start) {
   // JSON and HTML may hold the same lines. Their own formats are sure of them.
-  Text trimmed = text_trim(start);
+  Text trimmed = text_trim(start), rest = trimmed;
+  Line first;
+  if (line_parse(text_trim(text_cut(&rest, '\n')), &first) &&
+      !text_contains(first.task, TEXT("\"")))
+    return MATCH_SURE;
   if (text_starts_with(trimmed, TEXT("{"))) return MATCH_NONE;
   bool may_hold = text_starts_with(trimmed, TEXT("<")) || text_starts_with(trimmed, TEXT("["));
   while (start.length) {
@@ -31,11 +35,27 @@ typedef struct {
   KernelText *text;
 } Reading;
 
+// An editor may leave the last line without its end, and so may a cut.
+static void read_last_line(const Reading *reading, Text window, uint64_t end) {
+  const char *newline = window.length ? memrchr(window.data, '\n', window.length) : NULL;
+  Text earlier = {window.data, newline ? (size_t)(newline + 1 - window.data) : 0};
+  Text last = text_trim(text_skip(window, earlier.length));
+  Line line;
+  bool is_event = line_parse(last, &line);
+  bool is_whole = text_ends_with(window, TEXT("\r")) || text_ends_with(last, TEXT("*/")) ||
+                  (is_event && line_is_whole(&line, earlier));
+  size_t unfinished = kernel_text_end(reading->text, !is_whole);
+  if (!unfinished || is_whole || stat_get(reading->store, STAT_trace_truncated)) return;
+  damage_note(reading->store, STAT_trace_truncated, end - unfinished);
+  if (is_event) damage_note(reading->store, STAT_text_last_line_unended, end - unfinished);
+}
+
 static size_t read_window(void *context, Text window, int64_t end) {
   const Reading *reading = context;
+  // Some transfers pad a file with zeros.
+  for (; end != NO_INT && window.length && !window.data[window.length - 1]; end--) window.length--;
   kernel_text_read(reading->text, window);
-  size_t unfinished = end == NO_INT ? 0 : kernel_text_end(reading->text, true);
-  if (unfinished) text_import_note_cut(reading->store, (uint64_t)end - unfinished);
+  if (end != NO_INT) read_last_line(reading, window, (uint64_t)end);
   return 0;
 }
 

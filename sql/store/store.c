@@ -34,6 +34,15 @@ Store *store_new(void) {
   return store;
 }
 
+Text store_shorten(Store *store, Text text) {
+  enum { MOST_CONTINUATIONS = 3 };
+  stat_count(store, STAT_string_too_long);
+  text.length = LONGEST_STRING;
+  for (int i = 0; i < MOST_CONTINUATIONS && (text.data[text.length] & 0xC0) == 0x80; i++)
+    text.length--;
+  return text;
+}
+
 void store_freeze(Store *store) {
   stats_write_table(store);
   store->event_args.numbering.next_old = (Id)store->args.ends.count;

@@ -96,8 +96,14 @@ static inline Id slice_from_public_id(const Store *store, int64_t id) {
   return numbering_place(&store->numberings[TABLE_slice], (Id)id);
 }
 
+enum { LONGEST_STRING = 4 << 20 };
+
+// The start of a text that is longer than that, up to a whole character. It counts the cut.
+Text store_shorten(Store *store, Text text);
+
 static inline StringId store_intern(Store *store, Text text) {
-  return strings_intern(&store->strings, text);
+  return strings_intern(&store->strings,
+                        text.length > LONGEST_STRING ? store_shorten(store, text) : text);
 }
 
 static inline StringId store_intern_string(Store *store, const char *string) {

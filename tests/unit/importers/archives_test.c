@@ -128,7 +128,24 @@ TEST(an_archive_with_no_trace_says_what_it_holds) {
   buffer_free(&file);
 }
 
-RUN_TESTS(cmocka_unit_test(the_trace_is_found_among_a_bug_reports_files),
+TEST(a_cut_archive_keeps_every_whole_line_or_says_that_it_is_cut) {
+  Text lines =
+      TEXT("<idle>-1 [0] 1.0: 0: B|1|a\n<idle>-1 [0] 2.0: 0: B|1|b\n<idle>-1 [0] 3.0: 0: B|1|c\n");
+  Buffer file = {0};
+  ADD_ARCHIVE(&file, PACK_TAR, {"a.json", TEXT("{\"a\": 1}")}, {"a.html", TEXT("<html></html>")},
+              {"trace", lines});
+  size_t start = (size_t)((char *)memmem(file.data, file.length, "<idle>", 6) - file.data);
+  Store *store = loaded_store((Text){file.data, start + lines.length - 12});
+  assert_int_equal(slice_rows(store), 2);
+  assert_int_equal(stat_get(store, STAT_trace_truncated), 1);
+  store_free(store);
+  assert_refused(temporary_file("cut", (Text){file.data, start - 100}),
+                 "is cut short, and what is left holds no trace, only a.json, a.html");
+  buffer_free(&file);
+}
+
+RUN_TESTS(cmocka_unit_test(a_cut_archive_keeps_every_whole_line_or_says_that_it_is_cut),
+          cmocka_unit_test(the_trace_is_found_among_a_bug_reports_files),
           cmocka_unit_test(of_several_traces_one_is_chosen),
           cmocka_unit_test(an_archive_may_be_inside_another),
           cmocka_unit_test(symbols_beside_a_trace_name_its_frames),

@@ -222,7 +222,32 @@ TEST(what_a_file_loses_while_it_is_read_is_zeros_and_then_a_failure) {
   buffer_free(&trace);
 }
 
-RUN_TESTS(cmocka_unit_test(a_file_cut_at_any_byte_keeps_its_whole_packets_and_says_where),
+// A sound packet of kernel events, in which one event, or the bundle around it, is not.
+static void add_bad_bundle(Writer *trace, bool in_event) {
+  writer_int(writer_begin(writer_begin(trace, 1), 1), 1, 0);
+  writer_bytes(trace, 2, in_event ? TEXT("\x08\x7f\x10\x01\x22\x02\x0a\x7f") : TEXT("\x10\x01"));
+  writer_end_all(trace);
+}
+
+TEST(damage_inside_a_sound_packet_has_an_offset) {
+  for (int i = 0; i < 4; i++) {
+    bool in_event = i & 1, compressed = i & 2;
+    Writer trace = {.bytes = slices_from(100, 3)}, bad = {0};
+    size_t start = trace.bytes.length;
+    add_bad_bundle(compressed ? &bad : &trace, in_event);
+    if (compressed) add_compressed_packet(&trace, writer_text(&bad), add_zlib, 0);
+    Store *store = loaded_store(writer_text(&trace));
+    Stat stat = in_event ? STAT_ftrace_event_malformed : STAT_ftrace_bundle_tokenizer_errors;
+    assert_int_equal(stat_get(store, stat), 1);
+    assert_in_range(offset_of(store, stat), start, compressed ? start : trace.bytes.length - 1);
+    store_free(store);
+    writer_free(&trace);
+    writer_free(&bad);
+  }
+}
+
+RUN_TESTS(cmocka_unit_test(damage_inside_a_sound_packet_has_an_offset),
+          cmocka_unit_test(a_file_cut_at_any_byte_keeps_its_whole_packets_and_says_where),
           cmocka_unit_test(a_wrapped_file_cut_anywhere_loads_up_to_there),
           cmocka_unit_test(any_value_in_a_packets_head_costs_that_packet_alone),
           cmocka_unit_test(reading_resumes_after_garbage_longer_than_a_window),

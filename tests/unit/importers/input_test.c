@@ -259,7 +259,21 @@ TEST(no_capture_of_atrace_is_skipped) {
   buffer_free(&text);
 }
 
-RUN_TESTS(cmocka_unit_test(no_capture_of_atrace_is_skipped),
+TEST(compressed_atrace_may_follow_any_line_end) {
+  Buffer file = {0};
+  buffer_add_string(&file, "TRACE:\r\n");
+  add_zlib(&file, TEXT(" a-1 [0] 1.0: 0: B|1|a\n"));
+  buffer_add_string(&file, "TRACE:\n\n");
+  add_zlib(&file, TEXT(" a-1 [0] 2.0: 0: B|1|b\n"));
+  Store *store = loaded_store(buffer_text(&file));
+  assert_int_equal(slice_rows(store), 2);
+  assert_loaded_cleanly(store);
+  store_free(store);
+  buffer_free(&file);
+}
+
+RUN_TESTS(cmocka_unit_test(compressed_atrace_may_follow_any_line_end),
+          cmocka_unit_test(no_capture_of_atrace_is_skipped),
           cmocka_unit_test(what_cannot_be_read_is_named),
           cmocka_unit_test(a_trace_that_starts_like_json_is_a_trace),
           cmocka_unit_test(packets_span_windows_and_gzip_members),

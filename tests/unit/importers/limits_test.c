@@ -118,7 +118,37 @@ TEST(a_query_that_outgrows_the_limit_ends_with_advice) {
   assert_contains(run.err, "--from and --to");
 }
 
-RUN_TESTS(cmocka_unit_test(a_bomb_is_refused_in_any_wrapper),
+TEST(a_name_past_the_limit_is_cut_at_a_character) {
+  Buffer json = {0};
+  buffer_add_string(&json, "[{\"ph\":\"X\",\"ts\":1,\"dur\":1,\"name\":\"a");
+  for (size_t i = 0; i < LONGEST_STRING / 2; i++) buffer_add_string(&json, "é");
+  buffer_add_string(&json, "\"}]");
+  Run run =
+      run_tracedig("query", temporary_file("long", buffer_text(&json)),
+                   "SELECT length(CAST(name AS BLOB)) || substr(name, -1) AS ending FROM slice");
+  assert_contains(run.out, "4194303é");
+  assert_contains(run.err, "1 name or value had to be cut to the limit of 4 MiB");
+  buffer_free(&json);
+}
+
+TEST(text_that_is_loaded_in_part_waits_in_a_file) {
+  enum { LINES = 20000 };  // Several blocks of the log.
+  for (int backwards = 0; backwards < 2; backwards++) {
+    Buffer text = {0};
+    for (int i = 0; i < LINES; i++) {
+      int second = backwards ? LINES - 1 - i : i;
+      buffer_format(&text, " a-1 [0] %d.0: 0: C|1|c|%d\n", second + 1, second);
+    }
+    Run run = run_tracedig("query", temporary_file("part", buffer_text(&text)), "--from", "9000s",
+                           "--to", "9002s", "SELECT group_concat(value) FROM counter");
+    assert_contains(run.out, "9000.0,9001.0,9002.0\n");
+    buffer_free(&text);
+  }
+}
+
+RUN_TESTS(cmocka_unit_test(a_name_past_the_limit_is_cut_at_a_character),
+          cmocka_unit_test(text_that_is_loaded_in_part_waits_in_a_file),
+          cmocka_unit_test(a_bomb_is_refused_in_any_wrapper),
           cmocka_unit_test(a_trace_that_merely_compresses_well_loads),
           cmocka_unit_test(wrappers_may_be_15_deep),
           cmocka_unit_test(available_memory_is_the_least_that_the_system_or_a_group_has_left),

@@ -6,6 +6,7 @@
 #include "tests/support/seeds.h"
 #include "tests/support/sql.h"
 #include "tests/support/testing.h"
+#include "tests/support/text_stores.h"
 
 #define EVENT(name) "{'args':{'o':{'l':[1,'}']}},'name':'" #name "','ph':'i','ts':1}"
 #define NAMES "SELECT group_concat(name, '') FROM slice"
@@ -130,7 +131,10 @@ static char *nested_trace(int depth) {
 TEST(nesting_has_a_limit) {
   char *within = nested_trace(DEEPEST_JSON), *beyond = nested_trace(200 * DEEPEST_JSON);
   assert_read(within, "deepb", 0, 0);
-  assert_read(beyond, "b", 1, 0);
+  Store *store = json_store(beyond);
+  assert_sql(store, NAMES, "b");
+  assert_sql(store, COUNTED_STATS, "json_past_limit|NULL|1");
+  store_free(store);
   free(within);
   free(beyond);
 }

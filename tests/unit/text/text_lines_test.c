@@ -222,7 +222,40 @@ TEST(function_graph_calls_are_slices) {
       "4000000000|2250|0|from_trace_cmd|22\n1000013000|1.0|0|0|0");
 }
 
-RUN_TESTS(cmocka_unit_test(columns_are_optional_and_a_task_holds_anything),
+TEST(a_last_line_that_shows_that_it_is_whole_needs_no_newline) {
+#define EARLIER                                                             \
+  AT(1.0)                                                                   \
+  "cpu_idle: state=1 cpu_id=1\n" AT(1.1) "cpu_idle: state=1 cpu_id=2\n" AT( \
+      1.2) "cpu_idle: state=1 cpu_id=21\n" AT(1.3) "0: B|10|a\n" AT(2.0)
+  assert_text_gives(EARLIER "cpu_idle: state=7 cpu_id=1", "SELECT max(value) FROM counter", "7.0");
+  assert_text_gives(EARLIER "cpu_idle: state=7 cpu_id=1", COUNTED_STATS, "");
+  assert_text_gives(EARLIER "0: E|10", COUNTED_STATS, "");
+  assert_text_gives(EARLIER "sched_waking: comm=a pid=1 prio=9 target_cpu=001", COUNTED_STATS, "");
+  assert_text_gives(EARLIER "ion_stat: buffer_id=1 len=5B total_allocated=5B", COUNTED_STATS, "");
+  const char *in_doubt = "text_last_line_unended|NULL|1\ntrace_truncated|NULL|1";
+  assert_text_gives(EARLIER "cpu_idle: state=7 cpu_id=2", COUNTED_STATS, in_doubt);
+  assert_text_gives(EARLIER "0: E|1", COUNTED_STATS, in_doubt);
+  assert_text_gives(EARLIER "ion_stat: buffer_id=1 len=5B", COUNTED_STATS, in_doubt);
+  check_text(TEXT(EARLIER "0: E\n\0\0\0"), COUNTED_STATS, "", __FILE__, __LINE__);
+}
+
+TEST(lines_may_end_in_a_carriage_return_alone) {
+#define LINES "# tracer: nop\r" AT(1.0) "0: B|10|a\r" AT(2.0) "0: E\r"
+  assert_text_gives(LINES, SLICES, "1000000000|1000000000|0|a");
+  assert_text_gives(LINES, COUNTED_STATS, "");
+  assert_text_gives("<html>\r<script class=\"trace-data\" type=\"application/text\">\r" LINES
+                    "</script>\r\n",
+                    SLICES, "1000000000|1000000000|0|a");
+}
+
+TEST(a_first_task_may_look_like_another_format) {
+  assert_text_gives("{a-1 [0] 1.0: 0: B|1|a\n", "SELECT name FROM slice", "a");
+}
+
+RUN_TESTS(cmocka_unit_test(a_last_line_that_shows_that_it_is_whole_needs_no_newline),
+          cmocka_unit_test(lines_may_end_in_a_carriage_return_alone),
+          cmocka_unit_test(a_first_task_may_look_like_another_format),
+          cmocka_unit_test(columns_are_optional_and_a_task_holds_anything),
           cmocka_unit_test(a_name_in_an_event_outranks_the_column),
           cmocka_unit_test(a_marker_from_a_pid_namespace_stays_on_its_thread),
           cmocka_unit_test(a_reused_tid_is_a_new_thread),
