@@ -25,7 +25,7 @@ static void add_slice_name(Buffer *out, const Store *store, Id slice) {
   if (rest.length) buffer_add_string(out, "...");
 }
 
-void add_slice(Buffer *out, const Store *store, Id slice) {
+static void add_slice(Buffer *out, const Store *store, Id slice) {
   add_slice_name(out, store, slice);
   buffer_add_byte(out, ' ');
   add_duration(out, store, slice_ts(store, slice), slice_dur(store, slice));

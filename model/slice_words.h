@@ -6,8 +6,6 @@
 
 // "12.3 ms", or "12.3 ms (unfinished)".
 void add_duration(Buffer *out, const Store *store, int64_t ts, int64_t dur);
-// A slice's name and duration.
-void add_slice(Buffer *out, const Store *store, Id slice);
 // A line of `lead`, then `slice` and the nearest around it: "inner < outer". Nothing for NO_ID.
 void add_context(Buffer *out, const Store *store, const char *lead, Id slice);
 // The longest of `slices`, longest first, as ids in `longest`. Gives how many it found.

@@ -2,6 +2,8 @@
 
 #include <stdio.h>
 
+#include "sql/analysis/slice_search.h"
+
 static void *find_namesakes(Store *store) {
   bool *namesakes = NEW_ARRAY(bool, thread_rows(store));
   Map firsts = {0};
@@ -20,7 +22,7 @@ bool thread_has_namesake(Store *store, Id utid) {
 }
 
 Name thread_full_label(Store *store, Id utid) {
-  Id upid = utid == NO_ID ? NO_ID : thread_upid(store, utid);
+  Id upid = process_of_thread(store, utid);
   const char *process = process_short_name(store, upid);
   if (!process) return thread_label(store, utid);
   Name label;

@@ -1,17 +1,12 @@
 #include "importers/builder/writer.h"
 
-enum { TYPE_VARINT = 0, TYPE_FIXED64 = 1, TYPE_BYTES = 2, TYPE_FIXED32 = 5, LONGEST_VARINT = 10 };
+#include "sql/base/varint.h"
 
-static size_t encode_varint(uint64_t value, uint8_t *out) {
-  size_t length = 0;
-  for (; value >= 0x80; value >>= 7) out[length++] = (uint8_t)(value | 0x80);
-  out[length++] = (uint8_t)value;
-  return length;
-}
+enum { TYPE_VARINT = 0, TYPE_FIXED64 = 1, TYPE_BYTES = 2, TYPE_FIXED32 = 5 };
 
 void writer_varint(Writer *writer, uint64_t value) {
   uint8_t bytes[LONGEST_VARINT];
-  buffer_append(&writer->bytes, bytes, encode_varint(value, bytes));
+  buffer_append(&writer->bytes, bytes, (size_t)(varint_put(bytes, value) - bytes));
 }
 
 static void write_tag(Writer *writer, uint32_t field, unsigned type) {
@@ -73,7 +68,7 @@ Writer *writer_begin(Writer *writer, uint32_t field) {
 void writer_end(Writer *writer) {
   size_t start = vec_pop(&writer->open), body = writer->bytes.length - start;
   uint8_t length[LONGEST_VARINT];
-  size_t extra = encode_varint(body, length) - 1;
+  size_t extra = (size_t)(varint_put(length, body) - length) - 1;
   buffer_append(&writer->bytes, length, extra);
   char *data = writer->bytes.data;
   if (extra) memmove(data + start + extra, data + start, body);

@@ -1,5 +1,7 @@
 #include "model/callstacks/dumps.h"
 
+#include "sql/base/search.h"
+
 typedef struct {
   Store *store;
   Heaps *heaps;
@@ -89,14 +91,7 @@ const Heaps *heaps_of(Store *store) {
 }
 
 uint32_t heap_dumps_until(const Heap *heap, int64_t ts) {
-  size_t low = 0, high = heap->dumps.count;
-  while (low < high) {
-    size_t middle = (low + high) / 2;
-    if (heap->dumps.items[middle].ts <= ts) {
-      low = middle + 1;
-    } else {
-      high = middle;
-    }
-  }
-  return (uint32_t)low;
+  size_t count = 0;
+  BISECT(count, heap->dumps.count, heap->dumps.items[count].ts <= ts);
+  return (uint32_t)count;
 }

@@ -1,7 +1,5 @@
 #include "model/callstacks/query.h"
 
-#include "model/names.h"
-
 static char *copy_optional(const char *string) { return string ? xstrdup(string) : NULL; }
 
 StackQuery stack_query_copy(const StackQuery *query, const Store *store) {

@@ -1,7 +1,6 @@
 #include "model/lists/cells.h"
 
 #include "model/names.h"
-#include "sql/analysis/slice_times.h"
 
 Listing *fill_listing(Store *store, const ListKind *kind, size_t count,
                       ListItem (*fill)(Filler *filler, Id index)) {

@@ -8,7 +8,6 @@
 #include "sql/analysis/frames.h"
 #include "sql/analysis/kills.h"
 #include "sql/analysis/slice_search.h"
-#include "sql/analysis/slice_times.h"
 #include "sql/analysis/startups.h"
 #include "sql/base/sort.h"
 

@@ -1,5 +1,5 @@
-// Which slices stay. Besides the roots, those that are
-// one step from a root, or lie around one that stays.
+// Which slices stay. Besides the roots, those that are one step from a root, or lie around one that
+// stays.
 #include "model/narrowing/sweep.h"
 
 static void find_roots(Sweep *sweep) {

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "model/slices/slices.h"
+#include "sql/base/search.h"
 #include "sql/base/sort.h"
 
 StateTimes slice_query_times(const SliceQuery *query, SliceMeter *meter, Id slice) {
@@ -171,16 +172,9 @@ SliceGroups slices_group(Store *store, const SliceQuery *query, const IdVec *sli
 }
 
 static size_t members_up_to(const Store *store, Rows members, double length) {
-  size_t low = 0, high = members.count;
-  while (low < high) {
-    size_t middle = low + (high - low) / 2;
-    if ((double)slice_length(store, members.rows[middle]) <= length) {
-      low = middle + 1;
-    } else {
-      high = middle;
-    }
-  }
-  return low;
+  size_t count = 0;
+  BISECT(count, members.count, (double)slice_length(store, members.rows[count]) <= length);
+  return count;
 }
 
 void slice_group_histogram(const Store *store, const SliceGroup *group,

@@ -1,5 +1,7 @@
 #include "model/symbols/ranges.h"
 
+#include "sql/base/search.h"
+
 static int compare_ranges(const void *left, const void *right) {
   const Range *a = left, *b = right;
   if (a->start != b->start) return COMPARE(a->start, b->start);
@@ -9,14 +11,7 @@ static int compare_ranges(const void *left, const void *right) {
 void ranges_sort(Ranges *ranges) { vec_sort(ranges, compare_ranges); }
 
 const Range *ranges_find(const Ranges *ranges, uint64_t address) {
-  size_t low = 0, high = ranges->count;
-  while (low < high) {
-    size_t middle = low + (high - low) / 2;
-    if (ranges->items[middle].start <= address) {
-      low = middle + 1;
-    } else {
-      high = middle;
-    }
-  }
-  return low && address < ranges->items[low - 1].end ? &ranges->items[low - 1] : NULL;
+  size_t begun = 0;
+  BISECT(begun, ranges->count, ranges->items[begun].start <= address);
+  return begun && address < ranges->items[begun - 1].end ? &ranges->items[begun - 1] : NULL;
 }

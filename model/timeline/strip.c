@@ -4,6 +4,7 @@
 
 #include "model/timeline/state_strip.h"
 #include "sql/analysis/frames.h"
+#include "sql/base/search.h"
 
 // A leaf sums up LEAF_ROWS rows and any other summary FANOUT summaries. The array holds one level
 // after another, the leaves first.
@@ -142,14 +143,8 @@ Item strip_item(const Strip *strip, size_t index) {
   return (Item){span_of(strip, index), strip->rows.items[index], (Id)index};
 }
 
-static int compare_ids(const void *a, const void *b) {
-  return COMPARE(*(const Id *)a, *(const Id *)b);
-}
-
 Item strip_find(const Strip *strip, Id row) {
-  if (!strip->rows.count) return NO_ITEM;
-  const Id *found = bsearch(&row, strip->rows.items, strip->rows.count, sizeof row, compare_ids);
-  return found ? strip_item(strip, (size_t)(found - strip->rows.items)) : NO_ITEM;
+  return strip_item(strip, find_sorted_id(&strip->rows, row));
 }
 
 static size_t count_started(const Strip *strip, int64_t ts) {

@@ -33,7 +33,7 @@ static void *build_forest(Store *store) {
     nodes += chain_length(forest->chains, forest->callsites[callsite].frame);
   }
   if (nodes >= NO_ID) die("the callstacks expand to more than 2^32 frames");
-  forest->leaves[forest->callsite_count] = forest->node_count = (Id)nodes;
+  forest->leaves[forest->callsite_count] = (Id)nodes;
   return forest;
 }
 

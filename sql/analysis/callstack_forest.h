@@ -16,7 +16,7 @@ const Callsite *callsite_array(Store *store);
 typedef struct {
   const FrameChains *chains;
   const Callsite *callsites;
-  Id callsite_count, node_count;
+  Id callsite_count;
   Id *leaves;  // Callsite c has nodes leaves[c] up to leaves[c + 1].
 } Forest;
 

@@ -1,6 +1,7 @@
 #include "sql/analysis/contention.h"
 
 #include "sql/analysis/slice_search.h"
+#include "sql/base/search.h"
 #include "sql/base/sort.h"
 
 #define MONITOR_PREFIX TEXT("monitor contention with owner ")
@@ -96,14 +97,7 @@ Id contention_owner(Store *store, Id slice, const Contention *contention) {
   const SortItem *threads = store_derive(store, &derivation);
   uint64_t key = signed_key(contention->owner_tid);
   size_t low = 0, count = thread_rows(store);
-  for (size_t high = count; low < high;) {
-    size_t middle = low + (high - low) / 2;
-    if (threads[middle].key < key) {
-      low = middle + 1;
-    } else {
-      high = middle;
-    }
-  }
+  BISECT(low, count, threads[low].key < key);
   Id upid = process_of_thread(store, thread_of_slice(store, slice)), owner = NO_ID;
   for (; low < count && threads[low].key == key; low++) {
     Id utid = threads[low].id, its_upid = thread_upid(store, utid);

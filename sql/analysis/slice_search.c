@@ -1,7 +1,5 @@
 #include "sql/analysis/slice_search.h"
 
-#include "sql/analysis/slice_times.h"
-
 enum { UNASKED, WANTED, UNWANTED };
 
 IdVec slices_named(Store *store, bool (*wanted)(Text name)) {

@@ -33,6 +33,8 @@ static inline void buffer_add_byte(Buffer *buffer, char byte) { buffer_append(bu
 
 // Appends a Unicode character as UTF-8.
 void buffer_add_character(Buffer *buffer, uint32_t code);
+// Appends UTF-16 text as UTF-8. Gives how many of its last bytes make no whole character.
+size_t buffer_add_utf16(Buffer *buffer, Text bytes, bool big_endian);
 void buffer_add_int(Buffer *buffer, int64_t value);
 // Appends the shortest spelling that reads back as the same real, with a point or an exponent.
 void buffer_add_real(Buffer *buffer, double value);

@@ -7,23 +7,10 @@
 
 enum { LARGEST_SCRIPT_MIB = 256 };
 
-static uint32_t unit_at(Text bytes, size_t at, bool big_endian) {
-  return (uint32_t)(uint8_t)bytes.data[at + !big_endian] << 8 |
-         (uint8_t)bytes.data[at + big_endian];
-}
-
+// The text begins with a byte order mark.
 static void decode_utf16(Buffer *text, bool big_endian) {
-  Text bytes = buffer_text(text);
   Buffer decoded = {0};
-  for (size_t at = 2; at + 1 < bytes.length; at += 2) {
-    uint32_t code = unit_at(bytes, at, big_endian);
-    uint32_t low = at + 3 < bytes.length ? unit_at(bytes, at + 2, big_endian) : 0;
-    if (code >> 10 == 0xD800 >> 10 && low >> 10 == 0xDC00 >> 10) {
-      code = 0x10000 + ((code & 0x3FF) << 10 | (low & 0x3FF));
-      at += 2;
-    }
-    buffer_add_character(&decoded, code);
-  }
+  buffer_add_utf16(&decoded, text_skip(buffer_text(text), 2), big_endian);
   buffer_free(text);
   *text = decoded;
 }

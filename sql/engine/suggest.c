@@ -1,6 +1,5 @@
 // What to say of a name that does not exist.
 #include <ctype.h>
-#include <strings.h>
 
 #include "sql/engine/internal.h"
 

@@ -1,5 +1,7 @@
 #include "sql/operators/span_match.h"
 
+#include "sql/base/search.h"
+
 void span_list_prepare(SpanList *list) {
   list->cover.count = 0;
   int64_t reach = INT64_MIN;
@@ -15,14 +17,7 @@ void span_list_prepare(SpanList *list) {
 // The first position from `low` on whose reach is at least `time`.
 static size_t first_reaching(const TimeSpan *spans, size_t low, size_t high, int64_t time) {
   if (low < high && spans[low].reach >= time) return low;
-  while (low < high) {
-    size_t middle = low + (high - low) / 2;
-    if (spans[middle].reach < time) {
-      low = middle + 1;
-    } else {
-      high = middle;
-    }
-  }
+  BISECT(low, high, spans[low].reach < time);
   return low;
 }
 

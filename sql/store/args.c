@@ -4,15 +4,11 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#include "sql/base/varint.h"
+
 // An argument is packed as: key << 4 | has a flat key << 3 | type, the flat key if it has one,
 // and the value, each as a varint.
-enum { TYPE_MASK = 7, HAS_FLAT_KEY = 8, KEY_SHIFT = 4, LONGEST_ARG = 30 };
-
-static uint8_t *put(uint8_t *out, uint64_t value) {
-  for (; value >= 0x80; value >>= 7) *out++ = (uint8_t)(value | 0x80);
-  *out++ = (uint8_t)value;
-  return out;
-}
+enum { TYPE_MASK = 7, HAS_FLAT_KEY = 8, KEY_SHIFT = 4, LONGEST_ARG = 3 * LONGEST_VARINT };
 
 static uint64_t take(ArgCursor *cursor) {
   uint64_t value = 0;
@@ -31,9 +27,10 @@ Id arg_sets_add(ArgSets *sets, const Arg *args, size_t count) {
   uint8_t *start = (uint8_t *)sets->bytes.data, *out = start + sets->bytes.length;
   for (const Arg *arg = args; arg < args + count; arg++) {
     bool has_flat_key = arg->flat_key && arg->flat_key != arg->key;
-    out = put(out, (uint64_t)arg->key << KEY_SHIFT | (has_flat_key ? HAS_FLAT_KEY : 0) | arg->type);
-    if (has_flat_key) out = put(out, arg->flat_key);
-    out = put(out, holds_string(arg->type) ? arg->string : (uint64_t)arg->integer);
+    out = varint_put(
+        out, (uint64_t)arg->key << KEY_SHIFT | (has_flat_key ? HAS_FLAT_KEY : 0) | arg->type);
+    if (has_flat_key) out = varint_put(out, arg->flat_key);
+    out = varint_put(out, holds_string(arg->type) ? arg->string : (uint64_t)arg->integer);
   }
   buffer_truncate(&sets->bytes, (size_t)(out - start));
   vec_push(&sets->ends, sets->bytes.length);

@@ -1,5 +1,7 @@
 #include "sql/store/groups.h"
 
+#include "sql/base/search.h"
+
 Groups *groups_new(const Table *table, size_t column) {
   uint64_t cells[BLOCK_ROWS];
   IdVec starts = {0};  // By cell, which is the id plus one: first a size, then a next free place.
@@ -37,16 +39,9 @@ void groups_free(void *groups) {
 }
 
 size_t rows_up_to(Rows rows, const Table *table, size_t column, int64_t limit) {
-  size_t low = 0, high = rows.count;
-  while (low < high) {
-    size_t middle = low + (high - low) / 2;
-    if (int_from_cell(table_cell(table, column, rows.rows[middle])) <= limit) {
-      low = middle + 1;
-    } else {
-      high = middle;
-    }
-  }
-  return low;
+  size_t count = 0;
+  BISECT(count, rows.count, int_from_cell(table_cell(table, column, rows.rows[count])) <= limit);
+  return count;
 }
 
 #define KEPT_GROUPS(function, table, column)                                     \

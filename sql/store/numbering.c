@@ -1,14 +1,9 @@
 #include "sql/store/numbering.h"
 
-static int compare_ids(const void *a, const void *b) {
-  return COMPARE(*(const Id *)a, *(const Id *)b);
-}
+#include "sql/base/search.h"
 
 Id numbering_search(const Numbering *numbering, Id id) {
-  const IdVec *old = &numbering->old;
-  const Id *found =
-      old->count ? bsearch(&id, old->items, old->count, sizeof id, compare_ids) : NULL;
-  return found ? (Id)(found - old->items) : NO_ID;
+  return find_sorted_id(&numbering->old, id);
 }
 
 void numbering_keep(Numbering *numbering, const bool *kept, Id count) {

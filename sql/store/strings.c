@@ -3,7 +3,6 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#include "sql/base/numbers.h"
 #include "sql/base/pages.h"
 
 enum { PAGE_SIZE = 1 << STRING_PAGE_BITS, PAGES = 1 << 14, FIRST_SLOTS = 1024 };

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "sql/base/search.h"
 #include "sql/base/sort.h"
 #include "sql/vtab/values.h"
 
@@ -155,15 +156,9 @@ static void search(Cursor *cursor, int column, Value value) {
   }
   if (!index->items) build_index(cursor, column, index);
   uint64_t hash = hash_of(value);
-  size_t first = 0, end = index->count;
-  while (first < end) {
-    size_t middle = first + (end - first) / 2;
-    if (index->items[middle].key < hash) {
-      first = middle + 1;
-    } else {
-      end = middle;
-    }
-  }
+  size_t first = 0;
+  BISECT(first, index->count, index->items[first].key < hash);
+  size_t end = first;
   while (end < index->count && index->items[end].key == hash) end++;
   select_sets(cursor, index->items, first, end);
 }

@@ -4,20 +4,20 @@
 typedef struct {
   Map numbers;
   Id count;
-} Numbering;
+} Numberer;
 
-static void number_all(Numbering *numbering, uint64_t *values, Id count) {
+static void number_all(Numberer *numberer, uint64_t *values, Id count) {
   for (Id i = 0; i < count; i++) {
-    const uint64_t *known = map_find(&numbering->numbers, values[i]);
-    if (!known) map_put(&numbering->numbers, values[i], numbering->count);
-    values[i] = known ? *known : numbering->count++;
+    const uint64_t *known = map_find(&numberer->numbers, values[i]);
+    if (!known) map_put(&numberer->numbers, values[i], numberer->count);
+    values[i] = known ? *known : numberer->count++;
   }
 }
 
 typedef struct {
   const Table *table;
   const Plan *plan;
-  Numbering of_column[PLAN_FOLD_KEYS], so_far[PLAN_FOLD_KEYS];
+  Numberer of_column[PLAN_FOLD_KEYS], so_far[PLAN_FOLD_KEYS];
 } Grouper;
 
 // Ids and strings take 32 bits as they are, and other keys once they are numbered.

@@ -1,5 +1,7 @@
 #include "sql/vtab/keys.h"
 
+#include "sql/base/search.h"
+
 // Listed rows mostly share a block with the one before.
 static void read_listed(const Column *column, const Id *rows, Id count, uint64_t *restrict keys) {
   for (Id i = 0; i < count;) {
@@ -33,15 +35,9 @@ void keys_read(const Table *table, int column, Span span, uint64_t *keys) {
 
 // The first position whose key is above `limit`.
 static Id first_above(const Table *table, int column, Span span, uint64_t limit) {
-  while (span.first < span.end) {
-    Id middle = span.first + span_size(span) / 2;
-    if (key_at(table, column, span_row(span, middle)) <= limit) {
-      span.first = middle + 1;
-    } else {
-      span.end = middle;
-    }
-  }
-  return span.first;
+  Id at = span.first;
+  BISECT(at, span.end, key_at(table, column, span_row(span, at)) <= limit);
+  return at;
 }
 
 // The same, in steps that double: quicker when the answer is near the start.

@@ -8,7 +8,6 @@
 #include <unistd.h>
 
 #include "sql/base/arena.h"
-#include "sql/base/buffer.h"
 #include "sql/base/memory_limit.h"
 #include "tui/cli/tape.h"
 

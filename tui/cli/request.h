@@ -14,6 +14,10 @@ typedef struct {
   const char *help;
 } Option;
 
+static inline const char *option_dashes(const Option *option) {
+  return option->name[1] ? "--" : "-";
+}
+
 typedef struct {
   const Option *option;
   const char *text;

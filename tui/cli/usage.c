@@ -15,7 +15,7 @@ static void print_entry(const char *term, const char *meaning) {
 static void print_options(const OptionLists *lists) {
   VEC_EACH (list, lists) {
     for (const Option *option = *list; option && option->name; option++) {
-      char *term = xformat("%s%s%s%s", option->name[1] ? "--" : "-", option->name,
+      char *term = xformat("%s%s%s%s", option_dashes(option), option->name,
                            option->value ? " " : "", option->value ? option->value : "");
       print_entry(term, option->help);
       free(term);

@@ -138,7 +138,7 @@ static void append_choices(Buffer *out, const Option *option) {
 
 static void print_options(const Shell *shell, const Option *options) {
   for (const Option *option = options; option && option->name; option++) {
-    char *flag = xformat("%s%s", option->name[1] ? "--" : "-", option->name);
+    char *flag = xformat("%s%s", option_dashes(option), option->name);
     Buffer choices = {0};
     append_choices(&choices, option);
     shell->print_option(option, flag, buffer_string(&choices));

@@ -32,7 +32,7 @@ static void print_entry(const char *term, const char *detail, const char *meanin
 
 static void print_options(const Option *options) {
   for (const Option *option = options; option && option->name; option++) {
-    char *flag = xformat("%s%s", option->name[1] ? "--" : "-", option->name);
+    char *flag = xformat("%s%s", option_dashes(option), option->name);
     print_entry(flag, option->value, option->help);
     free(flag);
   }
