@@ -88,7 +88,7 @@ static void add_packets(UnshownList *list, uint64_t field, int64_t count) {
 
 static void add_kernel_events(UnshownList *list, uint64_t type, int64_t count) {
   const char *name = type < EVENT_FIRST_UNKNOWN ? catalog_name((uint32_t)type) : NULL;
-  Unshown item = {.count = count, .in_ftrace_event = true};
+  Unshown item = {.count = count};
   snprintf(item.what, sizeof item.what, "%s kernel events", name ? name : "other");
   vec_push(list, item);
 }

@@ -6,7 +6,6 @@
 typedef struct {
   char what[80];  // A plural, to follow the count: "ProtoLog messages".
   int64_t count;
-  bool in_ftrace_event;  // Kernel events, which SQL can list.
 } Unshown;
 
 typedef VEC(Unshown) UnshownList;

@@ -10,9 +10,6 @@
 // ISA-L counts bytes in 32 bits.
 enum { LARGEST_STEP = 1 << 30 };
 
-// Real traces compress 5 to 50 times.
-enum { FREE_UNPACKED_MIB = 512, GREATEST_RATIO = 250 };
-
 struct Expander {
   Text compressed;
   size_t position;

@@ -29,6 +29,9 @@ void expander_free(Expander *expander);
 Codec codec_of(Text start);
 bool is_zlib(Text start);
 
+// Real traces compress 5 to 50 times.
+enum { FREE_UNPACKED_MIB = 512, GREATEST_RATIO = 250 };
+
 // Whether `packed` bytes may unpack to so many. The second gives false, and says that they may not.
 bool is_sane_ratio(uint64_t packed, uint64_t unpacked);
 bool refuse_ratio(Error *error);

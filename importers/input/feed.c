@@ -14,6 +14,13 @@ typedef struct {
   bool refused;
 } Batch;
 
+// Decodes far ahead of a feed that looks like a bomb, so that one is refused without being parsed.
+typedef struct {
+  Expander *expander;  // NULL until it is needed.
+  uint64_t unpacked;
+  ExpandStatus status;
+} Scout;
+
 struct Feed {
   TraceFile file;
   Text mapping, window;
@@ -31,6 +38,8 @@ struct Feed {
   Expander *expander;
   size_t start, released, skipped, given_size;
   uint64_t unpacked;
+  Codec codec;
+  Scout scout;
 };
 
 void damage_note(Store *store, Stat stat, uint64_t offset) {
@@ -45,6 +54,31 @@ void damage_place(Store *store, Stat stat, uint64_t offset) {
   uint64_t *first = map_slot(&store->stats.indexed[STAT_damage_offset], stat, offset);
   *first = MIN(*first, offset);
   pthread_mutex_unlock(&store->stats.lock);
+}
+
+static bool is_within_limit(const Feed *feed, const Expander *expander, uint64_t unpacked) {
+  return is_sane_ratio(MIN(feed->start + expander_position(expander), feed->given_size), unpacked);
+}
+
+// False if the scout has come to the limit.
+static bool scout_ahead(Feed *feed) {
+  enum { SUSPECT_AFTER = 8 << 20, SCOUTS_PACE = 128 };
+  Scout *scout = &feed->scout;
+  // Whether it would pass the limit if it went on like this.
+  uint64_t packed = MIN(feed->released, feed->given_size);
+  if (feed->unpacked < SUSPECT_AFTER || feed->unpacked <= packed * GREATEST_RATIO) return true;
+  if (!scout->expander)
+    scout->expander = expander_new(feed->codec, text_skip(feed->mapping, feed->start));
+  Buffer piece = {0};
+  bool within = true;
+  for (int i = 0; i < SCOUTS_PACE && within && scout->status == EXPAND_MORE; i++) {
+    buffer_truncate(&piece, 0);
+    scout->status = expander_read(scout->expander, &piece, BATCH_SIZE);
+    scout->unpacked += piece.length;
+    within = is_within_limit(feed, scout->expander, scout->unpacked);
+  }
+  buffer_free(&piece);
+  return within;
 }
 
 static bool fill_batch(void *context, void *slot) {
@@ -62,7 +96,7 @@ static bool fill_batch(void *context, void *slot) {
   trace_file_release((Text){feed->mapping.data + feed->released, batch->position - feed->released});
   feed->released = batch->position;
   feed->unpacked += batch->bytes.length - HEADROOM;
-  batch->refused = !is_sane_ratio(MIN(batch->position, feed->given_size), feed->unpacked);
+  batch->refused = !is_within_limit(feed, feed->expander, feed->unpacked) || !scout_ahead(feed);
   return batch->status == EXPAND_MORE && !batch->refused;
 }
 
@@ -75,6 +109,7 @@ Feed *feed_open(const Input *input, WindowLife life, Store *store, Error *error)
   Feed *feed = NEW(Feed);
   *feed = (Feed){input->file, mapping, .life = life, .store = store, .start = input->start};
   if (input->codec) {
+    feed->codec = input->codec;
     feed->skipped = input->skipped;
     feed->given_size = input->given_size;
     feed->expander = expander_new(input->codec, text_skip(mapping, input->start));
@@ -149,6 +184,7 @@ void feed_close(Feed *feed) {
   if (!feed) return;
   if (feed->relay) relay_stop(feed->relay);
   expander_free(feed->expander);
+  expander_free(feed->scout.expander);
   buffer_free(&feed->joined);
   spill_free(&feed->spill);
   trace_file_unmap(feed->mapping);

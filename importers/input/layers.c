@@ -112,7 +112,7 @@ Layer layer_of(Text start) {
 }
 
 size_t layer_mend(Layer layer, Text bytes, bool last, Buffer *clean) {
-  if (layer.kind == LAYER_UTF16) return shell_from_utf16(bytes, layer.big_endian, clean);
+  if (layer.kind == LAYER_UTF16) return buffer_add_utf16(clean, bytes, layer.big_endian);
   if (layer.kind == LAYER_RETURNS) return shell_drop_returns(bytes, layer.returns, last, clean);
   size_t at = clean->length;
   buffer_add(clean, bytes);

@@ -58,27 +58,3 @@ size_t shell_drop_returns(Text bytes, size_t returns, bool last, Buffer *clean) 
   buffer_append(clean, bytes.data, bytes.length - waiting);
   return waiting;
 }
-
-static uint32_t utf16_unit(Text bytes, size_t at, bool big_endian) {
-  return (uint32_t)(uint8_t)bytes.data[at + !big_endian] << 8 |
-         (uint8_t)bytes.data[at + big_endian];
-}
-
-// iconv() knows UTF-16 only through a module, which a static program cannot load.
-size_t shell_from_utf16(Text bytes, bool big_endian, Buffer *clean) {
-  enum { HIGH = 0xD800, LOW = 0xDC00, BITS = 10, FIRST_PAIRED = 0x10000 };
-  size_t at = 0;
-  for (; at + 2 <= bytes.length; at += 2) {
-    uint32_t code = utf16_unit(bytes, at, big_endian);
-    if (code >> BITS == HIGH >> BITS) {
-      if (at + 4 > bytes.length) break;
-      uint32_t low = utf16_unit(bytes, at + 2, big_endian);
-      if (low >> BITS == LOW >> BITS) {
-        code = FIRST_PAIRED + ((code - HIGH) << BITS) + (low - LOW);
-        at += 2;
-      }
-    }
-    buffer_add_character(clean, code);
-  }
-  return bytes.length - at;
-}

@@ -1,5 +1,5 @@
-// What a shell does to a trace that passes through it: lines of text before or after, a terminal's
-// carriage return before each line feed, and PowerShell's UTF-16.
+// What a shell does to a trace that passes through it: lines of text before or after, and a
+// terminal's carriage returns.
 #pragma once
 
 #include "sql/base/buffer.h"
@@ -15,6 +15,5 @@ size_t shell_trailing_noise(Text bytes);
 // How many carriage returns stand before every line feed, if at least `lines` show it.
 size_t shell_added_returns(Text start, size_t lines);
 
-// Both append what they can of `bytes` to `clean`, and give how many must wait for more.
+// Appends what it can of `bytes` to `clean`, and gives how many must wait for more.
 size_t shell_drop_returns(Text bytes, size_t returns, bool last, Buffer *clean);
-size_t shell_from_utf16(Text bytes, bool big_endian, Buffer *clean);

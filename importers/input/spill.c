@@ -1,7 +1,5 @@
 #include "importers/input/spill.h"
 
-#include "sql/base/numbers.h"
-
 // A multiple of every page size. What stays unused of an extent is a hole in the file.
 enum { EXTENT_SIZE = 32 << 20 };
 

@@ -3,14 +3,15 @@
 #include <xxhash.h>
 
 #include "importers/json/importer.h"
-#include "importers/track_event/phases.h"
 #include "importers/trackers/slice.h"
 
-#define MEMBERS(EACH)                                                                            \
-  EACH(ph)                                                                                       \
-  EACH(ts) EACH(pid) EACH(tid) EACH(name) EACH(cat) EACH(args) EACH(dur) EACH(tts) EACH(tdur)    \
-      EACH(id) EACH(s) EACH(bp) EACH(id2) EACH(scope) EACH(bind_id) EACH(flow_in) EACH(flow_out) \
-          EACH(sf) EACH(stack)
+#define MEMBERS(EACH)                                                                       \
+  EACH(ph)                                                                                  \
+  EACH(ts)                                                                                  \
+  EACH(pid)                                                                                 \
+  EACH(tid) EACH(name) EACH(cat) EACH(args) EACH(dur) EACH(tts) EACH(tdur) EACH(id) EACH(s) \
+      EACH(bp) EACH(id2) EACH(scope) EACH(bind_id) EACH(flow_in) EACH(flow_out) EACH(sf)    \
+          EACH(stack)
 
 #define AS_CONSTANT(name) MEMBER_##name,
 typedef enum { MEMBERS(AS_CONSTANT) MEMBER_OTHER } Member;

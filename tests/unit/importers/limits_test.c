@@ -146,7 +146,21 @@ TEST(text_that_is_loaded_in_part_waits_in_a_file) {
   }
 }
 
-RUN_TESTS(cmocka_unit_test(a_name_past_the_limit_is_cut_at_a_character),
+TEST(a_bomb_of_sound_events_is_refused_before_they_fill_the_memory) {
+  Buffer events = {0}, unit = {0}, file = {0};
+  while (events.length < 4 * (size_t)MIB) buffer_add_string(&events, " a-1 [0] 1.0: 0: C|1|a|1\n");
+  add_zstd(&unit, buffer_text(&events));
+  for (int i = 0; i < 1000; i++) buffer_add(&file, buffer_text(&unit));
+  Run run =
+      run_tracedig("summary", temporary_file("bomb", buffer_text(&file)), "--max-memory", "400M");
+  assert_contains(run.err, "unpacks to more than 512 MiB");
+  buffer_free(&events);
+  buffer_free(&unit);
+  buffer_free(&file);
+}
+
+RUN_TESTS(cmocka_unit_test(a_bomb_of_sound_events_is_refused_before_they_fill_the_memory),
+          cmocka_unit_test(a_name_past_the_limit_is_cut_at_a_character),
           cmocka_unit_test(text_that_is_loaded_in_part_waits_in_a_file),
           cmocka_unit_test(a_bomb_is_refused_in_any_wrapper),
           cmocka_unit_test(a_trace_that_merely_compresses_well_loads),
