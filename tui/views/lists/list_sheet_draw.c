@@ -1,13 +1,13 @@
 #include <ctype.h>
 #include <stdio.h>
 
+#include "model/android/android_lists.h"
 #include "model/processes/process_lists.h"
 #include "tui/term/printable.h"
 #include "tui/views/lists/list_sheet.h"
-#include "tui/views/slices/state_times.h"
 #include "tui/widgets/bars.h"
 #include "tui/widgets/panes.h"
-#include "model/android/android_lists.h"
+#include "tui/widgets/state_times.h"
 
 enum { LEAST_DETAIL = 4, MOST_DETAIL = 9, LEAST_TEXT = 20, LEAST_BAR = 13, MOST_BAR = 40 };
 enum { SHORT_TEXT = 12, WIDEST_CHIP = 30, LEAST_TREND = 8, WIDEST_AMOUNT = 8, WIDEST_SCORE = 5 };

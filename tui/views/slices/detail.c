@@ -3,9 +3,9 @@
 #include "sql/base/units.h"
 #include "tui/term/printable.h"
 #include "tui/views/slices/slices_view.h"
-#include "tui/views/slices/state_times.h"
 #include "tui/widgets/bars.h"
 #include "tui/widgets/panes.h"
+#include "tui/widgets/state_times.h"
 
 enum { FEWEST_LINES = 6, MOST_LINES = 7, LABEL_WIDTH = 8 };
 

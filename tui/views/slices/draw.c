@@ -5,10 +5,10 @@
 #include "model/recording.h"
 #include "sql/base/units.h"
 #include "tui/views/slices/slices_view.h"
-#include "tui/views/slices/thread_cell.h"
 #include "tui/widgets/bars.h"
 #include "tui/widgets/panes.h"
 #include "tui/widgets/sheet.h"
+#include "tui/widgets/thread_cell.h"
 
 enum {
   COUNT,

@@ -3,12 +3,12 @@
 
 #include "model/thread_names.h"
 #include "sql/base/units.h"
-#include "tui/views/slices/state_times.h"
-#include "tui/views/slices/thread_cell.h"
 #include "tui/views/slices/why_view.h"
 #include "tui/widgets/bars.h"
 #include "tui/widgets/panes.h"
 #include "tui/widgets/sheet.h"
+#include "tui/widgets/state_times.h"
+#include "tui/widgets/thread_cell.h"
 
 Finding finding_at(const WhyView *view, size_t row) {
   const Answer *answer = &view->answer;

@@ -6,10 +6,10 @@
 #include "model/thread_names.h"
 #include "model/timeline/state_strip.h"
 #include "sql/analysis/slice_search.h"
-#include "tui/views/slices/state_times.h"
 #include "tui/views/timeline/timeline_view.h"
 #include "tui/widgets/bars.h"
 #include "tui/widgets/panes.h"
+#include "tui/widgets/state_times.h"
 
 typedef struct {
   const TimelineView *self;

@@ -1,11 +1,11 @@
 // Lays out the timeline's screen, and draws the header and the lanes' labels.
 #include "model/thread_names.h"
 #include "tui/term/printable.h"
-#include "tui/views/slices/thread_cell.h"
 #include "tui/views/timeline/timeline_view.h"
 #include "tui/widgets/bars.h"
 #include "tui/widgets/panes.h"
 #include "tui/widgets/sheet.h"
+#include "tui/widgets/thread_cell.h"
 
 enum { MOST_LABEL_WIDTH = 38, MOST_INDENT = 6 };
 

@@ -1,4 +1,4 @@
-#include "tui/views/slices/thread_cell.h"
+#include "tui/widgets/thread_cell.h"
 
 #include <inttypes.h>
 

@@ -1,4 +1,4 @@
-#include "tui/views/slices/state_times.h"
+#include "tui/widgets/state_times.h"
 
 #include "sql/base/sort.h"
 #include "sql/base/units.h"
