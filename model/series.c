@@ -1,5 +1,7 @@
 #include "model/series.h"
 
+#include "sql/base/search.h"
+
 enum { RUN = 64 };
 
 // A run is indexed once no later push can change it.
@@ -58,21 +60,10 @@ void series_free(Series *series) {
   vec_free(&series->run_peaks);
 }
 
-size_t count_up_to(const void *records, size_t count, size_t size, int64_t ts) {
-  size_t low = 0, high = count;
-  while (low < high) {
-    size_t middle = low + (high - low) / 2;
-    if (*(const int64_t *)((const char *)records + middle * size) <= ts) {
-      low = middle + 1;
-    } else {
-      high = middle;
-    }
-  }
-  return low;
-}
-
 static size_t points_up_to(const Series *series, int64_t ts) {
-  return count_up_to(series->points.items, series->points.count, sizeof(SeriesPoint), ts);
+  size_t count = 0;
+  BISECT(count, series->points.count, series->points.items[count].ts <= ts);
+  return count;
 }
 
 int64_t series_at(const Series *series, int64_t ts) {

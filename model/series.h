@@ -22,9 +22,6 @@ void series_change(Series *series, int64_t ts, int64_t change);
 Series series_sum(const Series *const *parts, size_t count);
 void series_free(Series *series);
 
-// Of records in time order that each begin with their time, how many are at or before `ts`.
-size_t count_up_to(const void *records, size_t count, size_t size, int64_t ts);
-
 // The value just after `ts`; NO_INT before the first.
 int64_t series_at(const Series *series, int64_t ts);
 // The greatest value in [from, to] and when it was first reached; a value of NO_INT if there is

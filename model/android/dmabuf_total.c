@@ -2,9 +2,12 @@
 
 #include "model/lists/listing.h"
 #include "sql/analysis/dmabuf.h"
+#include "sql/base/search.h"
 
 static size_t events_up_to(const Dmabufs *all, int64_t ts) {
-  return count_up_to(all->events.items, all->events.count, sizeof(DmabufEvent), ts);
+  size_t count = 0;
+  BISECT(count, all->events.count, all->events.items[count].ts <= ts);
+  return count;
 }
 
 static void *build_totals(Store *store) {

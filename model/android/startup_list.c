@@ -1,6 +1,5 @@
 #include "model/android/android_lists.h"
 #include "model/lists/cells.h"
-#include "model/names.h"
 #include "model/recording.h"
 #include "model/slice_words.h"
 #include "sql/analysis/startups.h"

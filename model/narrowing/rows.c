@@ -2,7 +2,8 @@
 #include "model/narrowing/sweep.h"
 #include "sql/analysis/thread_states.h"
 
-bool sweep_wants_thread(Sweep *sweep, Id utid) {
+// For a row inside the window. Notes the loss if the answer is no.
+static bool wants_thread(Sweep *sweep, Id utid) {
   if (!sweep->threads) return true;
   if (utid == NO_ID) return false;
   sweep->thread_lost[utid] |= !sweep->threads[utid];
@@ -13,7 +14,7 @@ bool sweep_wants_track(Sweep *sweep, Id track) {
   if (!sweep->processes) return true;
   const Store *store = sweep->store;
   Id upid = track_upid(store, track);
-  if (track_utid(store, track) != NO_ID) return sweep_wants_thread(sweep, track_utid(store, track));
+  if (track_utid(store, track) != NO_ID) return wants_thread(sweep, track_utid(store, track));
   if (upid == NO_ID) return track_is_counter(store, track) == 1 && track_cpu(store, track) == NO_ID;
   sweep->process_lost[upid] |= !sweep->processes[upid];
   return sweep->processes[upid];
@@ -38,7 +39,7 @@ static bool next_spans(const Table *table, size_t ts, size_t dur, size_t utid, S
 static bool keeps_span(Sweep *sweep, int64_t ts, int64_t dur, Id utid) {
   int64_t reach = reach_of(ts, dur);
   return (dur >= 0 && sweep_is_recent(sweep, reach)) ||
-         (sweep_overlaps(sweep, ts, reach) && sweep_wants_thread(sweep, utid));
+         (sweep_overlaps(sweep, ts, reach) && wants_thread(sweep, utid));
 }
 
 static bool is_runnable(const Store *store, Id state) {

@@ -47,8 +47,7 @@ static inline int64_t sweep_frontier(const Sweep *sweep, Id utid) {
   return sweep->frontiers[MIN(utid, thread_rows(sweep->store))];
 }
 
-// These two are for rows inside the window, and note the loss if the answer is no.
-bool sweep_wants_thread(Sweep *sweep, Id utid);
+// For a row inside the window. Notes the loss if the answer is no.
 bool sweep_wants_track(Sweep *sweep, Id track);
 
 // The steps of a sweep, in order.

@@ -29,13 +29,8 @@ static void *find_changers(Store *store) {
   return changers;
 }
 
-static void free_changers(void *changers) {
-  vec_free((Changers *)changers);
-  free(changers);
-}
-
 static Growers find_growers(Store *store, const Scope *scope, int64_t alive_at) {
-  static const Derivation derivation = {find_changers, free_changers};
+  static const Derivation derivation = {find_changers, vec_delete};
   const Changers *changers = store_derive(store, &derivation);
   int64_t from = scope_start(scope, store), to = scope_end(scope, store);
   Growers growers = {0};

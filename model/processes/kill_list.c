@@ -67,10 +67,8 @@ static ListItem fill_kill(Filler *filler, Id index) {
 }
 
 void describe_victim(Store *store, const Kill *kill, Buffer *out) {
-  static const char *const killers[] = {"lmkd", "the kernel's low-memory killer",
-                                        "the kernel's OOM killer"};
   buffer_format(out, "%s was killed at %s\nBy %s: %s", victim_label(store, kill).text,
-                list_time_label(store, kill->ts).text, killers[kill->killer],
+                list_time_label(store, kill->ts).text, killer_words(kill->killer),
                 kill_reason_words(kill));
   int64_t available = series_at(system_gauge(store, "MemAvailable"), kill->ts);
   if (available != NO_INT) buffer_format(out, ", with %s available", format_size(available).text);

@@ -184,5 +184,3 @@ int64_t wait_length(Store *store, Id slice) {
 }
 
 bool has_scheduling(Store *store) { return sched_rows(store); }
-
-bool has_slices(Store *store) { return slice_rows(store); }

@@ -34,4 +34,3 @@ void add_wait_detail(Inquiry *inquiry, Finding *finding, Id slice);
 int64_t wait_length(Store *store, Id slice);
 
 bool has_scheduling(Store *store);
-bool has_slices(Store *store);

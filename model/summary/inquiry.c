@@ -1,9 +1,6 @@
 #include "model/summary/inquiry.h"
 
-#include <inttypes.h>
-#include <stdio.h>
-
-enum { NAMED_OTHERS = 6, BRIEF_CHARACTERS = 72, TREND_POINTS = 48 };
+enum { NAMED_OTHERS = 6, TREND_POINTS = 48 };
 
 void inquiry_free(Inquiry *inquiry) {
   vec_free(&inquiry->candidates);
@@ -98,84 +95,6 @@ IdVec rows_in_scope(const Inquiry *inquiry, const Listing *listing) {
 const char *list_text(const Listing *listing, const char *column, Id row) {
   Value value = listing_value(listing, list_column(listing->kind, column), row);
   return value.type == VALUE_TEXT ? value.text.data : NULL;
-}
-
-Label counted(int64_t count, const char *noun) {
-  Label label;
-  snprintf(label.text, sizeof label.text, "%.16s %.20s%s", format_count(count).text, noun,
-           count == 1 ? "" : "s");
-  return label;
-}
-
-Label how_often(int64_t count) {
-  return count == 1 ? (Label){"once"} : count == 2 ? (Label){"twice"} : counted(count, "time");
-}
-
-Name brief(Text name) {
-  if (!name.length) return (Name){"(no name)"};
-  Name label;
-  Text rest = name;
-  for (int i = 0; i < BRIEF_CHARACTERS && rest.length && rest.data[0] != '\n'; i++) {
-    if (name.length - rest.length + sizeof "....1234" > sizeof label.text) break;
-    text_next_character(&rest);
-  }
-  snprintf(label.text, sizeof label.text, "%.*s%s", (int)(name.length - rest.length), name.data,
-           rest.length ? "..." : "");
-  return label;
-}
-
-void add_detail(Inquiry *inquiry, Finding *finding, const char *format, ...) {
-  Buffer line = {0};
-  va_list arguments;
-  va_start(arguments, format);
-  buffer_vformat(&line, format, arguments);
-  va_end(arguments);
-  finding->detail = say(inquiry, "%s%s%s\n", finding->detail, buffer_string(&line),
-                        text_ends_with(buffer_text(&line), TEXT(".")) ? "" : ".");
-  buffer_free(&line);
-}
-
-void add_list_detail(Inquiry *inquiry, Finding *finding, const ListSource *source, Id row,
-                     size_t skipped) {
-  Buffer lines = {0};
-  source->describe(inquiry->store, row, &lines);
-  Text rest = buffer_text(&lines);
-  for (size_t at = 0; rest.length; at++) {
-    Text line = text_cut(&rest, '\n');
-    if (at >= skipped) add_detail(inquiry, finding, "%.*s", TEXT_ARGS(line));
-  }
-  buffer_free(&lines);
-}
-
-static void add_time_flag(Buffer *flags, const Store *store, const char *name, int64_t ts) {
-  buffer_format(flags, " --%s %" PRId64 "ns", name, MAX(subtract_clamped(ts, store->start_ts), 0));
-}
-
-void set_link(Inquiry *inquiry, Finding *finding, const char *view, const char *format, ...) {
-  const Scope *scope = inquiry->scope;
-  Buffer flags = {0};
-  va_list arguments;
-  va_start(arguments, format);
-  buffer_vformat(&flags, format, arguments);
-  va_end(arguments);
-  if (scope->processes && finding->pid != NO_INT && !strstr(buffer_string(&flags), "--process"))
-    buffer_format(&flags, " --process %" PRId64, finding->pid);
-  if (scope->from != INT64_MIN) add_time_flag(&flags, inquiry->store, "from", scope->from);
-  if (scope->to != INT64_MAX) add_time_flag(&flags, inquiry->store, "to", scope->to);
-  finding->link = (Link){view, say(inquiry, " %s", buffer_string(&flags))};
-  buffer_free(&flags);
-}
-
-void add_link_flag(Inquiry *inquiry, Finding *finding, const char *name, const char *value) {
-  Buffer word = {0};
-  buffer_add_shell_word(&word, value);
-  finding->link.flags = say(inquiry, "%s --%s %s", finding->link.flags, name, word.data);
-  buffer_free(&word);
-}
-
-void select_slice(Inquiry *inquiry, Finding *finding, Id slice) {
-  add_link_flag(inquiry, finding, "select",
-                say(inquiry, "%u", slice_public_id(inquiry->store, slice)));
 }
 
 void set_trend(Inquiry *inquiry, Finding *finding, const Series *series, const Scope *scope) {

@@ -78,6 +78,10 @@ static inline int64_t scope_length(const Inquiry *inquiry) {
 // The rows of a list that are in scope, to vec_free.
 IdVec rows_in_scope(const Inquiry *inquiry, const Listing *listing);
 const char *list_text(const Listing *listing, const char *column, Id row);
+// Sets the trend to a series over the scope's time.
+void set_trend(Inquiry *inquiry, Finding *finding, const Series *series, const Scope *scope);
+
+// sentences.c
 
 // Text in the inquiry's arena.
 #define say(inquiry, ...) arena_format((inquiry)->arena, __VA_ARGS__)
@@ -94,8 +98,9 @@ __attribute__((format(printf, 3, 4))) void add_detail(Inquiry *inquiry, Finding 
 // Adds what a list says of a row, less its first `skipped` lines.
 void add_list_detail(Inquiry *inquiry, Finding *finding, const ListSource *source, Id row,
                      size_t skipped);
-// Sets the trend to a series over the scope's time.
-void set_trend(Inquiry *inquiry, Finding *finding, const Series *series, const Scope *scope);
+
+// links.c
+
 // The flags must need no quoting. Those of the scope are added.
 __attribute__((format(printf, 4, 5))) void set_link(Inquiry *inquiry, Finding *finding,
                                                     const char *view, const char *format, ...);

@@ -131,13 +131,8 @@ static void *find_calls(Store *store) {
   return calls;
 }
 
-static void free_calls(void *calls) {
-  vec_free((MainCalls *)calls);
-  free(calls);
-}
-
 const MainCalls *main_calls(Store *store) {
-  static const Derivation derivation = {find_calls, free_calls};
+  static const Derivation derivation = {find_calls, vec_delete};
   return store_derive(store, &derivation);
 }
 

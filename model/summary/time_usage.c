@@ -3,7 +3,6 @@
 #include "model/processes/gauges.h"
 #include "model/summary/apps.h"
 #include "model/summary/usage.h"
-#include "sql/analysis/slice_times.h"
 
 // One pass over sched, which is quicker than the index of thread states that the findings wait for.
 typedef struct {

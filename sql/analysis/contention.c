@@ -181,12 +181,7 @@ static void *find_contention_slices(Store *store) {
   return waits;
 }
 
-static void free_contention_slices(void *waits) {
-  vec_free((IdVec *)waits);
-  free(waits);
-}
-
 const IdVec *contention_slices(Store *store) {
-  static const Derivation derivation = {find_contention_slices, free_contention_slices};
+  static const Derivation derivation = {find_contention_slices, vec_delete};
   return store_derive(store, &derivation);
 }

@@ -156,12 +156,7 @@ static void *find_frames(Store *store) {
   return frames;
 }
 
-static void free_frames(void *frames) {
-  vec_free((DrawnFrames *)frames);
-  free(frames);
-}
-
 const DrawnFrames *drawn_frames(Store *store) {
-  static const Derivation derivation = {find_frames, free_frames};
+  static const Derivation derivation = {find_frames, vec_delete};
   return store_derive(store, &derivation);
 }

@@ -41,6 +41,12 @@ const char *killer_name(Killer killer) {
   return names[killer];
 }
 
+const char *killer_words(Killer killer) {
+  static const char *const words[] = {"lmkd", "the kernel's low-memory killer",
+                                      "the kernel's OOM killer"};
+  return words[killer];
+}
+
 const char *kill_reason_name(int64_t reason) {
   return is_known(reason) ? reasons[reason].name : is_vendors(reason) ? "VENDOR_REASON" : "UNKNOWN";
 }
@@ -230,12 +236,7 @@ static void *find_kills(Store *store) {
   return all;
 }
 
-static void free_kills(void *all) {
-  vec_free((Kills *)all);
-  free(all);
-}
-
 const Kills *kills(Store *store) {
-  static const Derivation derivation = {find_kills, free_kills};
+  static const Derivation derivation = {find_kills, vec_delete};
   return store_derive(store, &derivation);
 }

@@ -28,6 +28,8 @@ const Kills *kills(Store *store);
 
 // "lmkd", "kernel_lmk" or "oom_killer".
 const char *killer_name(Killer killer);
+// The same for a sentence: "the kernel's OOM killer".
+const char *killer_words(Killer killer);
 // lmkd's name for a reason, "LOW_MEM_AND_SWAP", or "UNKNOWN".
 const char *kill_reason_name(int64_t reason);
 // Why, in words: "low on memory and swap".

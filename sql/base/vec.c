@@ -14,3 +14,10 @@ void *vec_resized(void *items, size_t *count, size_t *capacity, size_t new_count
   *count = new_count;
   return items;
 }
+
+void vec_delete(void *vec) {
+  void *items;
+  memcpy(&items, vec, sizeof items);
+  free(items);
+  free(vec);
+}

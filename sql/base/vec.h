@@ -56,3 +56,6 @@ ALLOCATES void *vec_resized(void *items, size_t *count, size_t *capacity, size_t
   ((vec)->count > 1 ? qsort((vec)->items, (vec)->count, sizeof *(vec)->items, compare) : (void)0)
 
 #define vec_free(vec) (free((vec)->items), (void)memset(vec, 0, sizeof *(vec)))
+
+// Frees a vector of any type that was itself allocated, as the result of a Derivation is.
+void vec_delete(void *vec);

@@ -1,8 +1,7 @@
 #include "tests/support/json_traces.h"
 
-#include "importers/import.h"
+#include "tests/support/inputs.h"
 #include "tests/support/sql.h"
-#include "tests/support/testing.h"
 
 char *json_text(const char *quoted) {
   char *text = xstrdup(quoted);
@@ -10,16 +9,9 @@ char *json_text(const char *quoted) {
   return text;
 }
 
-Store *json_store_of(Text bytes) {
-  Store *store = store_new();
-  Error error;
-  if (!import_bytes(store, bytes, NULL, &error)) fail_msg("%s", error.message);
-  return store;
-}
-
 Store *json_store(const char *quoted) {
   char *text = json_text(quoted);
-  Store *store = json_store_of(text_of(text));
+  Store *store = loaded_store(text_of(text));
   free(text);
   return store;
 }

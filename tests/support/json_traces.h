@@ -5,9 +5,8 @@
 
 // The text with its quotes put right. To free().
 char *json_text(const char *quoted);
-// Both fail the test if the trace does not load. To release with store_free().
+// Fails the test if the trace does not load. To release with store_free().
 Store *json_store(const char *quoted);
-Store *json_store_of(Text bytes);
 
 // Loads the trace, checks one query as assert_sql() does, and frees it.
 #define assert_json(quoted, script, rows) check_json(quoted, script, rows, __FILE__, __LINE__)

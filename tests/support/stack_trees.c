@@ -43,7 +43,7 @@ static void add_rows(Buffer *out, StackTree *tree, Id parent) {
   }
 }
 
-char *tree_text(StackTree *tree) {
+static char *tree_text(StackTree *tree) {
   Buffer out = {0};
   add_rows(&out, tree, TREE_ROOT);
   return buffer_take(&out);

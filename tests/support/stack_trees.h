@@ -16,9 +16,7 @@ void stack_fixture_free(StackFixture *fixture);
 // The query's scope is taken as the whole trace if it is zeroed. Its outermost rows are worked out.
 StackTree *fixture_tree(const StackFixture *fixture, StackQuery query);
 
-// Each row as "name cumulative/self", with its children after it in braces. To free().
-char *tree_text(StackTree *tree);
-
+// Each row reads "name cumulative/self", with its children after it in braces:
 // assert_tree(&fixture, "main 3/1 {work 2/2}", .shape = SHAPE_TOP_DOWN);
 #define assert_tree(fixture, expected, ...) \
   check_tree(fixture, (StackQuery){__VA_ARGS__}, expected, __FILE__, __LINE__)

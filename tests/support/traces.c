@@ -14,14 +14,6 @@ Store *built_store(Builder *builder) {
   return store;
 }
 
-Trace *built_trace(Builder *builder) {
-  Error error;
-  Trace *trace = trace_open_bytes(builder_bytes(builder), "test.pftrace", NULL, &error);
-  if (!trace) fail_msg("%s", error.message);
-  builder_free(builder);
-  return trace;
-}
-
 const char *built_file(Builder *builder) {
   Buffer name = {0};
   buffer_add_string(&name, "test.pftrace");

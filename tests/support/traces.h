@@ -7,8 +7,6 @@
 
 // To release with store_free().
 Store *built_store(Builder *builder);
-// To release with trace_close().
-Trace *built_trace(Builder *builder);
 // The path of a new file that lasts until the program exits.
 const char *built_file(Builder *builder);
 

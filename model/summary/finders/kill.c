@@ -66,15 +66,13 @@ static void add_growers(Inquiry *inquiry, Finding *finding, const Kill *kill) {
 }
 
 static void describe(Inquiry *inquiry, Candidate *candidate, void *context) {
-  static const char *const killers[] = {"lmkd", "the kernel's low-memory killer",
-                                        "the kernel's OOM killer"};
   (void)context;
   Finding *finding = &candidate->finding;
   const Kill *kill = &kills(inquiry->store)->items[candidate->worst.row];
   finding->pid = kill->pid;
   finding->title =
       say(inquiry, "%s was killed%s%s by %s: %s", finding->subject, finding->count > 1 ? " " : "",
-          finding->count > 1 ? how_often(finding->count).text : "", killers[kill->killer],
+          finding->count > 1 ? how_often(finding->count).text : "", killer_words(kill->killer),
           kill_reason_words(kill));
   add_victim_detail(inquiry, finding, kill);
   add_growers(inquiry, finding, kill);

@@ -2,6 +2,7 @@
 #include "importers/import.h"
 #include "importers/json/json.h"
 #include "importers/json/value.h"
+#include "tests/support/inputs.h"
 #include "tests/support/json_traces.h"
 #include "tests/support/seeds.h"
 #include "tests/support/sql.h"
@@ -50,7 +51,7 @@ TEST(a_file_cut_at_any_byte_keeps_its_whole_events) {
   char *text = json_text("{'traceEvents':[" EVENT(a) "," EVENT(b) "],'metadata':{'k':12}}");
   size_t first = strlen("{'traceEvents':["), each = strlen(EVENT(a)) + 1;
   for (size_t length = 1; length < strlen(text); length++) {
-    Store *store = json_store_of((Text){text, length});
+    Store *store = loaded_store((Text){text, length});
     size_t whole = length < first ? 0 : MIN((length - first + 1) / each, 2);
     assert_int_equal(slice_rows(store), whole);
     assert_int_equal(stat_get(store, STAT_trace_truncated), 1);
@@ -96,7 +97,7 @@ TEST(zeros_in_the_middle_are_passed) {
   char *text = json_text("[" EVENT(a) "," EVENT(x) "," EVENT(b) "]");
   size_t length = strlen(text);
   memset(text + length / 2, 0, 8);
-  Store *store = json_store_of((Text){text, length});
+  Store *store = loaded_store((Text){text, length});
   assert_sql(store, NAMES, "ab");
   assert_int_equal(stat_get_at(store, STAT_damage_offset, STAT_json_damaged), strlen(EVENT(a)) + 2);
   store_free(store);
