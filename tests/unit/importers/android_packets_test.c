@@ -167,7 +167,9 @@ TEST(the_config_lists_what_was_asked_for_once) {
   builder_trace_config(b, "linux.ftrace android.log linux.ftrace", "sched/sched_switch", "gfx");
   Store *store = built_store(b);
   assert_sql(store, "SELECT name, str_value FROM metadata WHERE name GLOB 'config_*' ORDER BY 1, 2",
-             "config_atrace_category|gfx\nconfig_data_source|android.log\n"
+             "config_atrace_category|gfx\n"
+             "config_buffer_source|0 android.log\nconfig_buffer_source|0 "
+             "linux.ftrace\nconfig_data_source|android.log\n"
              "config_data_source|linux.ftrace\nconfig_ftrace_event|sched/sched_switch\n"
              "config_symbolize_ksyms|NULL");
   store_free(store);
