@@ -192,7 +192,7 @@ static void read_stats(Importer *importer, Text bytes) {
       importer_unpack(importer, &system__ftrace_stats__descriptor, bytes);
   if (!stats) return;
   if (stats->phase != START && stats->phase != END) {
-    stat_count(importer->store, STAT_malformed_packet);
+    importer_note_malformed(importer, bytes);
     return;
   }
   for (size_t i = 0; i < stats->n_cpu_stats; i++) {

@@ -213,7 +213,7 @@ static void add_event(Builder *builder, const Source *source) {
 static void add_events(Store *store, Reader *reader, const TidHistory *history) {
   Builder builder = {store, reader, .tids.history = history};
   Merge merge;
-  merge_init(&merge, &reader->queues, reader->importer.store, true);
+  merge_init(&merge, reader, true);
   const Source *source;
   for (uint64_t done = 1; (source = merge_next(&merge)); done++) {
     add_event(&builder, source);

@@ -76,7 +76,7 @@ static void apply_snapshot(Importer *importer, const Item *item) {
        repeated_next_text(&processes, &process);) {
     whole &= read_process(importer->store, graph, process);
   }
-  if (!whole) stat_count(importer->store, STAT_malformed_packet);
+  if (!whole) importer_note_malformed(importer, item->payload);
 }
 
 static void end_last_snapshot(Importer *importer) {

@@ -23,7 +23,6 @@ typedef struct {
 typedef struct {
   Merge merge;
   Decoder *decoder;
-  Reader *reader;  // Only to say where damage lies.
 } Pipeline;
 
 enum { ITEM_FIELD, ITEM_PAYLOAD, ITEM_NOTE = 3, ITEM_VALUES = 5 };
@@ -63,7 +62,7 @@ static bool fill_batch(void *context, void *slot) {
       payload += source->entry.payload.length;
     } else {
       decode_event(pipeline->decoder, queue->kind, &source->ftrace, event);
-      if (event->type == EVENT_DAMAGED) place_damage(pipeline->reader, source);
+      if (event->type == EVENT_DAMAGED) place_damage(pipeline->merge.reader, source);
     }
     at = event->values + event->count;
   }
@@ -76,7 +75,7 @@ static bool fill_batch(void *context, void *slot) {
 static void free_batch(void *slot) { vec_free(&((Batch *)slot)->new_names); }
 
 static void prepare_memory(void *context) {
-  Store *store = ((Pipeline *)context)->merge.store;
+  Store *store = ((Pipeline *)context)->merge.reader->importer.store;
   if (store->sieve) return;  // Its tables move.
   for (size_t i = 0; i < TABLE_COUNT; i++) block_heap_prepare(&store->tables[i].heap);
 }
@@ -125,8 +124,8 @@ static FtraceApplier *new_applier(Reader *reader) {
 bool reader_apply(Reader *reader, Error *error) {
   static const RelaySpec spec = {BATCHES, sizeof(Batch), fill_batch, free_batch, prepare_memory};
   Importer *importer = &reader->importer;
-  Pipeline pipeline = {.decoder = decoder_new(), .reader = reader};
-  merge_init(&pipeline.merge, &reader->queues, importer->store, false);
+  Pipeline pipeline = {.decoder = decoder_new()};
+  merge_init(&pipeline.merge, reader, false);
   Relay *relay = relay_start(&spec, &pipeline);
   FtraceApplier *ftrace = new_applier(reader);
   uint64_t done = 0;

@@ -56,6 +56,8 @@ typedef struct {
 void importer_queue(Importer *importer, const Packet *packet, ItemQueue queue, int64_t ts,
                     Text payload, Text note);
 
+// Counts a payload that does not decode, and keeps where it lies for the warning.
+void importer_note_malformed(Importer *importer, Text payload);
 // Unpacks into the scratch arena. NULL, which is counted, if the bytes are malformed.
 void *importer_unpack(Importer *importer, const ProtobufCMessageDescriptor *descriptor, Text bytes);
 

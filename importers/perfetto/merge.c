@@ -1,5 +1,7 @@
 #include "importers/perfetto/merge.h"
 
+#include "importers/perfetto/reader.h"
+
 #define NO_KEY UINT64_MAX
 
 static inline uint64_t key_of(const Merge *merge, int64_t ts, Id rank) {
@@ -35,9 +37,10 @@ static void add_slots(Merge *merge) {
   replay(merge);
 }
 
-void merge_init(Merge *merge, const Queues *queues, Store *store, bool every_column) {
+void merge_init(Merge *merge, Reader *reader, bool every_column) {
+  const Queues *queues = &reader->queues;
   *merge = (Merge){.queues = queues,
-                   .store = store,
+                   .reader = reader,
                    .every_column = every_column,
                    .waiting = NEW_ARRAY(SortItem, queues->streams.count),
                    .first_ranks = NEW_ARRAY(Id, queues->queues.count),
@@ -64,7 +67,8 @@ static bool open_entry(Merge *merge, Source *source) {
     QueueKind kind = source->queue->kind;
     if (kind == QUEUE_OF_ITEMS) return true;
     if (ftrace_cursor_open(&source->ftrace, kind, &source->entry, merge->every_column)) return true;
-    stat_count(merge->store, STAT_compact_sched_has_parse_errors);
+    reader_note_damage(merge->reader, STAT_compact_sched_has_parse_errors,
+                       source->entry.payload.data);
   }
   return false;
 }
@@ -75,7 +79,8 @@ static inline bool advance(Merge *merge, Source *source) {
       source->ts = ftrace_cursor_time(&source->ftrace);
       return true;
     }
-    stat_count(merge->store, STAT_compact_sched_has_parse_errors);
+    reader_note_damage(merge->reader, STAT_compact_sched_has_parse_errors,
+                       source->entry.payload.data);
     source->ftrace.left = 0;
   }
   return open_entry(merge, source);

@@ -20,7 +20,7 @@ typedef struct {
 
 typedef struct {
   const Queues *queues;
-  Store *store;  // Where damage is counted.
+  struct Reader *reader;  // Where damage is noted.
   bool every_column;
   SortItem *waiting;  // The streams, by their first times.
   size_t started;
@@ -40,7 +40,7 @@ typedef struct {
 } Merge;
 
 // Without `every_column`, compact wakings have only what `thread_state` needs.
-void merge_init(Merge *merge, const Queues *queues, Store *store, bool every_column);
+void merge_init(Merge *merge, struct Reader *reader, bool every_column);
 // NULL at the end. The source lasts until the next call.
 Source *merge_next(Merge *merge);
 void merge_free(Merge *merge);

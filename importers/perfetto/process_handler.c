@@ -129,7 +129,7 @@ static void apply_stats(Importer *importer, const Item *item) {
     if (field.number == PROCESSES)
       sound &= apply_samples(importer->trackers, item->ts, field.bytes);
   }
-  if (!sound || !wire_done(wire)) stat_count(importer->store, STAT_malformed_packet);
+  if (!sound || !wire_done(wire)) importer_note_malformed(importer, item->payload);
 }
 
 static void apply(Importer *importer, const Item *item) {

@@ -194,10 +194,14 @@ void importer_queue(Importer *importer, const Packet *packet, ItemQueue queue, i
   reader_queue(importer->reader, queue, &entry, ts);
 }
 
+void importer_note_malformed(Importer *importer, Text payload) {
+  reader_note_damage(importer->reader, STAT_malformed_packet, payload.data);
+}
+
 void *importer_unpack(Importer *importer, const ProtobufCMessageDescriptor *descriptor,
                       Text bytes) {
   void *message = unpack_message(&importer->scratch, descriptor, bytes);
-  if (!message) reader_note_damage(importer->reader, STAT_malformed_packet, bytes.data);
+  if (!message) importer_note_malformed(importer, bytes);
   return message;
 }
 

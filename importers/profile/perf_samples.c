@@ -180,7 +180,7 @@ void perf_sample_apply(Importer *importer, const Item *item) {
   Store *store = importer->store;
   Fields sample;
   if (!fields_decode(&sample, item->payload)) {
-    stat_count(store, STAT_malformed_packet);
+    importer_note_malformed(importer, item->payload);
     return;
   }
   Session *session = find_session(importer, item->state);

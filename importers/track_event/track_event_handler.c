@@ -172,7 +172,8 @@ static bool read_own_counter(Reading *reading) {
 static bool read_fields(Reading *reading, const Packet *packet, int64_t *ts) {
   const Fields *fields = &reading->fields;
   if (!fields_decode(&reading->fields, packet->payload)) {
-    return drop(reading, STAT_malformed_packet);
+    importer_note_malformed(reading->importer, packet->payload);
+    return false;
   }
   if (!fields->present) return drop(reading, STAT_track_event_parser_errors);
   if (!read_time(reading, packet, ts)) return false;

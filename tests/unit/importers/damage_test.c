@@ -222,27 +222,34 @@ TEST(what_a_file_loses_while_it_is_read_is_zeros_and_then_a_failure) {
   buffer_free(&trace);
 }
 
-// A sound packet of kernel events, in which one event, or the bundle around it, is not.
-static void add_bad_bundle(Writer *trace, bool in_event) {
-  writer_int(writer_begin(writer_begin(trace, 1), 1), 1, 0);
-  writer_bytes(trace, 2, in_event ? TEXT("\x08\x7f\x10\x01\x22\x02\x0a\x7f") : TEXT("\x10\x01"));
-  writer_end_all(trace);
-}
-
 TEST(damage_inside_a_sound_packet_has_an_offset) {
-  for (int i = 0; i < 4; i++) {
-    bool in_event = i & 1, compressed = i & 2;
-    Writer trace = {.bytes = slices_from(100, 3)}, bad = {0};
+  enum { FTRACE_EVENTS = 1, TRACK_EVENT = 11 };
+  const struct {
+    uint32_t field;
+    Text payload;
+    Stat stat;
+  } cases[] = {
+      {FTRACE_EVENTS, TEXT("\x08\x00\x12\x02\x10\x01"), STAT_ftrace_bundle_tokenizer_errors},
+      {FTRACE_EVENTS, TEXT("\x08\x00\x12\x08\x08\x7f\x10\x01\x22\x02\x0a\x7f"),
+       STAT_ftrace_event_malformed},
+      {FTRACE_EVENTS, TEXT("\x08\x00\x22\x03\x0a\x01\x7f"), STAT_compact_sched_has_parse_errors},
+      {TRACK_EVENT, TEXT("\x48\x01\x0a\x7f"), STAT_malformed_packet},
+  };
+  for (size_t i = 0; i < 2 * COUNT_OF(cases); i++) {
+    bool compressed = i % 2;
+    Writer trace = {.bytes = slices_from(100, 3)}, inner = {0}, *bad = compressed ? &inner : &trace;
     size_t start = trace.bytes.length;
-    add_bad_bundle(compressed ? &bad : &trace, in_event);
-    if (compressed) add_compressed_packet(&trace, writer_text(&bad), add_zlib, 0);
+    writer_int(writer_begin(bad, 1), 8, 500);
+    writer_bytes(bad, cases[i / 2].field, cases[i / 2].payload);
+    writer_end(bad);
+    if (compressed) add_compressed_packet(&trace, writer_text(&inner), add_zlib, 0);
     Store *store = loaded_store(writer_text(&trace));
-    Stat stat = in_event ? STAT_ftrace_event_malformed : STAT_ftrace_bundle_tokenizer_errors;
-    assert_int_equal(stat_get(store, stat), 1);
-    assert_in_range(offset_of(store, stat), start, compressed ? start : trace.bytes.length - 1);
+    assert_int_equal(stat_get(store, cases[i / 2].stat), 1);
+    assert_in_range(offset_of(store, cases[i / 2].stat), start,
+                    compressed ? start : trace.bytes.length);
     store_free(store);
     writer_free(&trace);
-    writer_free(&bad);
+    writer_free(&inner);
   }
 }
 
