@@ -36,6 +36,9 @@ void timeline_draw(TimelineView *self, Canvas canvas);
 // The column of the line's fold mark.
 int timeline_indent(const TimelineView *self, Line line);
 
+extern const Hint timeline_hints[];
+bool timeline_act(View *view, Action action);
+bool timeline_mouse(View *view, Mouse mouse);
 // The range being marked, else the marked one. False if there is neither.
 bool timeline_range(const TimelineView *self, TimeSpan *range);
 
