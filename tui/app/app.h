@@ -78,12 +78,8 @@ void load_what_is_needed(App *app);
 
 #define TAB_KEYS "1234567890"
 bool view_has_content(const App *app, const ViewClass *class);
-// The class that has this key's tab at present, or NULL.
-const ViewClass *tab_with_key(const App *app, char key);
 // What pressing the key shows: its tab or, if that is on screen, the next with content to share it.
 const ViewClass *tab_after_key(const App *app, char key);
-// The class of the view on screen or, if that has no tab, of the last on the trail that has.
-const ViewClass *current_tab(const App *app);
 const ViewClass *neighbouring_tab(const App *app, int direction);
 // Leaves the line's last cell alone.
 void draw_tabs(const App *app, Canvas line);
@@ -95,8 +91,6 @@ const ViewClass *tab_at(const App *app, int width, int x);
 static inline View *current_view(const App *app) { return vec_last(&app->trail); }
 // Whether its operations may be called: it has opened, and did not fail to.
 bool view_is_ready(const View *view);
-// The view of this class that was last shown, or NULL.
-View *latest_view(const App *app, const ViewClass *class);
 // Shows that view, opening one with `request` if there is none. `request` may be NULL.
 void show_tab(App *app, const ViewClass *class, const Request *request);
 // `class` may be NULL. The line is to be freed even after a failure.

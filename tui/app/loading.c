@@ -158,6 +158,7 @@ static LoadOutcome load_again(App *app, Load *load, Error *error) {
   bool understood = parse_view_flags(NULL, buffer_string(&flags), &wanted, error);
   load->wanted = &wanted.request;
   LoadOutcome outcome = understood ? run_load(app, load, error) : LOAD_FAILED;
+  load->wanted = NULL;
   command_line_free(&wanted);
   buffer_free(&flags);
   return outcome;

@@ -32,7 +32,8 @@ bool view_is_ready(const View *view) {
   return view->visit->begun && !view->worker->opening && !view->worker->failure;
 }
 
-View *latest_view(const App *app, const ViewClass *class) {
+// The view of this class that was last shown, or NULL.
+static View *latest_view(const App *app, const ViewClass *class) {
   VEC_EACH (view, &app->latest) {
     if ((*view)->class == class) return *view;
   }

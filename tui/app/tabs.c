@@ -10,7 +10,8 @@ bool view_has_content(const App *app, const ViewClass *class) {
   return !class->has_content || class->has_content(app->trace->store);
 }
 
-const ViewClass *current_tab(const App *app) {
+// The class of the view on screen or, if that has no tab, of the last on the trail that has.
+static const ViewClass *current_tab(const App *app) {
   size_t at = app->trail.count - 1;
   while (at && !app->trail.items[at]->class->key) at--;
   return app->trail.items[at]->class;
@@ -32,7 +33,8 @@ TabOrder tab_order(void) {
   return order;
 }
 
-const ViewClass *tab_with_key(const App *app, char key) {
+// The class that has this key's tab at present, or NULL.
+static const ViewClass *tab_with_key(const App *app, char key) {
   if (!key) return NULL;
   if (current_tab(app)->key == key) return current_tab(app);
   TabOrder order = tab_order();

@@ -41,7 +41,7 @@ size_t editor_line_start(const Editor *editor, size_t offset) {
   return offset;
 }
 
-size_t editor_line_end(const Editor *editor, size_t offset) {
+static size_t line_end(const Editor *editor, size_t offset) {
   while (offset < editor->text.length && byte_at(editor, offset) != '\n') offset++;
   return offset;
 }
@@ -76,8 +76,7 @@ static void move_to_line(Editor *editor, size_t offset) {
       printable_width(between(editor, editor_line_start(editor, editor->cursor), editor->cursor));
   size_t start = editor_line_start(editor, offset);
   editor->cursor =
-      start +
-      printable_prefix(between(editor, start, editor_line_end(editor, offset)), column).length;
+      start + printable_prefix(between(editor, start, line_end(editor, offset)), column).length;
 }
 
 static void insert_character(Editor *editor, Key key) {
@@ -88,8 +87,7 @@ static void insert_character(Editor *editor, Key key) {
 }
 
 bool editor_key(Editor *editor, const Input *input) {
-  size_t at = editor->cursor, start = editor_line_start(editor, at),
-         end = editor_line_end(editor, at);
+  size_t at = editor->cursor, start = editor_line_start(editor, at), end = line_end(editor, at);
   switch (input->key) {
     case KEYS_PASTE: editor_insert(editor, input->paste); break;
     case KEYS_BACKSPACE: editor_delete(editor, character_before(editor, at), at); break;
@@ -124,8 +122,7 @@ int editor_draw_line(const Editor *editor, Canvas line, Style style) {
   size_t start = editor_line_start(editor, editor->cursor);
   int column = printable_width(between(editor, start, editor->cursor));
   int scrolled = MAX(column + 2 - line.width, 0);
-  canvas_text(line, -scrolled, 0, style,
-              between(editor, start, editor_line_end(editor, editor->cursor)));
+  canvas_text(line, -scrolled, 0, style, between(editor, start, line_end(editor, editor->cursor)));
   return column - scrolled;
 }
 

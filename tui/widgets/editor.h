@@ -18,9 +18,8 @@ void editor_insert(Editor *editor, Text text);
 void editor_delete(Editor *editor, size_t from, size_t to);
 // Replaces the text and puts the cursor at its end.
 void editor_set(Editor *editor, Text text);
-// Where the line that holds `offset` starts and ends.
+// Where the line that holds `offset` starts.
 size_t editor_line_start(const Editor *editor, size_t offset);
-size_t editor_line_end(const Editor *editor, size_t offset);
 // Draws the cursor's line, scrolled to show the cursor, and gives the cursor's x.
 int editor_draw_line(const Editor *editor, Canvas line, Style style);
 void editor_free(Editor *editor);

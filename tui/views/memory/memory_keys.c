@@ -21,7 +21,7 @@ const Hint overview_hints[] = {
     SHARED_HINTS,
     {0}};
 
-const Hint outline_hints[] = {
+static const Hint outline_hints[] = {
     {ACTION_LEFT, "fold", ACTION_RIGHT},
     {ACTION_ENTER, "owners", 0},
     {ACTION_EARLIER_COLUMNS, "columns", ACTION_LATER_COLUMNS},

@@ -84,4 +84,4 @@ SheetColumn memory_trend_column(const MemoryTree *tree, int optional);
 // memory_details.c. Takes its pane off `*canvas`.
 void draw_memory_details(const MemoryScreen *screen, Canvas *canvas);
 
-extern const Hint overview_hints[], outline_hints[];
+extern const Hint overview_hints[];

@@ -5,7 +5,6 @@
 #include "tui/term/printable.h"
 #include "tui/views/stacks/stack_screen.h"
 #include "tui/widgets/bars.h"
-#include "tui/widgets/panes.h"
 #include "tui/widgets/sheet.h"
 
 // How many levels of indent that no row on screen needs are worth moving the rows left for.
