@@ -51,7 +51,9 @@ TEST(wide_characters_line_up_in_a_locale_that_is_not_installed) {
 }
 
 TEST(the_linux_console_gets_glyphs_that_its_font_has) {
-  Screen *screen = screen_start(100, 30, ENVIRONMENT("TERM=linux"), slices);
+  // curses would load libgpm for the mouse, and that leaks.
+  Screen *screen =
+      screen_start(100, 30, ENVIRONMENT("TERM=linux", "NCURSES_GPM_TERMS=none"), slices);
   screen_wait_for(screen, "►");
   screen_wait_for(screen, "█");
   assert_hides(screen, "▸");
