@@ -1,6 +1,7 @@
 #include "importers/perfetto/packet_shape.h"
 
 #include "importers/input/shell.h"
+#include "sql/base/varint.h"
 
 // Real packets have a dozen fields. The bound keeps a search through garbage linear.
 enum { MOST_FIELDS = 64, LARGEST_PACKET = 256 << 20, PACKETS_TO_AGREE = 3, PACKETS_TO_BE_SURE = 4 };
@@ -46,7 +47,6 @@ bool is_sound_packet(Text fields) {
 }
 
 bool is_cut_packet(Text bytes) {
-  enum { LONGEST_VARINT = 10 };
   Wire wire = wire_of(bytes);
   uint64_t length;
   if (!bytes.length || *wire.at++ != PACKET_TAG) return false;

@@ -1,17 +1,13 @@
 #include "importers/perfetto/queues.h"
 
-enum { ENTRY_NUMBERS = 6, LONGEST_VARINT = 10 };
+#include "sql/base/varint.h"
+
+enum { ENTRY_NUMBERS = 6 };
 enum { UNSPILLED_BYTES = 32 << 20, LEAST_SPILLED = 256 << 10 };
 
 Id queues_add(Queues *queues, QueueKind kind, Id machine, uint32_t cpu) {
   vec_push(&queues->queues, (Queue){kind, (uint16_t)machine, (uint16_t)cpu, .last_ts = INT64_MAX});
   return (Id)queues->queues.count - 1;
-}
-
-static uint8_t *put(uint8_t *out, uint64_t value) {
-  for (; value >= 0x80; value >>= 7) *out++ = (uint8_t)(value | 0x80);
-  *out++ = (uint8_t)value;
-  return out;
 }
 
 static void start_stream(Queues *queues, Id queue_id, int64_t ts) {
@@ -46,15 +42,15 @@ Text queues_push(Queues *queues, Id queue_id, const Entry *entry, int64_t last_t
 
   buffer_reserve(&queue->log, ENTRY_NUMBERS * LONGEST_VARINT + entry->note.length);
   uint8_t *start = (uint8_t *)queue->log.data, *out = start + queue->log.length;
-  out = put(out, (uint64_t)(entry->ts - queue->previous.ts));
-  out = put(out, entry->state);
-  out = put(out, entry->tag);
-  out = put(out, entry->payload.length);
+  out = varint_put(out, (uint64_t)(entry->ts - queue->previous.ts));
+  out = varint_put(out, entry->state);
+  out = varint_put(out, entry->tag);
+  out = varint_put(out, entry->payload.length);
   if (entry->payload.length) {
-    out = put(out, (uintptr_t)entry->payload.data - (uintptr_t)queue->previous.payload.data);
+    out = varint_put(out, (uintptr_t)entry->payload.data - (uintptr_t)queue->previous.payload.data);
     queue->previous.payload = entry->payload;
   }
-  out = put(out, entry->note.length);
+  out = varint_put(out, entry->note.length);
   if (entry->note.length) out = mempcpy(out, entry->note.data, entry->note.length);
   queues->log_bytes += (size_t)(out - start) - queue->log.length;
   queue->log.length = (size_t)(out - start);
