@@ -2,7 +2,6 @@
 // finds the next event after damage.
 #include "importers/input/feed.h"
 #include "importers/json/importer.h"
-#include "importers/text/text_import.h"
 
 typedef struct {
   JsonImport *json;
@@ -243,11 +242,11 @@ static void end_input(Reading *reading) {
   Store *store = reading->json->store;
   if (document->section == SECTION_KERNEL_TEXT) kernel_text_end(reading->json->kernel_text, true);
   if (document->is_lost && document->lost_by == JSON_CUT) {
-    text_import_note_cut(store, document->lost_at);
+    damage_note(store, STAT_trace_truncated, document->lost_at);
   } else if (document->is_lost) {
     note_loss(reading);
   } else if (document->section != SECTION_NONE && document->is_object_form) {
-    text_import_note_cut(store, offset_of(reading, reading->rest));
+    damage_note(store, STAT_trace_truncated, offset_of(reading, reading->rest));
   }
   document->section = SECTION_NONE;
   document->is_lost = false;

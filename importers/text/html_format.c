@@ -109,7 +109,7 @@ static size_t read_window(void *context, Text window, int64_t end) {
     if (was_outside) page->sections.offset = page->offset + (size_t)(rest.data - window.data);
   }
   if (end != NO_INT && page->place != IN_PAGE) {
-    text_import_note_cut(page->sections.store, (uint64_t)end - unread);
+    damage_note(page->sections.store, STAT_trace_truncated, (uint64_t)end - unread);
     sections_end(&page->sections, true);
   }
   page->offset += whole;

@@ -17,10 +17,6 @@ bool text_import_read(const Input *input, Store *store, Progress *progress, Erro
   return complete;
 }
 
-void text_import_note_cut(Store *store, uint64_t offset) {
-  if (!stat_get(store, STAT_trace_truncated)) damage_note(store, STAT_trace_truncated, offset);
-}
-
 bool text_import_finish(const Import *import, Trackers *trackers, const KernelText *text,
                         KernelTextReader *read_again, Error *error) {
   if (progress_cancelled(import->progress)) return FAIL(error, "cancelled");

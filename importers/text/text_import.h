@@ -11,8 +11,6 @@ typedef size_t WindowReader(void *context, Text window, int64_t end);
 // Gives `read` every window of the input. Damage is noted in `store`.
 bool text_import_read(const Input *input, Store *store, Progress *progress, Error *error,
                       WindowReader *read, void *context);
-// Notes that the input ends within what begins at `offset`, unless its wrapper has said so.
-void text_import_note_cut(Store *store, uint64_t offset);
 // Completes the store once the events are applied. Fails if the import was cancelled, or if no line
 // was an event though some should have been.
 bool text_import_finish(const Import *import, Trackers *trackers, const KernelText *text,
