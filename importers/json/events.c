@@ -5,13 +5,12 @@
 #include "importers/json/importer.h"
 #include "importers/trackers/slice.h"
 
-#define MEMBERS(EACH)                                                                       \
-  EACH(ph)                                                                                  \
-  EACH(ts)                                                                                  \
-  EACH(pid)                                                                                 \
-  EACH(tid) EACH(name) EACH(cat) EACH(args) EACH(dur) EACH(tts) EACH(tdur) EACH(id) EACH(s) \
-      EACH(bp) EACH(id2) EACH(scope) EACH(bind_id) EACH(flow_in) EACH(flow_out) EACH(sf)    \
-          EACH(stack)
+// clang-format off
+#define MEMBERS(EACH)                                                                     \
+  EACH(ph) EACH(ts) EACH(pid) EACH(tid) EACH(name) EACH(cat) EACH(args) EACH(dur)         \
+  EACH(tts) EACH(tdur) EACH(id) EACH(s) EACH(bp) EACH(id2) EACH(scope) EACH(bind_id)      \
+  EACH(flow_in) EACH(flow_out) EACH(sf) EACH(stack)
+// clang-format on
 
 #define AS_CONSTANT(name) MEMBER_##name,
 typedef enum { MEMBERS(AS_CONSTANT) MEMBER_OTHER } Member;

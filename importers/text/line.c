@@ -133,7 +133,8 @@ static bool is_known_ending(Text name, Text ending, Text earlier) {
   bool seen = false;
   for (Text before, after; earlier.length;) {
     Text line = text_trim(text_cut(&earlier, '\n'));
-    if (!text_split(line, name, &before, &line) || !text_split(line, ending, &before, &after)) continue;
+    if (!text_split(line, name, &before, &line) || !text_split(line, ending, &before, &after))
+      continue;
     if (after.length) return false;
     seen = true;
   }
@@ -157,7 +158,8 @@ bool line_is_whole(const Line *line, Text earlier) {
       memchr(body.data, '|', MIN(body.length, 2)) ? NULL : memrchr(body.data, ' ', body.length);
   const char *last = space ? space : body.data - 1;
   return ends_in_full_width(body) || ends_in_unit(body) || ends_own_slice(line, earlier) ||
-         is_known_ending(line->name, (Text){last, (size_t)(body.data + body.length - last)}, earlier);
+         is_known_ending(line->name, (Text){last, (size_t)(body.data + body.length - last)},
+                         earlier);
 }
 
 bool line_salvage(Line *line) {
