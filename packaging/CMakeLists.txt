@@ -12,6 +12,9 @@ if(TRACEDIG_STATIC)
   foreach(function nl_langinfo iswprint wcwidth wcrtomb mbtowc mblen)
     target_link_options(tracedig PRIVATE LINKER:--wrap=${function})
   endforeach()
+else()
+  # Never built: it gives the linter these files' flags.
+  add_library(static_sources OBJECT EXCLUDE_FROM_ALL static_locale.c static_omissions.c)
 endif()
 
 install(TARGETS tracedig)
