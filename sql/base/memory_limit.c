@@ -6,6 +6,7 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <strings.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "sql/base/buffer.h"
@@ -13,7 +14,7 @@
 
 // The limit is watched rather than imposed with setrlimit(), which counts pages never touched.
 // Looks are as far apart as the fastest growth would take to use up what is left.
-enum { GROWTH_PER_MICROSECOND = 8192, SHORTEST_NAP_US = 1000, LONGEST_NAP_US = 900000 };
+enum { GROWTH_PER_MICROSECOND = 8192, SHORTEST_NAP_US = 1000, LONGEST_NAP_US = 100000 };
 // For page tables, and for the growth between two looks.
 enum { MARGIN_SHARE = 32, LEAST_MARGIN = 8 << 20 };
 enum { WATCHER_STACK_SIZE = 256 << 10, LEAST_LIMIT = 1 << 20 };
@@ -117,7 +118,10 @@ static uint64_t memory_held(void) {
 
 static void *watch(void *unused) {
   (void)unused;
-  for (uint64_t held; (held = memory_held()) <= limit;) {
+  for (uint64_t held, before = 0; (held = memory_held()) <= limit; before = held) {
+    // Memory grows only while the program runs, so an idle one is not woken at all.
+    if (held == before)
+      clock_nanosleep(CLOCK_PROCESS_CPUTIME_ID, 0, &(struct timespec){.tv_nsec = 1000000}, NULL);
     uint64_t nap = (limit - held) / GROWTH_PER_MICROSECOND;
     usleep((useconds_t)MIN(MAX(nap, SHORTEST_NAP_US), LONGEST_NAP_US));
   }

@@ -36,15 +36,15 @@ static void press_all(Walk *walk, const char *keys) {
   for (Text rest = text_of(keys); rest.length;) press(walk, text_cut(&rest, ' '));
 }
 
-// The most bytes that moving one row wrote, scrolling included.
-static size_t walk_rows(Walk *walk) {
-  size_t most = 0;
-  for (int row = 0; row < ROWS_WALKED; row++) {
-    size_t bytes = press(walk, TEXT("Down")).bytes;
-    most = MAX(most, bytes);
-  }
+static int compare_numbers(const void *a, const void *b) {
+  return COMPARE(*(const int64_t *)a, *(const int64_t *)b);
+}
+
+// Sets `bytes` to what each move of one row wrote, scrolling included, least first.
+static void walk_rows(Walk *walk, int64_t bytes[ROWS_WALKED]) {
+  for (int row = 0; row < ROWS_WALKED; row++) bytes[row] = (int64_t)press(walk, TEXT("Down")).bytes;
+  qsort(bytes, ROWS_WALKED, sizeof *bytes, compare_numbers);
   press_all(walk, "g");
-  return most;
 }
 
 // Presses the action's key, moves about in whatever it opens, and comes back.
@@ -91,10 +91,6 @@ static int64_t idle_cpu_us(const Screen *screen) {
   return cpu_us(screen_pid(screen)) - before;
 }
 
-static int compare_times(const void *a, const void *b) {
-  return COMPARE(*(const int64_t *)a, *(const int64_t *)b);
-}
-
 static void walk_view(const char *path, const ViewClass *class) {
   bool is_console = !class->rescope;
   const char *arguments[] = {
@@ -107,15 +103,17 @@ static void walk_view(const char *path, const ViewClass *class) {
   screen_settled(walk.screen);
   int64_t open_ms = clock_ms() - start_ms;
   if (is_console) screen_press(walk.screen, "Down");
-  size_t row_bytes = walk_rows(&walk);
+  int64_t row_bytes[ROWS_WALKED];
+  walk_rows(&walk, row_bytes);
   try_actions(&walk, class);
-  vec_sort(&walk.frames_ms, compare_times);
+  vec_sort(&walk.frames_ms, compare_numbers);
   require(walk.frames_ms.count);
-  printf("| %s | %s | %d | %d | %zu | %d | %d `%.*s` | %d `%.*s` | %zu | %d |\n",
+  printf("| %s | %s | %d | %d | %zu | %d | %d `%.*s` | %d `%.*s` | %d, %d | %d |\n",
          path_basename(path), class->name, (int)first_frame_ms, (int)open_ms, walk.frames_ms.count,
          (int)walk.frames_ms.items[walk.frames_ms.count * 99 / 100], (int)walk.slowest_frame_ms,
          TEXT_ARGS(walk.slowest_frame), (int)walk.slowest_job_ms, TEXT_ARGS(walk.slowest_job),
-         row_bytes, (int)idle_cpu_us(walk.screen));
+         (int)row_bytes[ROWS_WALKED / 2], (int)row_bytes[ROWS_WALKED - 1],
+         (int)idle_cpu_us(walk.screen));
   fflush(stdout);
   vec_free(&walk.frames_ms);
   screen_close(walk.screen);
@@ -142,7 +140,7 @@ int main(int argc, char **argv) {
   }
   puts(
       "| Trace | View | First frame, ms | Loaded and open, ms | Keys | p99, ms | Slowest frame, ms "
-      "| Longest job, ms | Bytes a row | Idle CPU, us |\n"
+      "| Longest job, ms | Bytes a row: median, most | Idle CPU, us |\n"
       "|---|---|--:|--:|--:|--:|--:|--:|--:|--:|");
   for (int i = 1; i < argc; i++) walk_trace(argv[i]);
   return 0;

@@ -10,7 +10,7 @@
 #include "tui/term/clock.h"
 
 enum {
-  QUICK_JOB_MS = 8,   // A job that ends sooner is part of the key's one frame.
+  QUICK_JOB_MS = 6,   // A job that ends sooner is part of the key's one frame.
   FAREWELL_MS = 200,  // How long quitting waits for cancelled work.
   EXIT_INTERRUPTED = 128 + SIGINT,
 };

@@ -6,7 +6,7 @@
 #include "tui/cli/command.h"
 #include "tui/term/clock.h"
 
-enum { QUICK_LOAD_MS = 30 };  // A load that fails sooner never touches the screen.
+enum { QUICK_LOAD_MS = 20 };  // A load that fails sooner never touches the screen.
 
 typedef struct {
   const App *app;

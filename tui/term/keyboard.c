@@ -5,7 +5,7 @@
 #include "sql/base/numbers.h"
 #include "tui/term/clock.h"
 
-enum { ESCAPE_WAIT_MS = 10, DOUBLE_CLICK_MS = 400, LARGEST_POSITION = 999 };
+enum { ESCAPE_WAIT_MS = 5, DOUBLE_CLICK_MS = 400, LARGEST_POSITION = 999 };
 enum { PASTE_BEGIN = KEY_MAX + 1000, PASTE_END, WORD_LEFT, WORD_RIGHT };
 
 void keyboard_init(void) {

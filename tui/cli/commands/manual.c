@@ -94,7 +94,7 @@ static void print_environment(void) {
   print_entry("LC_ALL, LC_CTYPE, LANG", NULL,
               "Say whether the terminal is UTF-8. If none does, the terminal is asked.");
   print_entry("TERM", NULL, "If unset or unknown, a built-in description is used.");
-  print_entry("ESCDELAY", NULL, "Milliseconds to wait after Esc for the rest of a key (10).");
+  print_entry("ESCDELAY", NULL, "Milliseconds to wait after Esc for the rest of a key (5).");
   print_entry("XDG_STATE_HOME", NULL,
               "Holds tracedig/history, the SQL console's. The default is ~/.local/state.");
 }

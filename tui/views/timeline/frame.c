@@ -101,7 +101,7 @@ static void draw_time_line(Canvas plots, Window window, int64_t ts, Style style,
   }
 }
 
-static void draw_lanes(const TimelineView *self, Canvas labels, Canvas plots) {
+static void draw_lanes(TimelineView *self, Canvas labels, Canvas plots) {
   const Outline *outline = &self->cursor.outline;
   VEC_EACH (placed, &outline->placed) {
     draw_label(self, placed, canvas_part(labels, 0, placed->y, labels.width - 1, placed->height));

@@ -223,13 +223,12 @@ static void mark_selection(const Plot *plot) {
   canvas_add_flags(canvas_part(plot->canvas, column, 0, 1, plot->canvas.height), STYLE_SELECTED);
 }
 
-void draw_plot(const TimelineView *self, Line line, Canvas canvas) {
+void draw_plot(TimelineView *self, Line line, Canvas canvas) {
   const Outline *outline = &self->cursor.outline;
   const Lane *lane = timeline_lane(self->timeline, line.lane);
   const Strip *strip = outline_strip(outline, line);
   if (!strip) return;
-  Bin *bins = NEW_ARRAY(Bin, (size_t)outline->window.columns);
-  strip_paint(strip, outline->window, bins);
+  const Bin *bins = paint_cached(&self->painted, strip, outline->window);
   bool is_selected = line_equal(line, outline->selected);
   Plot plot = {self,  strip, outline->window, bins, is_selected ? self->cursor.item : NO_ITEM,
                canvas};
@@ -244,5 +243,4 @@ void draw_plot(const TimelineView *self, Line line, Canvas canvas) {
     mark_small_matches(&plot, self->search);
   }
   if (is_selected) mark_selection(&plot);
-  free(bins);
 }

@@ -88,6 +88,7 @@ static void close_view(View *view) {
   timeline_free_wish(self->wish);
   search_free(self->search);
   cursor_free(&self->cursor);
+  paint_cache_free(&self->painted);
 }
 
 static bool has_content(const Store *store) {

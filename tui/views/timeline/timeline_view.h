@@ -1,6 +1,7 @@
 // What the files of the timeline view share.
 #pragma once
 
+#include "model/timeline/paint_cache.h"
 #include "model/timeline/search.h"
 #include "sql/base/units.h"
 #include "tui/app/view.h"
@@ -17,6 +18,7 @@ typedef struct {
   const Timeline *timeline;  // NULL until it is built, and if it has no lanes.
   Wish *wish;                // Where to open, until that is done.
   Cursor cursor;
+  PaintCache painted;
   Search *search;     // NULL if there is none.
   int64_t mark_from;  // While the cursor is loose: where the range being marked began.
   bool more_details;
@@ -46,7 +48,7 @@ bool timeline_range(const TimelineView *self, TimeSpan *range);
 void draw_overview(const TimelineView *self, Canvas label, Canvas plot);
 void draw_ruler(const TimelineView *self, Canvas label, Canvas plot);
 // What a line of a lane shows over time.
-void draw_plot(const TimelineView *self, Line line, Canvas canvas);
+void draw_plot(TimelineView *self, Line line, Canvas canvas);
 // What stands for a state on a thread's line, where it is not selected.
 const char *lane_glyph(StateKind kind);
 // Cuts the pane that describes the selection off `*canvas`.
