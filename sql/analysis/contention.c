@@ -98,6 +98,13 @@ Id contention_owner(Store *store, Id slice, const Contention *contention) {
   uint64_t key = signed_key(contention->owner_tid);
   size_t low = 0, count = thread_rows(store);
   BISECT(low, count, threads[low].key < key);
+  // A long trace reuses a tid thousands of times, and only its last lives can still hold a lock.
+  enum { LAST_LIVES = 16 };
+  size_t later = low;
+  BISECT(later, count,
+         threads[later].key == key &&
+             thread_start_ts(store, threads[later].id) <= slice_ts(store, slice));
+  low = later - MIN(later - low, LAST_LIVES);
   Id upid = process_of_thread(store, thread_of_slice(store, slice)), owner = NO_ID;
   for (; low < count && threads[low].key == key; low++) {
     Id utid = threads[low].id, its_upid = thread_upid(store, utid);

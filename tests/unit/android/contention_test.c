@@ -57,13 +57,18 @@ TEST(the_owner_is_the_thread_that_had_the_tid_then) {
   builder_exit(b, 200, APP_WORKER);
   builder_new_thread(b, 300, APP, APP_WORKER, "second life");
   add_monitor_wait(b, 400, 50);
+  for (int64_t ts = 1000; ts < 5000; ts += 100) {
+    builder_exit(b, ts, APP_WORKER);
+    builder_new_thread(b, ts + 10, APP, APP_WORKER, ts == 4000 ? "late life" : "other life");
+    if (ts == 4000) add_monitor_wait(b, ts + 20, 50);
+  }
   Store *store = built_store(b);
-  assert_int_equal(contention_slices(store)->count, 2);
+  assert_int_equal(contention_slices(store)->count, 3);
   assert_sql(store,
              MODULE
              "SELECT c.ts, t.name FROM android_monitor_contention c JOIN thread t ON t.utid = "
              "blocking_utid ORDER BY 1",
-             "100|cache-writer\n400|second life");
+             "100|cache-writer\n400|second life\n4020|late life");
   store_free(store);
 }
 
