@@ -7,7 +7,7 @@
 static const Finder *const finders[] = {
     &kill_finder,   &dmabuf_finder,       &allocator_finder,  &growth_finder,
     &leak_finder,   &hot_function_finder, &startup_finder,    &frames_finder,
-    &lock_finder,   &io_finder,           &slow_call_finder,  &flood_finder,
+    &lock_finder,   &slow_call_finder,    &io_finder,         &flood_finder,
     &freeze_finder, &hog_finder,          &starvation_finder, &data_loss_finder,
 };
 _Static_assert(COUNT_OF(finders) == SUMMARY_STEPS, "a step for each finder");
@@ -109,7 +109,11 @@ typedef struct {
 static void run_lane(void *context) {
   Lane *lane = context;
   if (lane->head) *lane->head = summary_head(lane->query);
-  for (size_t step; (step = (*lane->next_step)++) < SUMMARY_STEPS - 1;) {
+  // The early steps would only wait for what the head is building, so they come last here.
+  size_t first = 0;
+  while (finders[first] != &startup_finder) first++;
+  for (size_t turn; (turn = (*lane->next_step)++) < SUMMARY_STEPS - 1;) {
+    size_t step = (first + turn) % (SUMMARY_STEPS - 1);
     Verdict part = summary_step(lane->query, step, (SummaryKinds){0}, lane->progress);
     verdict_merge(&lane->verdict, &part);
   }

@@ -2,6 +2,7 @@
 
 #include <sys/mman.h>
 
+#include "sql/base/pages.h"
 #include "sql/base/parallel.h"
 
 // A history being written. Its last span waits here until its end is known.
@@ -50,6 +51,7 @@ static Page *new_page(Arena *arena) {
   Page *page = arena_alloc(arena, sizeof *page);
   size_t skipped = -(uintptr_t)arena->next % ALIGNMENT;
   if (arena->left > MAX(left, skipped)) {
+    prefer_huge_pages(arena->next, arena->left);
     madvise(arena->next + skipped, (arena->left - skipped) / ALIGNMENT * ALIGNMENT, POPULATE_WRITE);
   }
   return page;
