@@ -57,6 +57,7 @@ static void set_list(Intersection *work, int side, size_t set) {
   VEC_EACH (span, &work->spans[set])
     sorted &= span == work->spans[set].items || span[-1].start <= span->start;
   if (!sorted) vec_sort(&work->spans[set], by_start);
+  vec_reserve(&work->spans[set], 1);
   work->lists[side].spans = work->spans[set].items;
   work->lists[side].count = work->spans[set].count;
   span_list_prepare(&work->lists[side]);

@@ -141,6 +141,7 @@ static void take_partition(Side *side, uint64_t key, int64_t trace_end) {
     side->spans.items[i] =
         (TimeSpan){ts, dur < 0 ? MAX(ts, later_start) : add_clamped(ts, dur), .row = row};
   }
+  vec_reserve(&side->spans, 1);
   side->list.spans = side->spans.items;
   side->list.count = side->spans.count;
   span_list_prepare(&side->list);

@@ -12,7 +12,7 @@ typedef struct {
 
 // In order of start. They may overlap.
 typedef struct {
-  TimeSpan *spans;
+  TimeSpan *spans;  // Never NULL.
   size_t count;
   VEC(TimeSpan) cover;  // The time that they take up, as spans that do not overlap.
 } SpanList;
